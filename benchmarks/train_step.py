@@ -26,6 +26,7 @@ from lexkit_model._products import linear
 from lexkit_model.reverse import Settings
 from lexkit_model.reverse._channels import channel_of, pick_channels
 from lexkit_model.reverse._lexicon import Lexicon
+from lexkit_model.reverse._search import Scope
 from lexkit_model.reverse._step import Batch, Stepper
 from lexkit_model.reverse._token_model import MAX_TRAINING_TOKENS, TokenModel
 
@@ -49,16 +50,22 @@ class Bench:
         self.targets = torch.tensor(rows["word_id"].to_numpy(np.int64))
         self.task = self.model.task(texts, rows["word"].tolist(), {})
         self.task.network.train()
+        self.candidates = self.model.search(Scope.BENCHMARK).candidates
 
     def operations(self, batch, reference):
         """Count the operations of a step's dense products, forward and backward."""
-        settings, lengths, lexicon = self.settings, self.task.lengths[batch], self.model.lexicon
-        state, words = 2 * settings.hidden, settings.negatives or int(lexicon.benchmark.sum())
-        products = 3 * lengths.sum() * 4 * state * (WIDTH + settings.hidden)
+        settings, lengths = self.settings, self.task.lengths[batch]
+        state, words = 2 * settings.hidden, settings.negatives or len(self.candidates)
+        products = lengths.sum() * 4 * state * (2 * WIDTH + 3 * settings.hidden)
         products += len(batch) * WIDTH * (3 * state + 2 * words)
-        for channel, table in lexicon.channels.items():
+        sample = self.candidates.sample(self.targets[batch], settings.negatives, np.random.default_rng(0))
+        for sets in sample.label_sets:
+            channel, labels = (
+                sets.channel,
+                len(sets.labels()) if settings.negatives else sets.sets.matrix.shape[1],
+            )
             passes = lengths.max() * (3 if reference else 1) if channel.pooling == "token" else 3
-            products += len(batch) * len(table.labels) * (passes * state + reference * 2 * words)
+            products += len(batch) * labels * (passes * state + reference * 2 * words)
         return 2 * int(products)
 
 

@@ -68,7 +68,11 @@ class _PooledLinear(torch.autograd.Function):
         rows, order = rows.flatten().int().sort(stable=True)
         starts = torch.searchsorted(rows, torch.arange(len(states), dtype=rows.dtype, device=rows.device))
         by_token = F.embedding_bag(
-            order % len(weight), weight, starts, mode="sum", per_sample_weights=gradient.flatten()[order]
+            order.int() % len(weight),
+            weight,
+            starts.int(),
+            mode="sum",
+            per_sample_weights=gradient.flatten()[order],
         )
         return by_token.view_as(tokens), by_label
 

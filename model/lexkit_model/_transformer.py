@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -60,18 +60,19 @@ class Transformer:
 
     @classmethod
     def saved(cls, folder: Path) -> Self:
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         if not _is_bert(config := json.loads((folder / "config.json").read_bytes())):
-            return replace(cls.pretrained(folder), tokenizer=tokenizer)
+            return cls.pretrained(folder)
         weights = {
             key: it.to(device(), fast_dtype()) for key, it in load_file(folder / "model.safetensors").items()
         }
-        return cls(config, tokenizer, weights)
+        return cls(config, Tokenizer.from_file(str(folder / "tokenizer.json")), weights)
 
     def save(self, folder: Path) -> None:
         folder.mkdir()
         write_json(folder / "config.json", self.config)
         self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+        # Without this, `transformers` would guess the kind of tokenizer from the architecture.
+        write_json(folder / "tokenizer_config.json", {"tokenizer_class": "TokenizersBackend"})
         save_file(
             {key: it.detach().cpu().contiguous() for key, it in self.weights.items()},
             folder / "model.safetensors",

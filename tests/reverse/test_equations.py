@@ -1,5 +1,7 @@
 """The paper's equations, written densely and one query at a time, are the oracle of the fast scorer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -81,3 +83,18 @@ def test_the_sampled_loss_is_below_the_exact_one_and_nears_it():
     assert [len(set(it.ids.tolist())) for it in samples] == [6, 29, 30]
     few, most, exact = (softmax_loss(network(queries), it, targets, torch.full((4, 1), 9)) for it in samples)
     assert 0 < few < most and most.item() == pytest.approx(exact.item(), rel=0.05)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_predicting_only_a_samples_labels_changes_no_loss_or_gradient(seed):
+    rng, channel = np.random.default_rng(seed), Channel("sememes", "token")
+    _, lexicon, vectors, queries = random_case(seed)
+    matrix = sparse.csr_array(rng.random((WORDS, 500)) < 0.02, dtype="float32")
+    lexicon = replace(lexicon, channels={channel: LabelMatrix(matrix, [""] * 500)})
+    network, targets = BiLSTM(WIDTH, lexicon, Settings(hidden=5)), torch.arange(4)
+    sample = Candidates.of(lexicon, vectors, benchmark_only=True).sample(targets, 5, rng)
+    wanted = [sample.label_sets[0].labels()]
+    assert len(wanted[0]) < 200
+    losses = [softmax_loss(network(queries, it), sample, targets, targets[:, None]) for it in (wanted, None)]
+    torch.testing.assert_close(*losses)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, list(network.parameters())) for loss in losses))

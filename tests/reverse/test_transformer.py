@@ -30,7 +30,11 @@ def test_bert_gives_the_same_logits_fetched_and_saved(encoder, tmp_path):
     ids = save(oracle, encoder, tmp_path / "hub")
     fetched = Transformer.pretrained(tmp_path / "hub", masked=True)
     fetched.save(tmp_path / "run")
-    for model in (fetched, Transformer.saved(tmp_path / "run")):
+    for model in (
+        fetched,
+        Transformer.saved(tmp_path / "run"),
+        Transformer.pretrained(tmp_path / "run", masked=True),
+    ):
         torch.testing.assert_close(model.fill(model.states(model.tokens(TEXTS, 9))), oracle(ids).logits)
 
 

@@ -6,7 +6,7 @@ from torch.nn import functional as F
 from lexkit_model._products import max_over_tokens
 from lexkit_model.reverse._bilstm import INPUT_SCALE
 from lexkit_model.reverse._candidates import Prediction
-from lexkit_model.reverse._channels import LabelPredictor
+from lexkit_model.reverse._channels import LabelPredictor, Wanted
 from lexkit_model.reverse._lexicon import Lexicon
 from lexkit_model.reverse._settings import Settings
 
@@ -21,7 +21,7 @@ class BagOfWords(nn.Module):
         self.word = nn.Linear(width, width)
         nn.init.eye_(self.word.weight)
 
-    def forward(self, embedded: Tensor) -> Prediction:
+    def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
         return Prediction(F.normalize(self.word(embedded.sum(1))), [])
 
 
@@ -33,9 +33,9 @@ class CategoryInference(BagOfWords):
         self.window = nn.Conv1d(width, settings.hidden, 3, padding=1)
         self.labels = LabelPredictor(settings.hidden, lexicon.channels)
 
-    def forward(self, embedded: Tensor) -> Prediction:
+    def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
         states = self.window(embedded.mT * INPUT_SCALE).mT.relu()  # [queries, tokens, hidden]
-        labels = self.labels(max_over_tokens(states), states)
+        labels = self.labels(max_over_tokens(states), states, wanted)
         return Prediction(super().forward(embedded).vector, [_LABEL_SCALE * it for it in labels])
 
 
@@ -47,5 +47,5 @@ class Recurrent(nn.Module):
         self.lstm = nn.LSTM(width, settings.hidden, batch_first=True)
         self.word = nn.Linear(settings.hidden, width)
 
-    def forward(self, embedded: Tensor) -> Prediction:
+    def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
         return Prediction(F.normalize(self.word(self.lstm(embedded * INPUT_SCALE)[0][:, -1])), [])

@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from lexkit_model._lstm import lstm_states
 from lexkit_model.reverse._candidates import Prediction
-from lexkit_model.reverse._channels import LabelPredictor
+from lexkit_model.reverse._channels import LabelPredictor, Wanted
 from lexkit_model.reverse._lexicon import Lexicon
 from lexkit_model.reverse._settings import Settings
 
@@ -31,9 +32,10 @@ class BiLSTM(nn.Module):
             self.lstm.get_parameter(f"weight_ih_{direction}").chunk(4)[2].copy_(half)
             self.lstm.get_parameter(f"bias_ih_{direction}").chunk(4)[1].add_(1)
 
-    def forward(self, embedded: Tensor) -> Prediction:
+    def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
         """Read word vectors [queries, tokens, width]. The queries of a batch have one length."""
-        states, (last, _) = self.lstm(embedded * INPUT_SCALE)  # [queries, tokens, 2 * hidden]
-        attention = (states * torch.cat([*last], 1)[:, None]).sum(2, keepdim=True)  # equation 4, no softmax
+        states = lstm_states(self.lstm, embedded * INPUT_SCALE)  # [queries, tokens, 2 * hidden]
+        last = torch.cat([states[:, -1].chunk(2, 1)[0], states[:, 0].chunk(2, 1)[1]], 1)
+        attention = (states * last[:, None]).sum(2, keepdim=True)  # equation 4, no softmax
         sentence = (attention * states).sum(1)  # equation 3: [queries, 2 * hidden]
-        return Prediction(self.word(sentence) * OUTPUT_SCALE, self.labels(sentence, states))
+        return Prediction(self.word(sentence) * OUTPUT_SCALE, self.labels(sentence, states, wanted))

@@ -15,6 +15,8 @@ from lexkit_model._device import device
 from lexkit_model._products import Sparse, linear, pooled_linear
 from lexkit_model.reverse._settings import Settings
 
+Wanted = list[Tensor] | None  # the numbers of some labels of each channel
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -74,16 +76,21 @@ class LabelPredictor(nn.Module):
         self.channels = list(channels)
         self.layers = nn.ModuleList(nn.Linear(width, len(table.labels)) for table in channels.values())
 
-    def forward(self, sentence: Tensor, tokens: Tensor | None = None) -> list[Tensor]:
-        """Map [queries, width] and any [queries, tokens, width] to each channel's [queries, labels]."""
+    def forward(self, sentence: Tensor, tokens: Tensor | None = None, wanted: Wanted = None) -> list[Tensor]:
+        """Map [queries, width] and any [queries, tokens, width] to each channel's [queries, labels].
+
+        Where only some labels are `wanted`, the scores of the others mean nothing.
+        """
         predicted = []
-        for channel, layer in zip(self.channels, self.layers, strict=True):
+        for index, (channel, layer) in enumerate(zip(self.channels, self.layers, strict=True)):
             weight, bias = layer.parameters()
+            labels = wanted[index] if wanted else torch.arange(len(bias), device=bias.device)
+            weight = weight.index_select(0, labels) if wanted else weight
             if channel.pooling == "token" and tokens is not None:
                 scores = pooled_linear(tokens, weight)
             else:
                 scores = linear(sentence, weight)
-            predicted.append(scores + bias)
+            predicted.append(bias.expand(len(scores), -1).index_add(1, labels, scores.to(bias.dtype)))
         return predicted
 
 
@@ -115,6 +122,12 @@ class LabelSets:
         """Keep a random sample of the words, whose mean then stands in for that of all."""
         used, set_of_word = np.unique(self.set_of_word[words], return_inverse=True)
         return LabelSets(self.channel, self.sets.matrix[used], set_of_word, set_of_word)
+
+    def labels(self) -> Tensor:
+        """Return the labels that these words have, and a few more: kernels are reused at the same size."""
+        unused = np.bincount(self.sets.matrix.indices, minlength=self.sets.matrix.shape[1]) == 0
+        count = (len(unused) - unused.sum()) // 64 * 64 + 64
+        return torch.tensor(unused.argsort(kind="stable")[:count], device=device())
 
     def scores(self, predicted: Tensor) -> Tensor:
         """Map label scores [queries, labels] to [sets, queries], in float32."""

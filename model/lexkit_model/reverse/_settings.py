@@ -37,7 +37,7 @@ class Settings:
     minutes: float = 12
     batch_size: int = 128
     learning_rate: float = 0.001
-    negatives: int = 4096
+    negatives: int = 1024
     bfloat16: bool = True
     seed: int = 0
 
@@ -86,7 +86,14 @@ _Layers = dict[str, dict[str, Any]]
 _LANGUAGES: _Layers = {"en": {"encoder": "sentence-transformers/all-MiniLM-L6-v2"}}
 _MODELS: dict[str, _Layers] = {
     "fused": {
-        "": {"hidden": 768, "dropout": 0.2, "epochs": 2, "batch_size": 512, "learning_rate": 0.002},
+        "": {
+            "hidden": 768,
+            "dropout": 0.2,
+            "epochs": 2,
+            "batch_size": 512,
+            "learning_rate": 0.002,
+            "negatives": 4096,
+        },
         "zh": {"speller": "google-bert/bert-base-chinese", "tuning_pairs": 6000, "minutes": 6},
     },
     **{model: {"zh": {"hidden": 200}} for model in ("bilstm", "bow", "rnn", "rdweci")},
@@ -94,7 +101,7 @@ _MODELS: dict[str, _Layers] = {
 _TOKEN_PRESETS: _Layers = {
     "quick": {"encoder_layers": 2, "hidden": 200, "steps": 500, "minutes": 1.5},
     "default": {},
-    "full": {"dropout": 0.2, "epochs": 10, "minutes": 110},
+    "full": {"epochs": 4, "minutes": 110, "negatives": 4096},
 }
 _PRESETS: dict[str, _Layers] = dict.fromkeys(_MODELS, _TOKEN_PRESETS) | {
     "fused": {

@@ -61,7 +61,8 @@ class TokenModel:
         def loss(batch: Batch) -> Tensor:
             tokens = torch.tensor([rows[index] for index in batch.own])  # [queries, tokens]
             rivals = search.candidates.sample(targets[batch.rows], settings.negatives, batch.rng)
-            prediction = self.network(batch.dropout(self.embed(tokens), settings.dropout))
+            wanted = [sets.labels() for sets in rivals.label_sets] if settings.negatives else None
+            prediction = self.network(batch.dropout(self.embed(tokens), settings.dropout), wanted)
             return objective(
                 prediction, rivals, targets[batch.own], tokens.clamp(max=len(self.lexicon.words))
             )
