@@ -7,7 +7,7 @@ DATA ?= data
 RUNS ?= runs
 BUILD_ARGS ?=
 TRAIN_ARGS ?=
-STEPS ?= 2000
+STEPS ?= 500
 
 BIN := $(VENV)/bin
 LEXKIT := $(BIN)/lexkit

@@ -4,6 +4,7 @@ Each model's ranks are kept in the output folder, so a second call trains only w
 """
 
 import argparse
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
@@ -36,13 +37,22 @@ def main():
     parser.add_argument("datasets", nargs="+", type=lexkit.load)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--steps", type=int, required=True, help="batches for each model")
-    parser.add_argument("--vectors", action="append", help="as in lexkit train")
+    parser.add_argument("--vectors", action="append", help="as in lexkit train; the default is encoder")
+    parser.add_argument("--encoder", help="as in lexkit train")
     options = parser.parse_args()
     (options.out / "ranks").mkdir(parents=True, exist_ok=True)
     for dataset in options.datasets:
-        shared = {"steps": options.steps, "epochs": 1000, "minutes": 10**6, "vectors": options.vectors}
+        shared = {"steps": options.steps, "epochs": 1000, "minutes": 10**6, "encoder": options.encoder}
+        # Spelling vectors would do the work of the morpheme channel, and hide it.
+        shared["vectors"] = options.vectors or ["encoder"]
+        shared["sketch"] = True  # words outside the benchmark are only read
         found = experiments(dataset, shared, options.out)
-        text = "\n\n".join([f"{options.steps:,} batches for each model.", *tables(found), *dataset.notes])
+        budget = (
+            f"{options.steps:,} batches for each model, with the vectors {', '.join(shared['vectors'])}. "
+            "Short of an epoch, some of the seen queries were not trained on. "
+            "A cell has the median rank, the accuracy at 1/10/100 and the rank variance."
+        )
+        text = "\n\n".join([budget, *tables(found), *dataset.notes])
         (options.out / f"tables-{dataset.language}.md").write_text(text + "\n", encoding="utf-8")
         print(text)
         if "senses" in dataset.tables:
@@ -60,7 +70,8 @@ def experiments(dataset, shared, out):
     )
     trials, frames = cache(lambda: Trials(dataset.path, **shared)), []
     for name, chosen in models.items():
-        file = out / "ranks" / f"{digest(dataset.manifest['tables'], shared, chosen)[:16]}.parquet"
+        settings = asdict(Settings.resolve(dataset.language, **{"model": "bilstm"} | shared | chosen))
+        file = out / "ranks" / f"{digest(dataset.manifest['tables'], settings)[:16]}.parquet"
         if not file.exists():
             with stage(f"{name} ({dataset.language})"):
                 scored(trials(), name, chosen).to_parquet(draft := file.with_suffix(".draft"))

@@ -1,4 +1,4 @@
-"""Train on some definitions and on ten times as many: python benchmarks/scaling.py data/en 3000
+"""Train on some definitions and on ten times as many: python benchmarks/scaling.py data/en 10000
 
 Words and labels stay the same. Each size is one epoch of `lexkit train --model bilstm`, in its own process.
 """
@@ -58,9 +58,9 @@ with tempfile.TemporaryDirectory() as scratch:
         if status:
             raise SystemExit("Training failed.")
         steps = json.loads((run / "manifest.json").read_bytes())["training"]["epochs"][0]["seconds"]
-        figures.append(np.array([time.monotonic() - start, steps, usage.ru_maxrss]))
+        figures.append(np.array([time.monotonic() - start, steps, usage.ru_maxrss / 1e3]))
 print(f"From {few:,} to {10 * few:,} definitions:")
-for name, ratio in zip(
-    ("whole command", "training steps", "peak memory"), figures[1] / figures[0], strict=True
+for name, short, long in zip(
+    ("whole command, s", "training steps, s", "peak memory, MB"), *figures, strict=True
 ):
-    print(f"  {name}: {ratio:.1f} times")
+    print(f"  {name}: {short:.0f} to {long:.0f}, {long / short:.1f} times")

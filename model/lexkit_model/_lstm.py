@@ -14,7 +14,12 @@ _sigmoid_backward, _tanh_backward = torch.ops.aten.sigmoid_backward, torch.ops.a
 def lstm_states(lstm: nn.LSTM, inputs: Tensor) -> Tensor:
     """Map [queries, tokens, width] to [queries, tokens, 2 * hidden], as `lstm` does."""
     states: Tensor
-    if inputs.is_cuda or torch.is_autocast_enabled("cpu") or not torch.is_grad_enabled():
+    if (
+        inputs.is_cuda
+        or inputs.requires_grad
+        or torch.is_autocast_enabled("cpu")
+        or not torch.is_grad_enabled()
+    ):
         states = lstm(inputs)[0]
     else:
         states = _BothWays.apply(inputs, *lstm.parameters())  # type: ignore[no-untyped-call]

@@ -35,7 +35,7 @@ def _names(context: click.Context, option: click.Parameter, value: str | None) -
     "--vectors",
     multiple=True,
     metavar="FILE",
-    help="A word2vec or GloVe file, a spaCy model, or 'encoder' (the default). Repeat it to join several.",
+    help="A word2vec or GloVe file, a spaCy model, 'encoder' or 'spelling'. Repeat it to join several.",
 )
 @click.option("--epochs", type=int, help="Passes over the definitions.")
 @click.option("--steps", type=int, help="Stop after this many batches.")

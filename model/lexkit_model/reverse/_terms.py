@@ -40,6 +40,16 @@ def spelling_terms(text: str) -> list[str]:
     return [unit[start : start + 4] for unit in units for start in range(max(1, len(unit) - 3))]
 
 
+def spelling_vectors(words: Sequence[str]) -> NDArray[np.float32]:
+    """Return [words, 256]: each spelling term has a random direction, and a word has the sum of its own."""
+    present = _present(spelling_terms, words)
+    terms, columns = np.unique(present.indices, return_inverse=True)
+    rows = unit_rows(
+        sparse.csr_array((present.data, columns, present.indptr)), np.ones(len(terms), np.float32)
+    )
+    return np.asarray(rows @ np.random.default_rng(0).standard_normal((len(terms), 256), np.float32) / 16)
+
+
 @dataclass(frozen=True)
 class TermIndex:
     terms: Terms

@@ -1,4 +1,4 @@
-"""Fixed word vectors: from an encoder, a word2vec or GloVe file, or a spaCy model."""
+"""Fixed word vectors: from an encoder, the spelling, a word2vec or GloVe file, or a spaCy model."""
 
 import io
 import re
@@ -21,6 +21,7 @@ from lexkit_model._transformer import Transformer
 from lexkit_model.reverse._encodings import encode, word_groups
 from lexkit_model.reverse._lexicon import Lexicon
 from lexkit_model.reverse._settings import Settings
+from lexkit_model.reverse._terms import spelling_vectors
 
 Entries = Iterator[tuple[str, NDArray[np.float32]]]
 
@@ -44,6 +45,8 @@ def word_vectors(
             )
             words = encode(word_groups(lexicon, settings.sketch), encoder)
             block = torch.cat([words, encoder.encode_all(tokens, "tokens")])
+        elif source == "spelling":
+            block = torch.from_numpy(spelling_vectors([*lexicon.words, *tokens]))
         else:
             block = _look_up([*lexicon.words, *tokens], source, lexicon.language)
         known = block.any(1)
