@@ -83,9 +83,9 @@ class LabelPredictor(nn.Module):
         """
         predicted = []
         for index, (channel, layer) in enumerate(zip(self.channels, self.layers, strict=True)):
-            weight, bias = layer.parameters()
+            every, bias = layer.parameters()
             labels = wanted[index] if wanted else torch.arange(len(bias), device=bias.device)
-            weight = weight.index_select(0, labels) if wanted else weight
+            weight = every.index_select(0, labels) if wanted else every
             if channel.pooling == "token" and tokens is not None:
                 scores = pooled_linear(tokens, weight)
             else:
