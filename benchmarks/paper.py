@@ -43,7 +43,6 @@ def main():
     (options.out / "ranks").mkdir(parents=True, exist_ok=True)
     for dataset in options.datasets:
         shared = {"steps": options.steps, "epochs": 1000, "minutes": 10**6, "encoder": options.encoder}
-        # Spelling vectors would do the work of the morpheme channel, and hide it.
         shared["vectors"] = options.vectors or ["encoder"]
         shared["sketch"] = True  # words outside the benchmark are only read
         found = experiments(dataset, shared, options.out)

@@ -96,10 +96,7 @@ _MODELS: dict[str, _Layers] = {
         },
         "zh": {"speller": "google-bert/bert-base-chinese", "tuning_pairs": 6000, "minutes": 6},
     },
-    **{
-        model: {"zh": {"hidden": 200, "vectors": ("encoder", "spelling")}}
-        for model in ("bilstm", "bow", "rnn", "rdweci")
-    },
+    **{model: {"zh": {"hidden": 200}} for model in ("bilstm", "bow", "rnn", "rdweci")},
 }
 _TOKEN_PRESETS: _Layers = {
     "quick": {"encoder_layers": 2, "hidden": 200, "steps": 500, "minutes": 1.5},
