@@ -10,6 +10,7 @@ from lexkit._errors import InputError, LexkitError, SourceError
 
 if TYPE_CHECKING:
     from lexkit._dataset import Dataset, LabelMatrix, load
+    from lexkit._export import export
     from lexkit._show import describe
     from lexkit._stats import stats
     from lexkit._validate import validate
@@ -22,6 +23,7 @@ __all__ = [
     "LexkitError",
     "SourceError",
     "describe",
+    "export",
     "load",
     "stats",
     "validate",
@@ -31,6 +33,7 @@ _HOMES = {
     "Dataset": "_dataset",
     "LabelMatrix": "_dataset",
     "describe": "_show",
+    "export": "_export",
     "load": "_dataset",
     "stats": "_stats",
     "validate": "_validate",

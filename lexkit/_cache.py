@@ -33,11 +33,14 @@ def cached(name: str, key: str, compute: Callable[[], pd.DataFrame]) -> pd.DataF
         except (pa.ArrowException, OSError):
             warn(f"the cached file {path} is damaged, and will be made again.")
     table = pa.Table.from_pandas(compute(), preserve_index=False)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        pq.write_table(table, draft, compression="zstd", write_page_checksum=True)
-        draft.replace(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, path.name)
+            pq.write_table(table, draft, compression="zstd", write_page_checksum=True)
+            draft.replace(path)
+    except OSError as error:
+        warn(f"{name} could not be cached in {path.parent} ({error}). LEXKIT_HOME moves the cache.")
     return table.to_pandas()
 
 

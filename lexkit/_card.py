@@ -13,7 +13,7 @@ from lexkit._stats_text import headline
 
 CARD = "README.md"
 
-_FROM_WORDNET = ("senses", "synsets", "relations")
+_FROM_WORDNET = ("senses", "synsets", "relations", "inflections")
 _TEXT = ("definitions", "queries")
 _UNLISTED_TERMS = {
     "wordfreq": "CC BY-SA 4.0",

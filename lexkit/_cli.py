@@ -14,19 +14,26 @@ _COMMANDS = {
     "sources": "lexkit._source_commands:sources",
     "build-en": "lexkit_recipes._commands:build_en",
     "build-zh": "lexkit_recipes._commands:build_zh",
+    "import-multird": "lexkit_recipes._commands:import_multird",
     "stats": "lexkit._commands:stats",
     "show": "lexkit._commands:show",
     "validate": "lexkit._commands:validate",
+    "annotate": "lexkit_recipes._commands:annotate",
+    "export": "lexkit._commands:export",
     "train": "lexkit_model._reverse_commands:train",
     "eval": "lexkit_model._reverse_commands:evaluate",
     "compare": "lexkit_model._reverse_commands:compare",
     "lookup": "lexkit_model._reverse_commands:lookup",
+    "serve": "lexkit_model._reverse_commands:serve",
+    "wsd": "lexkit_model._senses_commands:wsd",
 }
 _EXTRAS = {
     "torch": "model",
     "transformers": "model",
     "safetensors": "model",
     "tokenizers": "model",
+    "tomotopy": "model",
+    **dict.fromkeys(["fastapi", "fastapi_offline", "pydantic", "uvicorn"], "serve"),
     "spacy": "spacy",
 }
 

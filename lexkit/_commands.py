@@ -1,4 +1,4 @@
-"""`lexkit stats`, `show` and `validate`."""
+"""`lexkit stats`, `show`, `validate` and `export`."""
 
 from pathlib import Path
 
@@ -59,3 +59,15 @@ def validate(dataset: Path) -> None:
         print(*problems, sep="\n")
         raise InputError(f"{dataset} is not valid; build it again.")
     print(f"{dataset} is valid.")
+
+
+@click.command()
+@_dataset
+@click.option("--format", required=True, type=click.Choice(["multird", "csv", "jsonl"], case_sensitive=False))
+@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where to write.")
+@click.option("--shareable", is_flag=True, help="Leave out what its terms forbid passing on.")
+def export(dataset: Path, out: Path, format: str, shareable: bool) -> None:
+    """Write a dataset in another format."""
+    from lexkit import _export
+
+    print(f"Wrote {_export.export(dataset, out, format=format, shareable=shareable)}")

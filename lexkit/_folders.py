@@ -1,7 +1,9 @@
 """Folders that appear whole or not at all, and the manifest that marks them as lexkit's."""
 
+import errno
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +24,12 @@ Json = dict[str, Any]
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digests(folder: Path) -> dict[str, str]:
+    """Return the digest of each file under a folder."""
+    files = [file for file in sorted(folder.rglob("*")) if file.is_file()]
+    return {file.relative_to(folder).as_posix(): file_digest(file) for file in files}
 
 
 def write_json(path: Path, value: object) -> None:
@@ -55,16 +63,20 @@ def check_replaceable(folder: Path, kind: str) -> None:
     if Path.cwd().is_relative_to(place := folder.resolve()):
         raise InputError(f"{folder} holds the current folder and cannot be replaced: choose another --out.")
     _recover(folder)
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
-        try:
-            read_manifest(folder, kind)
-        except InputError as error:
-            raise InputError(f"{error} It will not be replaced: choose another --out.") from None
+    _check_kind(folder, kind)
     try:
         place.parent.mkdir(parents=True, exist_ok=True)
         beside(place, "lock").touch()
     except OSError as error:
         raise InputError(f"{folder} cannot be written ({error.strerror}): choose another --out.") from None
+
+
+def _check_kind(folder: Path, kind: str) -> None:
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        try:
+            read_manifest(folder, kind)
+        except InputError as error:
+            raise InputError(f"{error} It will not be replaced: choose another --out.") from None
 
 
 @contextmanager
@@ -75,8 +87,12 @@ def replacing(folder: Path, kind: str) -> Iterator[Path]:
     """
     folder = folder.resolve()
     new, old = beside(folder, "new"), beside(folder, "old")
-    check_replaceable(folder, kind)
-    with FileLock(beside(folder, "lock")):
+    # A lock means that another writer may be between its renames, so the folder is then judged after it.
+    if not beside(folder, "lock").exists() or Path.cwd().is_relative_to(folder):
+        check_replaceable(folder, kind)
+    with _lock(folder):
+        _restore(folder)
+        _check_kind(folder, kind)
         for leftover in (new, old):
             shutil.rmtree(leftover, ignore_errors=True)
         new.mkdir()
@@ -86,6 +102,11 @@ def replacing(folder: Path, kind: str) -> Iterator[Path]:
                 _carry_over(folder, new)
                 folder.rename(old)
             new.rename(folder)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            advice = f"{os.strerror(error.errno)}. Make room, or choose another --out."
+            raise OSError(f"{folder} was not written, and is as it was: {advice}") from error
         finally:
             shutil.rmtree(new, ignore_errors=True)
         shutil.rmtree(old, ignore_errors=True)
@@ -111,12 +132,20 @@ def _carry_over(folder: Path, new: Path) -> None:
 
 
 def _recover(folder: Path) -> None:
-    """Put the previous folder back if its writer was killed between the two renames."""
     folder = folder.resolve()
+    if not folder.exists() and beside(folder, "old").exists():
+        with _lock(folder):
+            _restore(folder)
+
+
+def _restore(folder: Path) -> None:
+    """Put the previous folder back if its writer was killed between the two renames. It needs the lock."""
     if not folder.exists() and (old := beside(folder, "old")).exists():
-        with FileLock(beside(folder, "lock")):
-            if not folder.exists():
-                old.rename(folder)
+        old.rename(folder)
+
+
+def _lock(folder: Path) -> FileLock:
+    return FileLock(beside(folder, "lock"))
 
 
 def beside(folder: Path, suffix: str) -> Path:

@@ -76,6 +76,31 @@ SCHEMAS = {
         key=("synset", "relation", "target"),
         order=("synset", "relation", "target"),
     ),
+    "inflections": TableSchema(
+        pa.schema(map(_required, ["form", "pos", "lemma"])),
+        key=("form", "pos", "lemma"),
+        order=("form", "pos", "lemma"),
+    ),
+    "concept_counts": TableSchema(
+        pa.schema(
+            [*map(_required, ["corpus", "synset"]), _required("count", pa.float64()), _required("source")]
+        ),
+        key=("corpus", "synset"),
+        order=("corpus", "synset"),
+    ),
+    "tagged_text": TableSchema(
+        pa.schema(
+            [
+                *map(_required, ["corpus", "document"]),
+                *(_required(name, pa.int32()) for name in ("sentence", "position")),
+                *map(_required, ["text", "tag"]),
+                *map(_optional, ["lemma", "pos", "instance", "senses"]),
+                _required("source"),
+            ]
+        ),
+        key=("corpus", "document", "sentence", "position"),
+        order=("corpus", "document", "sentence", "position"),
+    ),
     "morphemes": _labels(("word_id", "position"), _required("position", pa.int16())),
     "categories": _labels(("word_id", "level", "label"), _required("level", pa.int8())),
     "sememes": _labels(("word_id", "sense_id", "label"), _optional("sense_id")),

@@ -1,7 +1,6 @@
 """All that a dataset knows of a word."""
 
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher, get_close_matches
 from functools import cache
 from itertools import groupby
 
@@ -10,6 +9,7 @@ import pandas as pd
 from lexkit._dataset import Dataset, StrPath, load
 from lexkit._errors import InputError
 from lexkit._folders import Json
+from lexkit._spelling import near_spellings
 from lexkit._text import normalize_word
 
 
@@ -82,13 +82,8 @@ class Lexicon:
 
     def _suggestion(self, word: str) -> str:
         words = self._table("words")
-        words = words[(words["word"].str.len() - len(word)).abs() <= 2]
-        zipf = dict(zip(words["word"].tolist(), words["zipf"].tolist(), strict=True))
-        # One wrong character costs a short word more of its likeness.
-        near = get_close_matches(word, zipf, n=100, cutoff=0.75 if len(word) > 3 else 0.5)
-        # Of spellings that are about as near, the frequent one is the likelier.
-        near.sort(key=lambda other: -SequenceMatcher(None, other, word).ratio() - zipf[other] / 50)
-        return f" Did you mean: {', '.join(near[:5])}?" if near else ""
+        near = near_spellings(word, words["word"].tolist(), words["zipf"].tolist(), 5)
+        return f" Did you mean: {', '.join(near)}?" if near else ""
 
 
 def as_text(entry: Json) -> str:

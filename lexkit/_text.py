@@ -38,6 +38,11 @@ def tokenize(text: str, language: str) -> list[str]:
     return [token for run in runs for token in _jieba()(run)] if language == "zh" else runs
 
 
+def segment_chinese(text: str) -> list[str]:
+    """Split text into pieces that join to give it back."""
+    return list(_jieba()(text))
+
+
 @cache
 def _to_simplified() -> Callable[[str], str]:
     from opencc import OpenCC

@@ -1,71 +1,109 @@
-"""Tables as people save them."""
+"""The one reader of users' tables. It gives text, and accounts for every row that it leaves out."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import Literal
 
-import charset_normalizer
 import pandas as pd
 
+from lexkit._console import warn
 from lexkit._errors import InputError
+from lexkit._text import normalize_word
+from lexkit._user_columns import Row, Wanted
+from lexkit._user_grids import MAX_FIELD
+from lexkit._user_rows import check_rows
+from lexkit._user_text import MAX_BYTES
 
-MAX_BYTES = 100 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
-_HEADER_LINES = 20
-_QUOTED = re.compile('"((?:[^"]|"")*+)"')
-
-
-def read_text(path: Path) -> str:
-    """Decode a text file in any of the encodings that English and Chinese are saved in."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB.")
-    match = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None:
-        raise InputError(f"{path} is not a text file that can be read. Save it as UTF-8.")
-    return str(match)
+MAX_WORD = 200
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff\xad]")
+_BROKEN = re.compile("[\ud800-\udfff]")
 
 
-def read_table(path: Path, columns: Sequence[str]) -> pd.DataFrame:
-    """Read the named columns of a delimited file as text. The header may follow a title."""
-    lines = io.StringIO(read_text(path), newline=None).readlines()
-    start, delimiter, header = _find_header(path, lines, columns)
-    body = lines[start + 1 :]
-    # Programs write tab-separated files with no quoting, so there a quote may be just a character.
-    plain = delimiter == "\t" and all(line.count("\t") >= len(header) - 1 for line in body if line.strip())
-    quoting: Literal[0, 3] = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
-    reader = csv.reader(body, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
-    rows = []
-    try:
-        for cells in reader:
-            if not "".join(cells).strip():
-                continue
-            if "".join(cells[len(header) :]).strip():
-                raise csv.Error(
-                    f"it has more cells than the header; put quotes around a cell that holds {delimiter!r}"
-                )
-            row = dict(zip(header, map(_unquoted if plain else str.strip, cells), strict=False))
-            if empty := [name for name in columns if not row.get(name)]:
-                raise csv.Error(f"it has no {empty[0]}")
-            rows.append([row[name] for name in columns])
-    except csv.Error as error:
-        raise InputError(f"{path}, line {start + 1 + reader.line_num}: {error}.") from None
-    if not rows:
-        raise InputError(f"{path} has a header and no rows.")
-    return pd.DataFrame(rows, columns=columns)
+@dataclass
+class Skipped:
+    """How many rows were left out for each reason, and the first of their lines."""
+
+    path: Path
+    counts: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+    lines: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, reason: str, lines: Iterable[int]) -> None:
+        for line in lines:
+            self.counts[reason] += 1
+            if self.counts[reason] <= 3:
+                self.lines[reason].append(line)
+
+    def messages(self) -> list[str]:
+        return [
+            f"{self.path}: skipped {count:,} row{'s' * (count > 1)} because {reason} "
+            f"({', '.join(f'line {it}' for it in self.lines[reason])}{', ...' * (count > 3)})."
+            for reason, count in self.counts.items()
+        ]
+
+    def warn(self) -> None:
+        for message in self.messages():
+            warn(message)
 
 
-def _unquoted(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell.strip())
-    return (quoted[1].replace('""', '"') if quoted else cell).strip()
+def read_table(rows: Iterable[Row], wanted: Wanted) -> tuple[pd.DataFrame, Skipped]:
+    """Return the wanted columns and `line`. Words are spelt as in the tables, and an empty cell is ""."""
+    skipped, chunks, size = Skipped(wanted.path), [], 0
+    kept, columns = _kept(rows, wanted, skipped), [*wanted.required, *wanted.optional]
+    while batch := list(islice(kept, 2000)):
+        chunks.append(pd.DataFrame(batch, columns=["line", *columns]))
+        size += int(chunks[-1].memory_usage(deep=True).sum())
+        check_rows(2000 * (len(chunks) - 1) + len(batch), wanted)
+        if size > 2 * MAX_BYTES:
+            raise InputError(
+                f"{wanted.path} gives more than the limit of {2 * MAX_BYTES // 10**6:,} MB of text."
+            )
+    if not chunks:
+        raise InputError("\n".join([f"{wanted.path} has no rows that can be used.", *skipped.messages()]))
+    skipped.warn()
+    return pd.concat(chunks, ignore_index=True), skipped
 
 
-def _find_header(path: Path, lines: list[str], columns: Sequence[str]) -> tuple[int, str, list[str]]:
-    for index, line in enumerate(lines[:_HEADER_LINES]):
-        for delimiter in "\t,;|":
-            header = [cell.strip(" \n\"'").lower() for cell in line.split(delimiter)]
-            if set(columns) <= set(header):
-                return index, delimiter, header
-    raise InputError(f"{path} has no header that names the columns {' and '.join(columns)}. Add one.")
+def _kept(rows: Iterable[Row], wanted: Wanted, skipped: Skipped) -> Iterator[list[object]]:
+    places_in, last, named = lru_cache(wanted.places), wanted.required[-1], False
+    for line, names, cells, problem in rows:
+        places = None if problem else places_in(names)
+        if places is None:
+            skipped.add(problem or f"it lacks the field {' or '.join(wanted.required)}", [line])
+            continue
+        if not named:
+            wanted.warn_of_absent_hints(names)
+        named, row = True, {name: cells[place] for name, place in places.items()}
+        for value in many if isinstance(many := row[last], list) and many else [many]:
+            texts = {
+                name: cell_text(value if name == last else cell, wanted.path, line)
+                for name, cell in row.items()
+            }
+            texts["word"] = normalize_word(texts["word"], wanted.language)
+            if empty := [name for name in wanted.required if not texts[name]]:
+                skipped.add(f"it has no text for {empty[0]}", [line])
+            elif len(texts["word"]) > MAX_WORD:
+                skipped.add(f"its word has more than {MAX_WORD} characters", [line])
+            else:
+                yield [line, *(texts.get(name, "") for name in (*wanted.required, *wanted.optional))]
+    if not named and any(reason.startswith("it lacks") for reason in skipped.counts):
+        raise wanted.absent()
+
+
+def cell_text(cell: object, path: Path, line: int) -> str:
+    """Return a cell as a spreadsheet shows it, on one line. What is no text or number is ""."""
+    if isinstance(cell, list):
+        cell = "/".join(it for it in cell if isinstance(it, str))
+    elif isinstance(cell, float):
+        cell = "" if cell != cell else f"{cell:.15g}"
+    text = "" if cell is None or isinstance(cell, dict | bytes) else str(cell)
+    if len(text) > MAX_FIELD:
+        raise InputError(f"{path}, line {line}: a cell is past the limit of {MAX_FIELD:,} characters.")
+    if text.startswith(("'=", "'+", "'-", "'@")):  # as written to keep a spreadsheet from running it
+        text = text[1:]
+    if not text.isprintable():
+        text = _BROKEN.sub("\ufffd", _INVISIBLE.sub("", text))
+    return " ".join(text.split())

@@ -18,7 +18,12 @@ Tables = dict[str, pd.DataFrame]
 Problems = Iterator[str]
 
 _MANIFEST_KEYS = ("language", "notes", "sources", "tables", "files")
-_SYNSET_COLUMNS = (("senses", "synset"), ("relations", "synset"), ("relations", "target"))
+_SYNSET_COLUMNS = (
+    ("senses", "synset"),
+    ("relations", "synset"),
+    ("relations", "target"),
+    ("concept_counts", "synset"),
+)
 
 
 def validate(dataset: Dataset | StrPath) -> list[str]:

@@ -19,7 +19,7 @@ from lexkit._schema import schema_of
 from lexkit._validate import content_problems
 
 # A dictionary makes any other column larger and slower to write.
-_REPETITIVE = ["label", "lexname", "pos", "relation", "source", "split"]
+_REPETITIVE = ["corpus", "document", "label", "lexname", "pos", "relation", "source", "split", "tag"]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ def write_dataset(draft: Draft, out: Path) -> Dataset:
         }
         files[CARD] = _write_text(folder / CARD, card(Dataset(folder, manifest)))
         write_manifest(folder, "dataset", manifest)
-    return load(out)
+        written = load(folder)  # now, while no other writer can be replacing `out`
+    return Dataset(out, written.manifest)
 
 
 def _write_text(file: Path, text: str) -> str:

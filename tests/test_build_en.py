@@ -13,6 +13,7 @@ import tiny_english
 from lexkit_recipes import build_en
 
 ALL_OPTIONAL = ["wiktionary-en", "hownet-synsets", "multird-tests", "multird-words", "morphochallenge-2010"]
+ALL_OPTIONAL += ["semcor", "wordnet-ic", "wsd-eval"]
 
 
 def isolate(patch, folder):
@@ -122,6 +123,26 @@ def test_wordnet_definitions_come_first_in_rank_order_and_are_clean(dataset):
     assert definitions("dog") == ["a pet that barks", "A mammal kept for hunting.", "To follow closely."]
     assert definitions("nan") + definitions("007") == ["a grandmother", "(fiction) a secret agent"]
     assert of(dataset, "definitions", "honest", "sense_id") == ["honest%5:00:00:true:00"]
+
+
+def test_the_tables_for_disambiguation(dataset):
+    text = dataset.table("tagged_text").set_index("text")
+    assert text.loc["honest", "senses"] == "honest%5:00:00:true:00"
+    assert text.loc["book", "senses"] == "book%1:21:00:: book%1:10:00::"
+    assert text.loc["United States", ["lemma", "pos"]].tolist() == ["united states", "noun"]
+    assert text.loc["books", ["corpus", "instance", "senses"]].tolist() == [
+        "senseval2",
+        "d0.s0.t0",
+        "book%1:21:00::",
+    ]
+    assert text.loc["null", "lemma"] == "null" and text["instance"].isna().sum() == 3
+    counts = dataset.table("concept_counts").query("corpus == 'brown'")
+    assert dict(zip(counts["synset"], counts["count"], strict=True)) == {
+        "animal.n.01": 900,
+        "cat.n.01": 3,
+        "dog.n.01": 2,
+    }
+    assert ["was", "verb", "be"] in dataset.table("inflections").to_numpy().tolist()
 
 
 def test_senses_synsets_and_relations(dataset):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lexkit._sources import fetch
 from lexkit._text import normalize_word
-from lexkit._user_table import read_text
+from lexkit._user_text import read_text
 from lexkit_recipes._cilin import read_cilin
 from lexkit_recipes._hownet_chinese import read_word_sememes
 from lexkit_recipes._moedict_text import clean
@@ -82,7 +82,7 @@ def assert_whole_cilin(text):
 @pytest.mark.mirror
 def test_the_pinned_cilin(mirror, monkeypatch):
     monkeypatch.setenv("LEXKIT_MIRROR", str(mirror))
-    assert_whole_cilin(read_text(fetch("cilin") / "cilin.txt"))
+    assert_whole_cilin(read_text(fetch("cilin") / "cilin.txt", "zh"))
 
 
 @pytest.mark.mirror
@@ -90,7 +90,7 @@ def test_the_pinned_cilin(mirror, monkeypatch):
 def test_copies_of_cilin(mirror, name):
     if not (file := mirror.parent / "samples" / "cilin" / name).exists():
         pytest.skip("there are no sample copies of Cilin")
-    assert_whole_cilin(read_text(file))
+    assert_whole_cilin(read_text(file, "zh"))
 
 
 @pytest.mark.mirror

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -180,3 +181,29 @@ def test_hugging_face_datasets_loads_each_table(tmp_path):
     for name in dataset.tables:
         loaded = datasets.load_dataset(str(dataset.path), name, split="train", cache_dir=tmp_path / "cache")
         pd.testing.assert_frame_equal(loaded.to_pandas(), dataset.table(name))
+
+
+FULL_DISK = """
+import dataclasses, pathlib, resource, signal, sys
+from lexkit._writer import write_dataset
+from tiny_lexicon import draft
+
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))
+try:
+    write_dataset(dataclasses.replace(draft(), seed=1), pathlib.Path(sys.argv[1]))
+except OSError as error:
+    print(error)
+"""
+
+
+def test_a_write_that_finds_no_room_says_so_and_leaves_the_previous_dataset(out):
+    before = contents(out)
+    assert f"{out} was not written, and is as it was: " in python(FULL_DISK, out).stdout
+    assert contents(out) == before and [path for path in out.parent.iterdir() if path.is_dir()] == [out]
+
+
+def test_writers_at_once_leave_one_whole_dataset(tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda seed: write_dataset(replace(draft(), seed=seed), tmp_path / "en"), range(12)))
+    assert lexkit.validate(tmp_path / "en") == []

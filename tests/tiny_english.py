@@ -51,6 +51,17 @@ TESTS = {
     "data_desc_c.json": {"road": "cars go along it", "undefined": "no dictionary has it"},
 }
 
+SEMCOR = """<contextfile><s>
+<wf pos="DT">The</wf><wf pos="JJ" lemma="honest" wnsn="1" lexsn="5:00:00:true(a):00">honest</wf>
+<wf pos="NN" lemma="book" wnsn="2;1" lexsn="1:21:00::;1:10:00::">book</wf>
+<wf pos="VB" lemma="be" wnsn="0" lexsn="2:99:00::">was</wf>
+<wf pos="NNP" lemma="united_states" wnsn="1" lexsn="1:15:00::">United_States</wf><punc>.</punc>
+</s></contextfile>"""
+SENSEVAL = """<corpus><text id="d0"><sentence id="d0.s0">
+<wf lemma="null" pos="NOUN">null</wf><instance id="d0.s0.t0" lemma="book" pos="NOUN">books</instance>
+</sentence></text></corpus>"""
+KEYS = "d0.s0.t0 book%1:21:00::\n"
+
 
 def offset(name, shift=0):
     """Lines are padded to one length, so that an offset is a multiple of it."""
@@ -111,6 +122,9 @@ def sources():
         ("road", "{route|道路:belong={New_Zealand|新西兰}}"),
         ("honest", "{honest|诚实}"),
     ]
+    counts = "".join(
+        f"{offset(name)}n {count}\n" for name, count in (("animal", 900), ("dog", 2), ("cat", 3))
+    )
     return {
         "wordnet": wordnet(),
         "wiktionary-en": {"api/a/aa.json": json.dumps(entries)},
@@ -125,6 +139,9 @@ def sources():
             for file, rows in TESTS.items()
         },
         "multird-words": {"all_words.json": json.dumps(["roads", "was", "null", "007"])},
+        "semcor": {"brown1/tagfiles/br-a01.xml": SEMCOR},
+        "wsd-eval": {"senseval2/senseval2.data.xml": SENSEVAL, "senseval2/senseval2.gold.key.txt": KEYS},
+        "wordnet-ic": dict.fromkeys(["ic-brown-add1.dat", "ic-semcor-add1.dat"], "wnver::x\n" + counts),
         "morphochallenge-2010": {
             "goldstd_combined.segmentation.eng": "drivers\tdriv:drive_V er:er_s s:+PL\n"
         },

@@ -1,9 +1,8 @@
 """A pretrained encoder that turns texts into unit vectors."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -15,12 +14,15 @@ from torch.nn import functional as F
 from lexkit._cache import cached, digest, is_cached
 from lexkit._console import stage, track
 from lexkit_model._batches import equal_length_batches
+from lexkit_model._device import one_core_each
 from lexkit_model._processes import first_goes_first
 from lexkit_model._transformer import Transformer
 
 MAX_TOKENS = 64
 _CHUNK = 5000
 _BATCH = 64
+_FEW = 16  # texts, which seldom share a length
+_MAX_SENTENCE = 256
 
 
 class Encoder:
@@ -37,6 +39,10 @@ class Encoder:
     def __call__(self, texts: Sequence[str]) -> Tensor:
         """Return [texts, width] in float32, on the CPU."""
         tokens = self.tokens(texts)
+        if 0 < len(tokens) <= _FEW:
+            return F.normalize(
+                torch.stack([it.float().mean(0) for it in self.model.ragged_states(tokens)]).cpu()
+            )
         vectors = torch.empty(len(tokens), self.width)
         for batch in equal_length_batches(np.array(list(map(len, tokens))), _BATCH):
             vectors[batch] = self.model.states([tokens[index] for index in batch]).float().mean(1).cpu()
@@ -57,11 +63,27 @@ class Encoder:
             ).view(-1, self.width)
 
         announced = stage(f"Encoding {len(texts):,} {what}") if self.uncached(texts) else nullcontext()
-        with first_goes_first(), announced, _one_core_each() as pool:
+        with first_goes_first(), announced, one_core_each() as pool:
             jobs = [pool.submit(fill, start) for start in range(0, len(texts), _CHUNK)]
             for index in track(range(len(jobs)), "Encoding"):
                 jobs[index].result()
         return vectors
+
+    @torch.no_grad()
+    def in_context(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """Return the unit vectors [words, width] of each sentence's words. Those past the limit are zero."""
+        encodings = self.model.tokenizer.encode_batch(list(sentences), is_pretokenized=True)
+        tokens = [encoding.ids[:_MAX_SENTENCE] for encoding in encodings]
+        vectors: dict[int, np.ndarray] = {}
+        for batch in equal_length_batches(np.array(list(map(len, tokens))), _BATCH):
+            for index, states in zip(batch, self.model.states([tokens[it] for it in batch]), strict=True):
+                spare = len(sentences[index])  # the row of the marks around the sentence
+                words = [spare if it is None else it for it in encodings[index].word_ids[:_MAX_SENTENCE]]
+                sums = torch.zeros(spare + 1, self.width).index_add(
+                    0, torch.tensor(words), states.float().cpu()
+                )
+                vectors[index] = F.normalize(sums[:spare]).numpy()
+        return [vectors[index] for index in range(len(sentences))]
 
     def uncached(self, texts: Sequence[str]) -> int:
         """Return how many of the texts `encode_all` has yet to encode."""
@@ -74,15 +96,3 @@ class Encoder:
         for tensor in self.model.weights.values():
             weights.update(tensor.detach().cpu().flatten().view(torch.uint8).numpy().data)
         return digest(weights.hexdigest(), MAX_TOKENS, list(texts))
-
-
-@contextmanager
-def _one_core_each() -> Iterator[ThreadPoolExecutor]:
-    """Cores that each take whole batches never wait for each other, as they do when they share one."""
-    cores = torch.get_num_threads()
-    pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(cores)

@@ -33,8 +33,13 @@ def row_dots(matrix: Tensor, rows: Sequence[Tensor], vectors: Tensor) -> Tensor:
 
 def sparse_row_dots(matrix: sparse.csr_array, rows: Tensor, vectors: Tensor) -> Tensor:
     """Return [queries, any] for a sparse matrix's `rows` [queries, any] and `vectors` [queries, columns]."""
-    pairs = zip(rows.numpy(), vectors.cpu().numpy(), strict=True)
-    return torch.from_numpy(np.stack([matrix[own] @ vector for own, vector in pairs])).to(device())
+    chosen, width = matrix[rows.flatten().numpy()], matrix.shape[1]
+    # Each query's rows move to columns of their own, so that one product serves all.
+    shifts = np.repeat(width * np.arange(len(rows)), np.diff(chosen.indptr[:: rows.shape[1]]))
+    wide = sparse.csr_array(
+        (chosen.data, chosen.indices + shifts, chosen.indptr), (rows.numel(), vectors.numel())
+    )
+    return torch.from_numpy(wide @ vectors.cpu().flatten().numpy()).view(rows.shape).to(device())
 
 
 def max_over_tokens(scores: Tensor) -> Tensor:

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from lexkit._table_options import table_options
+
 _FOLDER = click.Path(path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
@@ -61,6 +63,7 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
     type=click.Choice(["pos", "initial", "length"], case_sensitive=False),
     help="Score as if this much of the target were known.",
 )
+@table_options
 @_JSON
 def evaluate(run: Path, as_json: bool, **options: Any) -> None:
     """Score a run beside the paper's figures."""
@@ -75,6 +78,7 @@ def evaluate(run: Path, as_json: bool, **options: Any) -> None:
 @click.argument("runs", metavar="RUN RUN...", nargs=-1, required=True, type=_FOLDER)
 @_QUERIES
 @_CANDIDATES
+@table_options
 @_JSON
 def compare(runs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Test whether runs really differ from the first one."""
@@ -101,3 +105,17 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
 
     answers = reverse.ReverseDictionary(run).lookup(" ".join(description), **options)
     print_answers(answers, explain=explain, as_json=as_json)
+
+
+@click.command()
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=_FOLDER)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, show_default=True, metavar="N", help="0 takes any free one.")
+@click.option(
+    "--queue", default=64, show_default=True, metavar="N", help="Waiting lookups, past which it is 503."
+)
+def serve(runs: tuple[Path, ...], **options: Any) -> None:
+    """Serve a reverse dictionary to browsers and to Datamuse's clients."""
+    from lexkit_model import server
+
+    server.serve(runs, **options)

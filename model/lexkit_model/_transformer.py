@@ -111,6 +111,15 @@ class Transformer:
         states: Tensor = self._bert(ids) if self.is_bert else self.network(input_ids=ids).last_hidden_state
         return states
 
+    def ragged_states(self, tokens: list[list[int]]) -> list[Tensor]:
+        """Return [tokens, width] for each of a few texts of any lengths. BERT reads its weights only once."""
+        if not self.is_bert or len(tokens) < 2:
+            return [self.states([it])[0] for it in tokens]
+        rows = [(token, place, text) for text, own in enumerate(tokens) for place, token in enumerate(own)]
+        ids, places, texts = torch.tensor(rows, device=device()).T
+        states = self._bert(ids[None], places, apart=texts != texts[:, None])
+        return list(torch.split(states[0], list(map(len, tokens))))
+
     def fill(self, states: Tensor) -> Tensor:
         """Return BERT's logits [..., vocabulary] for the states of masks."""
         head = "cls.predictions"
@@ -119,11 +128,14 @@ class Transformer:
             states, self.weights["embeddings.word_embeddings.weight"], self.weights[f"{head}.bias"]
         )
 
-    def _bert(self, ids: Tensor) -> Tensor:
+    def _bert(self, ids: Tensor, places: Tensor | None = None, apart: Tensor | None = None) -> Tensor:
+        """Tokens that are `apart` [tokens, tokens] do not attend to each other."""
         word, position, kind = (
             self.weights[f"embeddings.{it}_embeddings.weight"] for it in ("word", "position", "token_type")
         )
-        x = self._norm(word[ids] + position[: ids.shape[1]] + kind[0], "embeddings")
+        x = self._norm(
+            word[ids] + position[slice(ids.shape[1]) if places is None else places] + kind[0], "embeddings"
+        )
         for index in range(self.config["num_hidden_layers"]):
             layer = f"encoder.layer.{index}"
             query, key, value = (  # each [texts, heads, tokens, width / heads]
@@ -132,7 +144,10 @@ class Transformer:
                 .transpose(1, 2)
                 for it in ("query", "key", "value")
             )
-            attended = (query @ key.mT * query.shape[3] ** -0.5).softmax(3) @ value
+            if apart is None:
+                attended = (query @ key.mT * query.shape[3] ** -0.5).softmax(3) @ value
+            else:
+                attended = F.scaled_dot_product_attention(query, key, value, ~apart)
             attended = self._linear(attended.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense")
             x = self._norm(x + attended, f"{layer}.attention.output")
             wide = F.gelu(self._linear(x, f"{layer}.intermediate.dense"))

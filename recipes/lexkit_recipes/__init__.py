@@ -7,12 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lexkit_recipes._annotate import annotate
     from lexkit_recipes._chinese import build_zh
     from lexkit_recipes._english import build_en
+    from lexkit_recipes._multird_import import import_multird
 
-__all__ = ["build_en", "build_zh"]
+__all__ = ["annotate", "build_en", "build_zh", "import_multird"]
 
-_HOMES = {"build_en": "_english", "build_zh": "_chinese"}
+_HOMES = {
+    "annotate": "_annotate",
+    "build_en": "_english",
+    "build_zh": "_chinese",
+    "import_multird": "_multird_import",
+}
 
 
 def __getattr__(name: str) -> Any:

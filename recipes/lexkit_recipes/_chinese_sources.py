@@ -8,7 +8,7 @@ import pandas as pd
 from lexkit._dataset import StrPath
 from lexkit._errors import InputError, SourceError
 from lexkit._sources import SOURCES
-from lexkit._user_table import read_text
+from lexkit._user_text import read_text
 from lexkit_recipes._cilin import read_cilin
 from lexkit_recipes._gather import Gatherer
 from lexkit_recipes._hownet import read_synset_sememes
@@ -19,8 +19,8 @@ from lexkit_recipes._stages import run_stage
 
 # What a dataset lacks without each source.
 OPTIONAL = {
-    "moedict-revised": "all definitions are the cross-strait dictionary's",
-    "moedict-csld": "all definitions are the revised dictionary's",
+    "moedict-revised": "the revised dictionary's definitions are absent",
+    "moedict-csld": "the cross-strait dictionary's definitions are absent",
     "cilin": "there are no categories",
     "openhownet": "sememes come from hownet-zh",
     "hownet-zh": "there are no sememes",
@@ -29,13 +29,14 @@ OPTIONAL = {
 }
 
 
-def dictionaries(sources: Gatherer) -> dict[str, Path]:
+def dictionaries(sources: Gatherer, *, needed: bool) -> dict[str, Path]:
     """Return the folder of each dictionary that is there."""
     folders = {name: folder for name in ("moedict-revised", "moedict-csld") if (folder := sources.get(name))}
-    if not folders:
+    if needed and not folders:
         raise SourceError(
-            "No build can do without both moedict-revised and moedict-csld. Leave at most one of them out, "
-            "and set LEXKIT_MIRROR or run `lexkit sources fetch moedict-revised moedict-csld`."
+            "No build can do without both moedict-revised and moedict-csld, unless it has a --dictionary. "
+            "Leave at most one of them out, and set LEXKIT_MIRROR or "
+            "run `lexkit sources fetch moedict-revised moedict-csld`."
         )
     return folders
 
@@ -46,7 +47,7 @@ def senses(sources: Gatherer, folders: dict[str, Path]) -> pd.DataFrame:
         run_stage(name, sources.records[name]["digest"], partial(read_moedict, folder)).assign(source=name)
         for name, folder in folders.items()
     )
-    return pd.concat(tables, ignore_index=True)
+    return pd.concat(tables, ignore_index=True) if folders else pd.DataFrame()
 
 
 def categories(sources: Gatherer, given: StrPath | None) -> pd.DataFrame | None:
@@ -57,7 +58,7 @@ def categories(sources: Gatherer, given: StrPath | None) -> pd.DataFrame | None:
             raise InputError("--cilin and --without cilin contradict each other; drop one of them.")
         if not file.is_file():
             raise InputError(f"{file} is not a file. Give --cilin the extended Cilin as a text file.")
-        text = read_text(file)
+        text = read_text(file, "zh")
         sources.own(
             "cilin", {"cilin.txt": text.encode()}, SOURCES["cilin"].record() | {"version": "own copy"}
         )

@@ -1,5 +1,6 @@
-"""The commands that build datasets."""
+"""The commands that build datasets, and `annotate`."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexkit_recipes
+from lexkit._table_options import pairs, table_options
 
 if TYPE_CHECKING:
     from lexkit import Dataset
@@ -25,9 +27,26 @@ def _build_command(language: str, own: click.Option) -> Callable[[Callable[..., 
             metavar="DIR",
             help="Where to write.",
         ),
+        click.Option(["--words"], type=_PATH, metavar="FILE", help="Build for these words only."),
+        click.Option(
+            ["--dictionary"],
+            type=_PATH,
+            multiple=True,
+            metavar="FILE",
+            help="Add a dictionary. May be repeated.",
+        ),
+        click.Option(
+            ["--labels"],
+            multiple=True,
+            metavar="NAME=FILE",
+            callback=pairs,
+            help="Add a label table. May be repeated.",
+        ),
         own,
         click.Option(
-            ["--hownet"], type=_PATH, help="OpenHowNet's resources, to take sememes from: a folder or a zip."
+            ["--hownet"],
+            type=_PATH,
+            help="Take sememes from OpenHowNet's resources, or HowNet's record text.",
         ),
         click.Option(
             ["--without"], multiple=True, metavar="SOURCE", help="Leave a source out. May be repeated."
@@ -48,15 +67,43 @@ def _build_command(language: str, own: click.Option) -> Callable[[Callable[..., 
         ["--wordnet"], type=_PATH, metavar="DIR", help="A WordNet 3.0 of your own: a folder or a zip."
     ),
 )
+@table_options
 def build_en(**options: Any) -> None:
     """Build the English dataset."""
     _report(lexkit_recipes.build_en(**options))
 
 
 @_build_command("zh", click.Option(["--cilin"], type=_PATH, metavar="FILE", help="A Cilin file of your own."))
+@table_options
 def build_zh(**options: Any) -> None:
     """Build the Chinese dataset."""
     _report(lexkit_recipes.build_zh(**options))
+
+
+@click.command("import-multird")
+@click.argument("folder", metavar="DIR", type=_PATH)
+@click.option("--out", type=_PATH, metavar="DIR", help="Where to write, if not to data/multird-en or -zh.")
+def import_multird(folder: Path, out: Path | None) -> None:
+    """Turn the data folder of the paper's authors into a dataset."""
+    _report(lexkit_recipes.import_multird(folder, out))
+
+
+@click.command()
+@click.argument("dataset", type=_PATH)
+@click.argument("file", type=_PATH)
+@click.option(
+    "--out",
+    type=_PATH,
+    metavar="FILE",
+    help="Write here, in the format of its ending, and not CSV to the output.",
+)
+@table_options
+def annotate(dataset: Path, file: Path, out: Path | None, **options: Any) -> None:
+    """Add a dataset's labels to your own table of words."""
+    from lexkit._table_writers import write_delimited
+
+    table = lexkit_recipes.annotate(dataset, file, out, **options)
+    click.echo(f"Wrote {out}") if out else write_delimited(table, sys.stdout)
 
 
 def _report(dataset: "Dataset") -> None:

@@ -13,16 +13,20 @@ from lexkit_recipes._gather import Gatherer
 from lexkit_recipes._openhownet import openhownet_sememes
 from lexkit_recipes._stages import run_stage
 from lexkit_recipes._wiktionary import read_wiktionary
+from lexkit_recipes._wordnet import join_by_offset
 from lexkit_recipes._wordnet_files import WordNetFiles, installed_copy, read_files, version_of
 
 # What a dataset lacks without each source.
 OPTIONAL = {
-    "wiktionary-en": "all definitions are WordNet's",
+    "wiktionary-en": "Wiktionary's definitions are absent",
     "hownet-synsets": "there are no sememes",
     "openhownet": "sememes come from hownet-synsets",
     "multird-tests": "there is no description set",
     "multird-words": "the benchmark words are chosen by frequency, and are not the paper's",
     "morphochallenge-2010": "Morfessor had no gold annotations to learn from",
+    "wsd-eval": "disambiguation has no test sets",
+    "semcor": "`lexkit wsd tag` guesses parts of speech from WordNet alone",
+    "wordnet-ic": "disambiguation has no jcn methods",
 }
 
 
@@ -60,7 +64,6 @@ def sememes(sources: Gatherer, given: StrPath | None, senses: pd.DataFrame) -> p
     if (rows := openhownet_sememes(sources, given, "en")) is not None:
         return rows
     if folder := sources.get("hownet-synsets"):
-        return _hownet.sememes_of_senses(_hownet.read_synset_sememes(folder), senses).assign(
-            source="hownet-synsets"
-        )
+        rows = join_by_offset(_hownet.read_synset_sememes(folder), senses, "hownet-synsets")
+        return rows[["word", "sense_id", "label"]].assign(source="hownet-synsets")
     return None

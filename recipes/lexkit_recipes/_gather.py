@@ -22,13 +22,10 @@ class Gatherer:
         self._without = sorted({without} if isinstance(without, str) else set(without))
         self.records: dict[str, Json] = {}
         self.notes: list[str] = []
+        self.options: Json = {"without": self._without, "skip_missing": skip_missing}
         for name in self._without:
             if name not in optional:
                 raise InputError(f"--without cannot leave out {name!r}; it takes {', '.join(optional)}.")
-
-    @property
-    def options(self) -> Json:
-        return {"without": self._without, "skip_missing": self._skip_missing}
 
     def wants(self, name: str) -> bool:
         return name not in self._without

@@ -10,7 +10,7 @@ import random
 import re
 from collections import defaultdict
 from dataclasses import asdict, dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -21,6 +21,8 @@ from lexkit._cache import cached, digest
 from lexkit._errors import InputError
 from lexkit_recipes._segmentations import Gold, boundaries, gold_split, read_morpho_challenge
 
+MODEL_FILE = "morfessor.json"
+_CHUNK = 100_000  # words
 # A clitic such as 's, a run of letters, a number, or any other single character.
 _TOKEN = re.compile(r"(?<=\w)'(?:s|d|ll|m|re|t|ve)\b|[^\W\d_]+|\d+|.", re.DOTALL)
 # A word and then its first morph with a label, as in "bearer bear:bear_V".
@@ -94,14 +96,17 @@ class Segmenter:
         return {morph: math.log(total / count) for morph, count in self.counts.items()}
 
 
-def english_morphemes(words: pd.DataFrame, gold: Path | None, seed: int) -> tuple[pd.DataFrame, str]:
-    """Return the morphemes of all `words`, and the JSON of the `Segmenter` that found them.
+def english_morphemes(
+    words: pd.DataFrame, gold: Path | None, seed: int, wanted: pd.Series | None = None
+) -> tuple[pd.DataFrame, str]:
+    """Return the morphemes of the `wanted` words, and the JSON of the `Segmenter` that found them.
 
-    `words` has the columns word, zipf and benchmark. `gold` is the folder of Morpho Challenge 2010, or None
-    to train unsupervised.
+    It learns from `words`, which has the columns word, zipf and benchmark, and which are wanted by default.
+    `gold` is the folder of Morpho Challenge 2010, or None to train unsupervised.
     """
     ranked = words.sort_values(["benchmark", "zipf", "word"], ascending=[False, False, True])["word"].tolist()
-    if line := next((word for word in ranked if ":" in word and _ANNOTATION.match(word)), None):
+    ordered = sorted(ranked if wanted is None else wanted.tolist())
+    if line := next((word for word in ordered if ":" in word and _ANNOTATION.match(word)), None):
         raise InputError(f"{line!r} is an annotation, not a word; give annotations apart from the word list.")
     annotations = gold_split(read_morpho_challenge(gold), "annotations") if gold else {}
     # This file holds the settings and the search, so a change to it must not meet an old result.
@@ -110,7 +115,9 @@ def english_morphemes(words: pd.DataFrame, gold: Path | None, seed: int) -> tupl
         "morfessor", key, lambda: pd.DataFrame({"json": [_train(ranked, annotations, seed).to_json()]})
     )
     model: str = saved["json"].item()
-    return cached("morphemes", key, lambda: _table(sorted(ranked), Segmenter.from_json(model))), model
+    return cached(
+        "morphemes", digest(key, ordered), lambda: _table(ordered, Segmenter.from_json(model))
+    ), model
 
 
 def _train(ranked: list[str], annotations: Gold, seed: int) -> Segmenter:
@@ -163,10 +170,16 @@ def _fit_contexts(annotations: Gold, settings: Settings, rng: random.Random) -> 
 
 
 def _table(words: list[str], segmenter: Segmenter) -> pd.DataFrame:
-    split = cache(segmenter.split)
-    rows = [
-        (word, morph, position, "morfessor")
-        for word in words
-        for position, morph in enumerate(morph for token in _TOKEN.findall(word) for morph in split(token))
-    ]
-    return pd.DataFrame(rows, columns=["word", "label", "position", "source"])
+    split = lru_cache(_CHUNK)(segmenter.split)
+
+    def chunk(start: int) -> pd.DataFrame:
+        rows = [
+            (word, morph, position, "morfessor")
+            for word in words[start : start + _CHUNK]
+            for position, morph in enumerate(
+                morph for token in _TOKEN.findall(word) for morph in split(token)
+            )
+        ]
+        return pd.DataFrame(rows, columns=["word", "label", "position", "source"])
+
+    return pd.concat(map(chunk, range(0, len(words), _CHUNK)), ignore_index=True)

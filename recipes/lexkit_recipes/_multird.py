@@ -5,20 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from lexkit._multird_export import ENGLISH_TESTS
 from lexkit._text import normalize_word
-
-_SETS = {
-    "seen": "data_test_500_rand1_seen.json",
-    "unseen": "data_test_500_rand1_unseen.json",
-    "description": "data_desc_c.json",
-}
 
 
 def read_tests(folder: Path) -> pd.DataFrame:
     """Return test_set, word, query and source."""
     rows = [
         (name, normalize_word(row["word"], "en"), row["definitions"], "multird-tests")
-        for name, file in _SETS.items()
+        for name, file in ENGLISH_TESTS.items()
         for row in json.loads((folder / file).read_bytes())
     ]
     return pd.DataFrame(rows, columns=["test_set", "word", "query", "source"])

@@ -14,8 +14,10 @@ from lexkit._console import say
 from lexkit._dataset import StrPath
 from lexkit._errors import InputError
 from lexkit._text import normalize_word
+from lexkit._user_text import folder_or_zip, read_text
 from lexkit_recipes._gather import Gatherer, files_digest
 from lexkit_recipes._hownet import sememes_of
+from lexkit_recipes._hownet_records import read_records
 from lexkit_recipes._stages import run_stage
 
 _RESOURCES = ("HowNet_dict_complete", "sememe_all", "sememe_triples_taxonomy.txt")
@@ -27,6 +29,11 @@ _ABOUT = {
     "version": "own copy",
     "terms": "repository: MIT; data: as agreed with its publisher",
     "citation": "Qi et al. (2019). OpenHowNet: An Open Sememe-based Lexical Knowledge Base.",
+}
+_ABOUT_RECORDS = {
+    "version": "own copy",
+    "terms": "as agreed with its publisher",
+    "citation": "Dong and Dong (2003). HowNet: a hybrid language and knowledge resource.",
 }
 
 HowNetFiles = dict[str, bytes]
@@ -40,6 +47,10 @@ def openhownet_sememes(sources: Gatherer, given: StrPath | None, language: str) 
         return None
     if (place := downloaded_resources() if given is None else Path(given).expanduser()) is None:
         return None
+    if place.is_file() and not zipfile.is_zipfile(place):
+        text = read_text(place, "zh")
+        sources.own("hownet-records", {"records": text.encode()}, _ABOUT_RECORDS)
+        return read_records(text, place, language).assign(source="hownet-records")
     files = read_resources(place)
     say(f"Using OpenHowNet's resources in {place}")
     sources.own("openhownet", files, _ABOUT)
@@ -55,7 +66,7 @@ def downloaded_resources() -> Path | None:
 
 def read_resources(place: Path) -> HowNetFiles:
     """Read OpenHowNet's files from a folder or a zip, where they may be in `resources/`."""
-    root = zipfile.Path(place) if zipfile.is_zipfile(place) else place
+    root = folder_or_zip(place)
     folder = root / "resources" if (root / "resources" / _RESOURCES[0]).is_file() else root
     if absent := [name for name in _RESOURCES if not (folder / name).is_file()]:
         raise InputError(f"OpenHowNet's {', '.join(absent)} cannot be found in {place}. {_HOW_TO_GET}")

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from lexkit._console import warn
+from lexkit._text import tokenize
+
 TEST_WORDS = 500
 DEV_WORDS = 1000
 
@@ -44,7 +47,19 @@ def split_by_word(
     dev = _shuffled(pool, f"dev {seed}")[: _at_most(DEV_WORDS, pool)]
     unseen = queries.loc[queries["test_set"] == "unseen", "word"]
     splits = dict.fromkeys(dev, "dev") | dict.fromkeys(unseen, "unseen")
-    return definitions.assign(split=definitions["word"].map(splits).fillna("train"))
+    return definitions.assign(split=definitions["word"].map(splits).astype("str").fillna("train"))
+
+
+def without_leaks(definitions: pd.DataFrame, queries: pd.DataFrame, language: str) -> pd.DataFrame:
+    """Drop a definition that is, word for word, a test description of its word."""
+    tested = queries.loc[queries["test_set"] == "description", ["word", "query"]]
+    descriptions = {(word, *tokenize(text, language)) for word, text in tested.itertuples(index=False)}
+    leaks = definitions["word"].isin(tested["word"]).to_numpy(copy=True)
+    rows = definitions.loc[leaks, ["word", "definition"]].itertuples(index=False)
+    leaks[leaks] = [(word, *tokenize(text, language)) in descriptions for word, text in rows]
+    for word in definitions.loc[leaks, "word"]:
+        warn(f"a definition of {word!r} is left out, because it is also a query of the description set.")
+    return definitions[~leaks]
 
 
 def _at_most(size: int, pool: Collection[str]) -> int:

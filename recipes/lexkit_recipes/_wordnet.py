@@ -12,7 +12,9 @@ from lexkit_recipes._wordnet_files import WordNetFiles, nltk_reader
 
 # Satellites (`s`, `5`) are adjectives. Letters are for synsets, and digits for sense keys.
 POS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv", "s": "adj"}
-_KEY_POS = dict(zip("12345", POS.values(), strict=True))
+KEY_POS = dict(zip("12345", POS.values(), strict=True))
+# Debian mends two entries, which moves synsets: Princeton's offsets from, to, and by how much.
+_DEBIAN_SHIFTS = {"verb": (613_018, 2_422_966, 18), "adj": (1_681_477, 99_999_999, 1)}
 
 _RELATIONS = {
     "@": "hypernym",
@@ -64,7 +66,7 @@ def read_senses(files: WordNetFiles) -> pd.DataFrame:
             key, offset, rank, count = line.decode().split()
             lemma, kind = key.split("%")
             rows.append(
-                (normalize_word(lemma, "en"), key, _KEY_POS[kind[0]], int(offset), int(rank), int(count))
+                (normalize_word(lemma, "en"), key, KEY_POS[kind[0]], int(offset), int(rank), int(count))
             )
         except (ValueError, LookupError):
             raise InputError(
@@ -110,7 +112,7 @@ def join_senses(senses: pd.DataFrame, synsets: pd.DataFrame) -> pd.DataFrame:
         raise InputError(
             "WordNet's index.sense does not match its data files; give one whole copy with --wordnet."
         )
-    order = joined["pos"].map({pos: int(digit) for digit, pos in reversed(_KEY_POS.items())})
+    order = joined["pos"].map({pos: int(digit) for digit, pos in reversed(KEY_POS.items())})
     return joined.assign(order=order, source="wordnet").sort_values(["order", "rank"], kind="stable")
 
 
@@ -120,4 +122,30 @@ def relations(synsets: pd.DataFrame) -> pd.DataFrame:
     links = rows["links"].astype("str").str
     return rows.assign(
         relation=links.replace(" .*", "", regex=True), target=links.replace(".* ", "", regex=True)
+    )
+
+
+def inflections(files: WordNetFiles) -> pd.DataFrame:
+    """Return form, pos and lemma for the forms that no rule of suffixes explains."""
+    rows = [
+        (normalize_word(form, "en"), pos, normalize_word(lemma, "en"))
+        for pos in dict.fromkeys(POS.values())
+        for form, *lemmas in filter(None, map(str.split, files[f"{pos}.exc"].decode().splitlines()))
+        for lemma in lemmas
+    ]
+    return pd.DataFrame(rows, columns=["form", "pos", "lemma"], dtype="str")
+
+
+def join_by_offset(rows: pd.DataFrame, senses: pd.DataFrame, source: str) -> pd.DataFrame:
+    """Join rows that have Princeton's offsets, under the numbering in which each is one of the `senses`."""
+    debian = rows.copy()
+    for pos, (first, last, shift) in _DEBIAN_SHIFTS.items():
+        debian.loc[(rows["pos"] == pos) & rows["offset"].between(first, last), "offset"] += shift
+    for numbering in (rows, debian):
+        joined = numbering.merge(senses, "left", on=["pos", "offset"])
+        if joined["word"].notna().all():
+            return joined
+    raise InputError(
+        f"{source} is keyed to WordNet 3.0, and this WordNet numbers its synsets otherwise. "
+        f"Give WordNet 3.0 with --wordnet, or build with --without {source}."
     )

@@ -11,6 +11,7 @@ from typing import Any
 
 from lexkit._cache import home
 from lexkit._errors import InputError
+from lexkit._user_text import folder_or_zip
 
 _PARTS = ("noun", "verb", "adj", "adv")
 _FILES = ("index.sense", *(name for pos in _PARTS for name in (f"index.{pos}", f"data.{pos}", f"{pos}.exc")))
@@ -31,7 +32,7 @@ WordNetFiles = dict[str, bytes]
 
 def read_files(place: Path) -> WordNetFiles:
     """Read WordNet's database from a folder or a zip, where it may be in `dict/` or `wordnet/`."""
-    root = zipfile.Path(place) if zipfile.is_zipfile(place) else place
+    root = folder_or_zip(place)
     for folder in (root, root / "dict", root / "wordnet"):
         if not (folder / "data.noun").is_file():
             continue

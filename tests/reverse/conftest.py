@@ -1,15 +1,13 @@
 """A model-written toy language: each word is a colour and a thing, and is defined as just that."""
 
 import itertools
-import string
 
 import pandas as pd
 import pytest
-import torch
-from transformers import BertConfig, BertModel, BertTokenizer
 
 from lexkit._writer import Draft, write_dataset
 from lexkit_model import reverse
+from tiny_encoder import write_encoder
 
 COLOURS = {"ru": "red", "bo": "blue", "gi": "green", "ye": "yellow", "pa": "pink", "wo": "white"}
 THINGS = {"fen": "fish", "tal": "tree", "kor": "stone", "mip": "bird", "zed": "boat", "nus": "hat"}
@@ -70,15 +68,8 @@ def dataset(make_dataset):
 
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
-    """A real transformer folder with one small layer of random weights."""
-    folder = tmp_path_factory.mktemp("encoder")
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *COLOURS.values(), *THINGS.values(), *COLOURS]
-    pieces += [*string.ascii_lowercase, *(f"##{piece}" for piece in [*THINGS, *string.ascii_lowercase])]
-    BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
-    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
-    return str(folder)
+    words = [*COLOURS.values(), *THINGS.values(), *COLOURS]
+    return write_encoder(tmp_path_factory.mktemp("encoder"), words, THINGS)
 
 
 @pytest.fixture(scope="session")

@@ -49,6 +49,12 @@ def test_another_architecture_survives_saving(encoder, tmp_path):
     assert model.config["hidden_size"] == 16
 
 
+def test_texts_read_together_do_not_see_each_other(encoder):
+    model = Transformer.pretrained(encoder)
+    tokens = model.tokens(["red", "a blue fish", "red tree"], 9)
+    torch.testing.assert_close(model.ragged_states(tokens), [model.states([it])[0] for it in tokens])
+
+
 def test_a_long_text_is_cut_and_keeps_its_end_mark(encoder):
     model = Transformer.pretrained(encoder)
     assert model.tokens(["red fish blue tree"], 4) == model.tokens(["red fish"], 4)

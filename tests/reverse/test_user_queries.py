@@ -39,7 +39,7 @@ def test_a_table_as_people_save_it_scores_the_same(score, content):
         (b"rutal\ta red tree\n", "no header"),
         (b"word,query\n", "no rows"),
         (b"word,query\nrutal,a tree,red\n", "line 2"),
-        (b"word,query\nbofen,a fish\nrutal,\n", "line 3"),
+        (b"word,query\n\nrutal,\n", "line 3"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause(score, content, message):

@@ -1,6 +1,6 @@
 """Runs side by side, and whether their differences are more than chance."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from lexkit import InputError
 from lexkit._dataset import StrPath
 from lexkit._folders import Json, read_manifest
+from lexkit._user_columns import Hints
 from lexkit_model.reverse._evaluate import query_sets, scope_of
 from lexkit_model.reverse._metrics import CUTOFFS, MISSING, Ranks, ranks, summarize
 from lexkit_model.reverse._pairs import Pairs
@@ -19,13 +20,20 @@ _FEWEST = 20  # queries; a bootstrap of fewer is too sure of itself
 
 
 def compare(
-    runs: Sequence[StrPath], *, queries: StrPath | None = None, candidates: str = "benchmark"
+    runs: Sequence[StrPath],
+    *,
+    queries: StrPath | None = None,
+    candidates: str = "benchmark",
+    columns: Mapping[str, str | int] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
 ) -> Json:
     """Score runs on the same queries, and test each against the first with a paired bootstrap.
 
-    `queries` and `candidates` are those of `evaluate`. Each set holds one entry for each run, in order.
+    The keywords are those of `evaluate`. Each set holds one entry for each run, in order.
     """
-    scope = scope_of(candidates)
+    scope, hints = scope_of(candidates), Hints(columns or {}, encoding, delimiter, sheet)
     if isinstance(runs, str) or len(runs) < 2:
         raise InputError("Give at least two runs. The others are compared with the first.")
     if len({read_manifest(Path(run), KIND)["language"] for run in runs}) > 1:
@@ -36,7 +44,7 @@ def compare(
     notes: list[str] = []
     for path in map(Path, runs):
         run = load_run(path)
-        sets, search = query_sets(run, queries), run.model.search(scope)
+        sets, search = query_sets(run, queries, hints), run.model.search(scope)
         shared = shared if described else sets
         notes += run.manifest["dataset"]["notes"]
         # Another dataset's unseen words may be in this one's training, so only equal sets are compared.

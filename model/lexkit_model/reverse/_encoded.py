@@ -9,10 +9,10 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from lexkit._text import tokenize
+from lexkit_model._arrays import load_arrays, save_arrays, save_weights
 from lexkit_model._device import device
 from lexkit_model._encoder import Encoder
 from lexkit_model._transformer import Transformer
-from lexkit_model.reverse._arrays import load_arrays, save_arrays, save_weights
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._head import Head
 from lexkit_model.reverse._lexicon import Lexicon

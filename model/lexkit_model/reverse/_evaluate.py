@@ -1,12 +1,15 @@
 """Scoring a run on its test sets, or on a user's queries."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from lexkit import InputError
 from lexkit._console import warn
 from lexkit._dataset import StrPath
 from lexkit._folders import Json, write_json
-from lexkit._text import normalize_script, normalize_word
+from lexkit._text import normalize_script
+from lexkit._user_columns import Hints, Wanted
+from lexkit._user_rows import rows_of
 from lexkit._user_table import read_table
 from lexkit_model.reverse._metrics import ranks, summarize
 from lexkit_model.reverse._pairs import Pairs, query_pairs
@@ -20,16 +23,28 @@ _ORDER = ("seen", "unseen", "description", "question")
 
 
 def evaluate(
-    run: StrPath, *, queries: StrPath | None = None, candidates: str = "benchmark", prior: str | None = None
+    run: StrPath,
+    *,
+    queries: StrPath | None = None,
+    candidates: str = "benchmark",
+    prior: str | None = None,
+    columns: Mapping[str, str | int] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
 ) -> Json:
     """Rank each query's target among the `benchmark` words or `all` words, and return the report.
 
     `queries` is a table with the columns `word` and `query`. Without it, the run's test sets are scored, and
     the report on the benchmark candidates is also written into the run. With a `prior` (`pos`, `initial` or
-    `length`), answers that differ from the target in that respect are dropped.
+    `length`), answers that differ from the target in that respect are dropped. The last four keywords say how
+    to read `queries`, where that cannot be told.
     """
     scope, loaded = scope_of(candidates), load_run(Path(run))
-    language, sets = loaded.manifest["language"], query_sets(loaded, queries)
+    language, sets = (
+        loaded.manifest["language"],
+        query_sets(loaded, queries, Hints(columns or {}, encoding, delimiter, sheet)),
+    )
     fits = None if prior is None else agreement(prior, loaded.lexicon)
     search = loaded.model.search(scope)
     paper = paper_figures(language, prior) if queries is None else {}
@@ -55,10 +70,12 @@ def scope_of(candidates: str) -> Scope:
     return Scope(candidates)
 
 
-def query_sets(run: Run, file: StrPath | None) -> dict[str, Pairs]:
+def query_sets(run: Run, file: StrPath | None, hints: Hints) -> dict[str, Pairs]:
     """Return the queries of a user's `file`, or else the run's test sets."""
     if file is not None:
-        return {Path(file).stem: _user_pairs(Path(file), run.manifest["language"])}
+        return {
+            Path(str(file).removesuffix(".gz")).stem: _user_pairs(Path(file), hints, run.manifest["language"])
+        }
     sets = query_pairs(run.queries, run.manifest["language"])
     if not (names := [name for name in dict.fromkeys([*_ORDER, *sets]) if name in sets and name != "dev"]):
         raise InputError(
@@ -67,10 +84,10 @@ def query_sets(run: Run, file: StrPath | None) -> dict[str, Pairs]:
     return {name: sets[name] for name in names}
 
 
-def _user_pairs(path: Path, language: str) -> Pairs:
-    rows = read_table(path, ["word", "query"])
-    words = [normalize_word(word, language) for word in rows["word"]]
-    return Pairs(words, [normalize_script(query, language) for query in rows["query"]])
+def _user_pairs(path: Path, hints: Hints, language: str) -> Pairs:
+    wanted = Wanted(path, language, ("word", "query"), (), hints)
+    rows, _ = read_table(rows_of(wanted), wanted)
+    return Pairs(rows["word"].tolist(), [normalize_script(query, language) for query in rows["query"]])
 
 
 def _keep(report: Json, folder: Path) -> None:

@@ -11,8 +11,8 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from lexkit._folders import write_json
+from lexkit_model._arrays import save_weights
 from lexkit_model._device import device
-from lexkit_model.reverse._arrays import save_weights
 from lexkit_model.reverse._encoded import Encoded
 from lexkit_model.reverse._evidence import Gatherer
 from lexkit_model.reverse._fusion import Fusion

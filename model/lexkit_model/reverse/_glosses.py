@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexkit._folders import write_json
+from lexkit_model._arrays import load_arrays, save_arrays
 from lexkit_model._batches import Indices
-from lexkit_model.reverse._arrays import load_arrays, save_arrays
 from lexkit_model.reverse._terms import TermIndex, phrase_terms
 
 

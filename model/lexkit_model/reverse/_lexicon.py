@@ -16,7 +16,7 @@ from torch import Tensor
 from lexkit import Dataset, LabelMatrix
 from lexkit._console import warn
 from lexkit._folders import write_json
-from lexkit_model.reverse._arrays import load_arrays, save_arrays
+from lexkit_model._arrays import load_arrays, save_arrays
 from lexkit_model.reverse._channels import Channel
 
 

@@ -52,7 +52,7 @@ class ReverseDictionary:
 
     def __init__(self, run: StrPath) -> None:
         loaded = load_run(Path(run))
-        self._lexicon, self._glosses = loaded.lexicon, loaded.glosses
+        self._manifest, self._lexicon, self._glosses = loaded.manifest, loaded.lexicon, loaded.glosses
         self._search = loaded.model.search(Scope.LOOKUP)
 
     @overload
@@ -158,13 +158,16 @@ class ReverseDictionary:
 
     def _answers(self, found: Found, row: int, matches: np.ndarray, k: int, pos: str | None) -> list[Answer]:
         valid = found.valid[row]
-        parts = {name: scores[row][valid] - scores[row][valid].mean() for name, scores in found.parts.items()}
-        scores, places = torch.stack(list(parts.values())).sum(0).sort(descending=True, stable=True)
-        ids, shares = found.word_ids[row][valid][places[:k]], torch.stack(list(parts.values()), 1)[places[:k]]
+        parts = torch.stack([scores[row] for scores in found.parts.values()], 1)[valid]  # [words, parts]
+        parts -= parts.mean(0)
+        scores, places = parts.sum(1).sort(descending=True, stable=True)
+        ids, shares = found.word_ids[row][valid][places[:k]], parts[places[:k]]
         answers, predicted = [], [labels[row].numpy() for labels in found.labels]
         for score, word_id, own in zip(scores[:k].tolist(), ids.tolist(), shares.tolist(), strict=True):
             labels = self._labels(word_id, predicted)
-            reasons = [Reason(name, it, labels.get(name, [])) for name, it in zip(parts, own, strict=True)]
+            reasons = [
+                Reason(name, it, labels.get(name, [])) for name, it in zip(found.parts, own, strict=True)
+            ]
             tag, definition = self._best_gloss(word_id, matches, pos)
             answers.append(Answer(self._lexicon.words[word_id], score, tag, definition, reasons))
         return answers

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from lexkit_model._device import device, fast_dtype
 from lexkit_model._products import row_dots
@@ -64,7 +65,7 @@ class Matcher:
     def __call__(self, texts: Sequence[str], encoded: Tensor, dropped: Tensor | None) -> Match:
         """In training, the `dropped` [queries, candidates] have no gloss, and no text matches itself."""
         lexical = torch.from_numpy(self.index.similarities(texts)).to(device())
-        scores = lexical + (self.rough @ (encoded @ self.directions).T.to(self.rough.dtype)).T
+        scores = F.linear((encoded @ self.directions).to(self.rough.dtype), self.rough).float().add_(lexical)
         if dropped is not None:
             scores.masked_fill_(dropped[:, self.owners] | (lexical > _SAME_TEXT), -torch.inf)
         return Match(encoded, lexical, scores)

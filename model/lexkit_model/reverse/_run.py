@@ -9,7 +9,7 @@ import pandas as pd
 from safetensors import SafetensorError
 
 from lexkit import Dataset, InputError, SourceError
-from lexkit._folders import Json, file_digest, read_manifest, replacing, write_json, write_manifest
+from lexkit._folders import Json, digests, read_manifest, replacing, write_json, write_manifest
 from lexkit_model.reverse._fused import FusedModel
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._journal import METRICS, Journal
@@ -44,10 +44,10 @@ def save_run(
         write_json(folder / "queries.json", dataset.table("queries").to_dict("list"))
         write_settings(folder / "settings.toml", manifest["settings"])
         shutil.copy(journal.folder / METRICS, folder)
-        files = [file for file in sorted(folder.rglob("*")) if file.is_file()]
-        digests = {file.relative_to(folder).as_posix(): file_digest(file) for file in files}
         # The reports are listed ahead of time, so that they go when this model is replaced.
-        write_manifest(folder, KIND, manifest | {"files": digests | dict.fromkeys([*REPORTS, "stats.html"])})
+        write_manifest(
+            folder, KIND, manifest | {"files": digests(folder) | dict.fromkeys([*REPORTS, "stats.html"])}
+        )
 
 
 def load_run(path: Path) -> Run:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from lexkit import InputError
 from lexkit._folders import Json
-from lexkit._user_table import read_text
+from lexkit._user_text import read_text
 
 
 def read_settings(file: Path) -> Json:
     try:
-        values = tomllib.loads(read_text(file))
+        values = tomllib.loads(read_text(file, "en"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f'{file} is not TOML ({error}). Write lines such as: model = "bilstm"') from None
     return {name.lower().replace("-", "_"): value for name, value in values.items()}

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-_BUCKETS = 1 << 21
+_MOST_BUCKETS = 1 << 21
 _STEM = 6
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 _UNIT = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]+")
@@ -42,7 +42,7 @@ def spelling_terms(text: str) -> list[str]:
 
 def spelling_vectors(words: Sequence[str]) -> NDArray[np.float32]:
     """Return [words, 256]: each spelling term has a random direction, and a word has the sum of its own."""
-    present = _present(spelling_terms, words)
+    present = _present(spelling_terms, words, _MOST_BUCKETS)
     terms, columns = np.unique(present.indices, return_inverse=True)
     rows = unit_rows(
         sparse.csr_array((present.data, columns, present.indptr)), np.ones(len(terms), np.float32)
@@ -59,8 +59,8 @@ class TermIndex:
     @classmethod
     def of(cls, terms: Terms, texts: Sequence[str], counted: NDArray[np.bool_]) -> Self:
         """Index all `texts`. Only those that are `counted` decide how rare a term is."""
-        present = _present(terms, texts)
-        frequency = np.bincount(present[counted].indices, minlength=_BUCKETS)
+        present = _present(terms, texts, min(_MOST_BUCKETS, 1024 * max(1, int(counted.sum()))))
+        frequency = np.bincount(present[counted].indices, minlength=present.shape[1])
         idf = np.log((2 + counted.sum()) / (1 + frequency)).astype(np.float32)
         return cls(terms, idf, unit_rows(present, idf).T.tocsr())
 
@@ -69,18 +69,18 @@ class TermIndex:
 
     def similarities(self, queries: Sequence[str]) -> NDArray[np.float32]:
         """Return the cosines [queries, texts]."""
-        rows = unit_rows(_present(self.terms, queries), self.idf)
+        rows = unit_rows(_present(self.terms, queries, len(self.idf)), self.idf)
         # A product of two sparse matrices is slower, since common terms make it nearly dense.
         spans = map(slice, rows.indptr, rows.indptr[1:])
         return np.stack([self.postings[rows.indices[span]].T @ rows.data[span] for span in spans])
 
 
-def _present(terms: Terms, texts: Iterable[str]) -> sparse.csr_array:
+def _present(terms: Terms, texts: Iterable[str], size: int) -> sparse.csr_array:
     buckets, ends = array("i"), array("i", [0])
     for text in texts:
-        buckets.extend(sorted({crc32(term.encode()) % _BUCKETS for term in terms(text)}))
+        buckets.extend(sorted({crc32(term.encode()) % size for term in terms(text)}))
         ends.append(len(buckets))
-    return sparse.csr_array((np.ones(len(buckets), np.float32), buckets, ends), (len(ends) - 1, _BUCKETS))
+    return sparse.csr_array((np.ones(len(buckets), np.float32), buckets, ends), (len(ends) - 1, size))
 
 
 def unit_rows(matrix: sparse.csr_array, weights: NDArray[np.float32]) -> sparse.csr_array:

@@ -15,9 +15,9 @@ from torch.nn import functional as F
 
 from lexkit._folders import Json, write_json
 from lexkit._text import MASK, tokenize
+from lexkit_model._arrays import save_weights
 from lexkit_model._batches import equal_length_batches
 from lexkit_model._device import device
-from lexkit_model.reverse._arrays import save_weights
 from lexkit_model.reverse._baselines import BagOfWords, CategoryInference, Recurrent
 from lexkit_model.reverse._bilstm import BiLSTM
 from lexkit_model.reverse._candidates import Candidates, Prediction
