@@ -1,0 +1,45 @@
+"""Time wmfvec's factorisation beside the implicit library's: python benchmarks/factorisation.py data/en
+
+Both get the same matrix, width and iterations, in turns. implicit fits ones with the cells as confidences,
+which is not the paper's objective, and takes three steps of conjugate gradient where ours solves exactly.
+"""
+
+import sys
+import time
+
+from implicit.cpu.als import AlternatingLeastSquares
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+import lexkit
+from lexkit_model.senses import Settings
+from lexkit_model.senses._corpus import Corpus, other_definitions
+from lexkit_model.senses._inventory import Inventory
+from lexkit_model.senses._wmf import factorize
+
+dataset, settings = lexkit.load(sys.argv[1]), Settings(iterations=2)
+matrix = Corpus.of(Inventory(dataset.table), other_definitions(dataset.table("definitions"))).tfidf()
+
+
+def ours():
+    for _ in factorize(matrix, settings):
+        pass
+
+
+def theirs():
+    with threadpool_limits(1, "blas"):  # as its documentation asks
+        model = AlternatingLeastSquares(
+            settings.dimensions, settings.regularization, iterations=settings.iterations
+        )
+        model.fit(sparse.csr_matrix(matrix), show_progress=False)
+
+
+seconds = {ours: 0, theirs: 0}
+for solver in [ours, theirs] * 2:
+    start = time.perf_counter()
+    solver()
+    seconds[solver] += time.perf_counter() - start
+print(f"{matrix.shape[0]:,} by {matrix.shape[1]:,}, {matrix.nnz:,} cells")
+print(
+    f"lexkit {seconds[ours]:.1f} s, implicit {seconds[theirs]:.1f} s: {seconds[ours] / seconds[theirs]:.2f}"
+)

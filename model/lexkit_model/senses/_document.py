@@ -1,0 +1,75 @@
+"""A text whose content words are to be given senses."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lexkit_model.senses._corpus import FUNCTION_WORDS
+from lexkit_model.senses._inventory import Inventory
+
+
+class Word(NamedTuple):
+    sentence: int
+    position: int
+    lemma: str
+    senses: range  # not empty
+
+
+@dataclass(frozen=True)
+class Document:
+    """A node is one sense of one of the `words`. A word's nodes adjoin, in rank order."""
+
+    sentences: list[list[str]]
+    words: list[Word]
+
+    @cached_property
+    def senses(self) -> np.ndarray:
+        """The sense of each node."""
+        return np.array([sense for word in self.words for sense in word.senses], np.int64)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Each word's first node, and then the number of nodes."""
+        return np.cumsum([0, *(len(word.senses) for word in self.words)])
+
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """The word of each node."""
+        return np.repeat(np.arange(len(self.words)), np.diff(self.starts))
+
+    @cached_property
+    def lemmas(self) -> np.ndarray:
+        """For each word, a number that stands for its lemma."""
+        return np.unique([word.lemma for word in self.words], return_inverse=True)[1]
+
+    def choose(self, method: "Method") -> list[int]:
+        """Return each word's sense with the highest score. Of equals, the first wins."""
+        scores = method(self) if self.words else np.empty(0)
+        return [int(self.senses[start + scores[start:end].argmax()]) for start, end in pairwise(self.starts)]
+
+
+Method = Callable[[Document], np.ndarray]
+
+
+def documents(rows: pd.DataFrame, inventory: Inventory) -> Iterator[tuple[Document, pd.Index]]:
+    """Yield each document of one corpus of `tagged_text`, and the rows that its words came from."""
+    for _, tokens in rows.groupby("document", sort=False):
+        tokens = tokens.assign(sentence=pd.factorize(tokens["sentence"])[0])
+        content = tokens["instance"].notna() | (tokens["pos"].notna() & ~tokens["lemma"].isin(FUNCTION_WORDS))
+        words = {
+            row: Word(sentence, position, lemma, senses)
+            for row, sentence, position, lemma, pos in tokens.loc[
+                content, ["sentence", "position", "lemma", "pos"]
+            ].itertuples()
+            if (senses := inventory.senses_of(lemma, pos))
+        }
+        sentences = np.split(tokens["text"].to_numpy(), np.flatnonzero(np.diff(tokens["sentence"])) + 1)
+        yield (
+            Document([it.tolist() for it in sentences], list(words.values())),
+            pd.Index(list(words), dtype=int),
+        )

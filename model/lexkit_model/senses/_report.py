@@ -1,0 +1,55 @@
+"""Scores and senses, as people read them."""
+
+from collections.abc import Sequence
+
+from lexkit._console import print_table, say
+from lexkit._folders import Json
+from lexkit_model.senses._disambiguator import Neighbour, Tag
+from lexkit_model.senses._inventory import POS
+
+
+def print_report(report: Json) -> None:
+    rows = []
+    for title, methods in report["sets"].items():
+        for index, (name, ours) in enumerate(methods.items()):
+            paper, scores = report["paper"].get(title, {}).get(name, {}), {"all": ours} | ours["pos"]
+            f1 = [
+                (f"{scores[pos]['f1']:.1f}" if pos in scores else "")
+                + (f" ({paper[pos]:.1f})" if pos in paper else "")
+                for pos in ("all", *POS)
+            ]
+            heading = "" if index else f"{title} ({ours['n']:,})"
+            rows.append(
+                [
+                    heading,
+                    name + "*" * ours["uses_own_counts"],
+                    f"{ours['precision']:.1f}",
+                    f"{ours['recall']:.1f}",
+                    *f1,
+                ]
+            )
+    print_table(
+        ["Set", "Method", "Precision", "Recall", "F1", "Nouns", "Verbs", "Adjectives", "Adverbs"], rows
+    )
+    print("\nThe last four columns are F1. The paper's figures are in brackets.", *report["notes"], sep="\n")
+    if "semcor" in report["sets"]:
+        print("* This method uses counts drawn from SemCor, so its score there is too high.")
+
+
+def print_tags(tags: Sequence[Tag]) -> None:
+    if not tags:
+        say("The text has no content words.")
+        return
+    rows = [
+        [" ".join(it.text.split()), it.sense_id or "No sense", it.lexname or "", it.gloss or ""]
+        for it in tags
+    ]
+    # Rich would take minutes over a book.
+    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    for row in rows:
+        print("  ".join([*map(str.ljust, row, widths), row[3]]).rstrip())
+
+
+def print_neighbours(neighbours: Sequence[Neighbour]) -> None:
+    rows = [[it.sense_id, f"{it.score:.2f}", it.lexname, it.gloss] for it in neighbours]
+    print_table(["Sense", "Cosine", "Lexname", "Gloss"], rows, right=[1])

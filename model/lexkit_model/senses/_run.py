@@ -1,0 +1,76 @@
+"""A run of sense vectors: a folder that also holds the tables which disambiguation reads."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from safetensors import SafetensorError
+
+from lexkit import InputError, SourceError
+from lexkit._folders import read_manifest
+from lexkit_model._arrays import load_arrays
+from lexkit_model._encoder import Encoder
+from lexkit_model._transformer import Transformer
+from lexkit_model.senses._inventory import Inventory
+from lexkit_model.senses._settings import Settings
+from lexkit_model.senses._tagger import Tagger
+
+KIND = "wsd run"
+VECTORS = "sense_vectors.parquet"
+REPORT, KEYS = "report.json", "keys"
+
+
+class Run:
+    """Each part is read when it is first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.manifest = path, read_manifest(path, KIND)
+        self.settings = Settings(**self.manifest["settings"])
+        self.inventory = Inventory(self._table)
+
+    def has(self, table: str) -> bool:
+        return f"{table}.parquet" in self.manifest["files"]
+
+    def arrays(self, name: str) -> dict[str, Any]:
+        with self._reading():
+            return load_arrays(self.path / f"{name}.safetensors")
+
+    def vectors(self, name: str) -> Any:
+        """Return a dense or sparse matrix with a row for each synset."""
+        if name != "wmfvec":
+            return self.arrays(name)["vectors"]
+        with self._reading():
+            column = pq.read_table(self.path / VECTORS, columns=["vector"])["vector"].combine_chunks()
+        _, first_senses = np.unique(self.inventory.synset_of, return_index=True)
+        return column.flatten().to_numpy().reshape(len(column), -1)[first_senses]
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        with self._reading():
+            return Encoder(Transformer.saved(self.path / "encoder"))
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        with self._reading():
+            return Tagger(self.inventory, json.loads((self.path / "tagger.json").read_bytes()))
+
+    def _table(self, name: str) -> pd.DataFrame:
+        with self._reading():
+            return pq.read_table(self.path / f"{name}.parquet").to_pandas()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            for name, digest in self.manifest["files"].items():
+                if digest:
+                    (self.path / name).stat()
+            yield
+        except (OSError, ValueError, pa.ArrowException, SafetensorError, SourceError) as error:
+            raise InputError(f"{self.path} is damaged ({error}). Copy it again, or train it again.") from None
