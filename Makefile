@@ -8,6 +8,7 @@ RUNS ?= runs
 BUILD_ARGS ?=
 TRAIN_ARGS ?=
 STEPS ?= 500
+PORT ?= 8000
 
 BIN := $(VENV)/bin
 LEXKIT := $(BIN)/lexkit
@@ -22,7 +23,7 @@ export LEXKIT_MIRROR
 export GOMP_SPINCOUNT ?= 300
 export THP_MEM_ALLOC_ENABLE ?= 1
 
-.PHONY: help train-eval train-eval-zh build-en build-zh paper bench-train test lint
+.PHONY: help train-eval train-eval-zh wsd serve build-en build-zh paper bench-train test lint
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,6 +37,14 @@ train-eval-zh: build-zh ## The same for data/zh and runs/zh
 	$(LEXKIT) train "$(DATA)/zh" --out "$(RUNS)/zh" --preset $(PRESET) $(TRAIN_ARGS)
 	$(LEXKIT) eval "$(RUNS)/zh"
 	$(LEXKIT) stats "$(DATA)/zh" --html "$(RUNS)/zh/stats.html"
+
+wsd: build-en ## Train runs/wsd from data/en, and evaluate its disambiguation
+	$(LEXKIT) wsd train "$(DATA)/en" --out "$(RUNS)/wsd"
+	$(LEXKIT) wsd eval "$(RUNS)/wsd"
+
+serve: $(INSTALLED) ## Serve the reverse dictionaries in runs/, after training a quick one if there is none
+	@test -n "$$($(SERVABLE))" || $(MAKE) train-eval PRESET=quick
+	$(LEXKIT) serve $$($(SERVABLE)) --port $(PORT)
 
 build-en: $(INSTALLED) ## Only build data/en
 ifneq ($(LEXKIT_MIRROR),)
@@ -72,9 +81,12 @@ lint: $(INSTALLED) ## Check style, types and the layering of imports
 $(INSTALLED): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet $(TORCH)
-	$(BIN)/pip install --quiet -e '.[model,dev]'
+	$(BIN)/pip install --quiet -e '.[serve,dev]'
 	touch $@
 
+# The first run is the default, so en and zh come before any others.
+SERVABLE = grep -ls '"kind": "run"' $(foreach name,en zh *,$(RUNS)/$(name)/manifest.json) | \
+	sed 's|/manifest.json$$||' | awk '!seen[$$0]++'
 HAS_WORDNET = from lexkit_recipes._wordnet_files import installed_copy; raise SystemExit(not installed_copy())
 
 # Apt gets lists of its own: the system's may be empty or stale, and only root can update them. An update

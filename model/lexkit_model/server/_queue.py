@@ -1,0 +1,84 @@
+"""Lookups wait in one queue, and those with the same filters are answered together."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import torch
+
+from lexkit_model.reverse import Answer
+from lexkit_model.server._served import Served
+
+_BATCH = 8
+_WORKERS = 2  # more would wait for the interpreter
+
+
+class Busy(Exception):
+    """The queue is full."""
+
+
+class Kind(NamedTuple):
+    """What the lookups of a batch share."""
+
+    run: Served
+    by: Literal["meaning", "spelling", "frequency"]
+    k: int
+    pos: str | None
+    pattern: str | None
+    length: int | None
+
+
+@dataclass(eq=False)
+class _Job:
+    kind: Kind
+    query: str
+    answers: asyncio.Future[list[Answer]]
+    taken: bool = False
+
+
+class Queue:
+    """At most `limit` lookups wait or run. Much of a lookup uses one core, so workers split the cores."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit, self.jobs = limit, list[_Job]()
+        self._count = min(_WORKERS, torch.get_num_threads())
+        cores = torch.get_num_threads() // self._count
+        self._threads = ThreadPoolExecutor(self._count, initializer=torch.set_num_threads, initargs=(cores,))
+        self._workers: list[asyncio.Task[None]] = []
+
+    async def lookup(self, kind: Kind, query: str) -> list[Answer]:
+        if len(self.jobs) >= self.limit:
+            raise Busy
+        self.jobs.append(job := _Job(kind, query, asyncio.get_running_loop().create_future()))
+        self._workers = [worker for worker in self._workers if not worker.done()]
+        if len(self._workers) < self._count:
+            self._workers.append(asyncio.create_task(self._work()))
+        return await asyncio.shield(job.answers)
+
+    async def _work(self) -> None:
+        while waiting := [job for job in self.jobs if not job.taken]:
+            kind = waiting[0].kind
+            batch = [job for job in waiting if job.kind == kind][:_BATCH]
+            for job in batch:
+                job.taken = True
+            try:
+                found = await asyncio.wrap_future(
+                    self._threads.submit(_answer, kind, [job.query for job in batch])
+                )
+                for job, answers in zip(batch, found, strict=True):
+                    job.answers.set_result(answers)
+            except Exception as error:
+                for job in batch:
+                    job.answers.set_exception(error)
+            self.jobs = [job for job in self.jobs if job not in batch]
+
+
+def _answer(kind: Kind, queries: Sequence[str]) -> list[list[Answer]]:
+    run, by, k, pos, pattern, length = kind
+    if by == "spelling":
+        return [run.spelt_like(pattern or "", k)] * len(queries)
+    if by == "meaning":
+        return run.lookup(queries, k, pos=pos, pattern=pattern, length=length)
+    return [run.commonest(k, pos, pattern, length)] * len(queries)

@@ -1,0 +1,96 @@
+"""The routes of the API."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from lexkit import InputError
+from lexkit._folders import Json
+from lexkit_model.reverse import Answer
+from lexkit_model.reverse._lookup import MAX_PATTERN, MAX_QUERY
+from lexkit_model.reverse._search import WORST_RANK
+from lexkit_model.server import _datamuse
+from lexkit_model.server._queue import Kind, Queue
+from lexkit_model.server._served import Served
+
+
+class Search(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    q: str = Field(
+        "", max_length=MAX_QUERY, description="A description. Without it, frequent words come first."
+    )
+    k: int = Field(10, ge=1, le=WORST_RANK, description="The most words to return.")
+    pos: str = Field("", max_length=64)
+    pattern: str = Field("", max_length=MAX_PATTERN)
+    length: int | None = Field(None, ge=1, le=MAX_QUERY)
+    v: str = Field("", max_length=255, description="The run, by name or language. The first is the default.")
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+_REFUSALS: dict[int | str, Json] = {
+    "4XX": {"model": Refusal, "description": "400 for a mistake in the request, or 404 for an unknown word."},
+    503: {"model": Refusal, "description": "The queue of lookups is full."},
+}
+
+
+def routes(runs: dict[str, Served], queue: Queue) -> APIRouter:
+    router, about = APIRouter(responses=_REFUSALS), {name: run.about() for name, run in runs.items()}
+
+    def run_of(name: str) -> Served:
+        fitting = [name] if name in runs else [it for it in runs if name in ("", about[it]["language"])]
+        if not fitting:
+            raise InputError(f"v={name} is not a run. The runs are {', '.join(runs)}.")
+        return runs[fitting[0]]
+
+    async def find(search: Search, *, near: bool = False) -> list[Answer]:
+        run, pattern = run_of(search.v), search.pattern.strip() or None
+        kind = Kind(
+            run, "spelling" if near else "frequency", search.k, search.pos or None, pattern, search.length
+        )
+        if search.q.strip():
+            run.check(search.q)
+            kind = kind._replace(by="meaning")
+        return await queue.lookup(kind, search.q)
+
+    @router.get(
+        "/words/",
+        response_model=list[_datamuse.Word],
+        response_model_exclude_none=True,
+        include_in_schema=False,
+    )
+    @router.get("/words", response_model=list[_datamuse.Word], response_model_exclude_none=True)
+    async def words(given: Annotated[_datamuse.Parameters, Query()]) -> list[Json]:
+        """Find words by meaning and spelling, as Datamuse's `/words` does."""
+        given.check()
+        search = Search(q=given.ml, k=given.max, pos="", pattern=given.sp, length=None, v=given.v)
+        near = bool(given.sp.strip()) and set(given.sp).isdisjoint("?*[？＊")
+        return _datamuse.word_objects(await find(search, near=near), run_of(given.v), given.md)
+
+    @router.get("/search")
+    async def search(given: Annotated[Search, Query()]) -> list[Answer]:
+        """Find words with all filters, and the reasons for each, as `lexkit lookup --explain` does."""
+        return await find(given)
+
+    @router.get("/words/{word:path}")
+    async def word(word: str, v: str = "") -> Json:
+        """Get a word's frequency, definitions and labels."""
+        if (entry := run_of(v).entry(word)) is None:
+            raise HTTPException(404, f"The run has no word {word[:100]!r}.")
+        return entry
+
+    @router.get("/runs")
+    async def list_runs() -> list[Json]:
+        """List the runs, with their parts of speech and their sources."""
+        return [{"name": name} | facts for name, facts in about.items()]
+
+    @router.get("/health")
+    async def health() -> Json:
+        """Answer at once, even when the queue is full."""
+        return {"status": "ok", "runs": list(runs), "queued": len(queue.jobs), "queue_limit": queue.limit}
+
+    return router
