@@ -1,0 +1,72 @@
+"""What a release promises: its interface stays, and its folders keep opening.
+
+`interface.txt` may gain lines, and must never lose one. The folders in `format-1` must never be rewritten.
+"""
+
+import inspect
+from importlib import import_module
+from pathlib import Path
+
+import click
+import pytest
+
+import lexkit
+from lexkit._cli import main
+from lexkit_model import reverse, senses, server
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+PACKAGES = ["lexkit", "lexkit_recipes", "lexkit_model.reverse", "lexkit_model.senses", "lexkit_model.server"]
+
+
+def python_names(name, value):
+    """Yield a name, each of its parameters with any place that it has, and the same for its members."""
+    yield name
+    if inspect.isfunction(value) or (inspect.isclass(value) and not issubclass(value, Exception)):
+        for place, it in enumerate(inspect.signature(value).parameters.values()):
+            yield f"{name}({'' if it.kind >= it.KEYWORD_ONLY else f'{place}: '}{it.name})"
+    for member in vars(value) if inspect.isclass(value) else ():
+        if not member.startswith("_"):
+            yield from python_names(f"{name}.{member}", getattr(value, member))
+
+
+def command_names(name, command):
+    yield name
+    yield from (f"{name} {spelling}" for it in command.params for spelling in it.opts)
+    for own in command.list_commands(None) if isinstance(command, click.Group) else ():
+        yield from command_names(f"{name} {own}", command.get_command(None, own))
+
+
+def interface():
+    for package in map(import_module, PACKAGES):
+        for name in package.__all__:
+            yield from python_names(f"{package.__name__}.{name}", getattr(package, name))
+    yield from command_names("lexkit", main)
+    for path, route in server.create_app(FORMAT_1 / "fused").openapi()["paths"].items():
+        yield f"GET {path}"
+        yield from (f"GET {path} {it['name']}" for it in route["get"].get("parameters", []))
+
+
+def test_the_public_names_options_and_routes_are_the_pinned_ones():
+    assert set(interface()) == set(Path(__file__).with_name("interface.txt").read_text().splitlines())
+
+
+def test_a_dataset_of_format_1_opens_whole():
+    dataset = lexkit.load(FORMAT_1 / "dataset")
+    assert lexkit.validate(dataset) == []
+    rows = {name: len(dataset.table(name)) for name in dataset.tables}
+    assert rows == {"words": 6, "definitions": 7, "queries": 1, "pos": 7, "morphemes": 2, "sememes": 3}
+    assert dataset.label_matrix("sememes", min_words=2).labels == ["route|道路"]
+
+
+@pytest.mark.parametrize(
+    ("run", "query", "word"), [("fused", "a pet that purrs", "cat"), ("bilstm-zh", "夜空里的亮带", "银河")]
+)
+def test_a_run_of_format_1_answers(run, query, word):
+    answer = reverse.ReverseDictionary(FORMAT_1 / run).lookup(query)[0]
+    assert (answer.word, answer.definition) == (word, query)
+
+
+def test_a_wsd_run_of_format_1_scores_and_tags(tmp_path):
+    report = senses.evaluate(FORMAT_1 / "wsd", semcor=True, keys=tmp_path)
+    assert report["sets"]["senseval2"]["jcn+wmfvec"]["f1"] == 100
+    assert senses.Disambiguator(FORMAT_1 / "wsd").tag("A keyboard and a mouse.")[1].synset == "mouse.n.02"
