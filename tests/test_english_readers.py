@@ -145,7 +145,10 @@ def test_sememes_reach_the_same_senses_under_debians_offsets(real, senses):
     debian = senses.assign(offset=senses["offset"] + 18 * verbs + adjectives)
     assert [senses.loc[moved, "synset"].nunique() for moved in (verbs, adjectives)] == [9026, 8946]
     sememes = _hownet.read_synset_sememes(real["hownet-synsets"])
-    assert _hownet.sememes_of_senses(sememes, debian).equals(_hownet.sememes_of_senses(sememes, senses))
+    ours, theirs = (
+        _wordnet.join_by_offset(sememes, it, "")[["word", "sense_id", "label"]] for it in (senses, debian)
+    )
+    assert ours.equals(theirs)
 
 
 @pytest.mark.mirror

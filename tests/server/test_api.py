@@ -39,6 +39,14 @@ def test_metadata_has_datamuses_shape(get):
     assert word["tags"] == ["v", "n", "f:10.000000"]
 
 
+def test_metadata_changes_no_word_or_score(get):
+    bare, full = (get("/words", ml="a way for cars", md=flags).json() for flags in ("", "p"))
+    assert {it["word"]: it["score"] for it in bare} == pytest.approx(
+        {it["word"]: it["score"] for it in full}, abs=1
+    )
+    assert get("/words", ml="a way for cars", sp="zz*").json() == []
+
+
 def test_a_word_has_all_its_labels_in_order(get):
     assert get("/words/Highway").json()["labels"]["morphemes"] == ["high", "way"]
     assert get("/words/銀河", v="bilstm-zh").json()["labels"]["categories"] == ["C", "Cb"]

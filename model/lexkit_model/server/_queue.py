@@ -28,6 +28,7 @@ class Kind(NamedTuple):
     pos: str | None
     pattern: str | None
     length: int | None
+    bare: bool = False
 
 
 @dataclass(eq=False)
@@ -76,9 +77,11 @@ class Queue:
 
 
 def _answer(kind: Kind, queries: Sequence[str]) -> list[list[Answer]]:
-    run, by, k, pos, pattern, length = kind
+    run, by, k, pos, pattern, length, bare = kind
     if by == "spelling":
         return [run.spelt_like(pattern or "", k)] * len(queries)
+    if by == "meaning" and bare:
+        return run.bare_lookup(queries, k, pattern)
     if by == "meaning":
         return run.lookup(queries, k, pos=pos, pattern=pattern, length=length)
     return [run.commonest(k, pos, pattern, length)] * len(queries)

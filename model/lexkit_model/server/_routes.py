@@ -47,14 +47,14 @@ def routes(runs: dict[str, Served], queue: Queue) -> APIRouter:
             raise InputError(f"v={name} is not a run. The runs are {', '.join(runs)}.")
         return runs[fitting[0]]
 
-    async def find(search: Search, *, near: bool = False) -> list[Answer]:
+    async def find(search: Search, *, near: bool = False, bare: bool = False) -> list[Answer]:
         run, pattern = run_of(search.v), search.pattern.strip() or None
         kind = Kind(
             run, "spelling" if near else "frequency", search.k, search.pos or None, pattern, search.length
         )
         if search.q.strip():
             run.check(search.q)
-            kind = kind._replace(by="meaning")
+            kind = kind._replace(by="meaning", bare=bare)
         return await queue.lookup(kind, search.q)
 
     @router.get(
@@ -69,7 +69,9 @@ def routes(runs: dict[str, Served], queue: Queue) -> APIRouter:
         given.check()
         search = Search(q=given.ml, k=given.max, pos="", pattern=given.sp, length=None, v=given.v)
         near = bool(given.sp.strip()) and set(given.sp).isdisjoint("?*[？＊")
-        return _datamuse.word_objects(await find(search, near=near), run_of(given.v), given.md)
+        return _datamuse.word_objects(
+            await find(search, near=near, bare=not given.md), run_of(given.v), given.md
+        )
 
     @router.get("/search")
     async def search(given: Annotated[Search, Query()]) -> list[Answer]:

@@ -1,11 +1,13 @@
 """A run, with what the server asks of it besides lookups."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from torch import Tensor
 
 from lexkit._folders import Json
 from lexkit._spelling import near_spellings
-from lexkit._text import normalize_word
+from lexkit._text import normalize_script, normalize_word
 from lexkit_model.reverse import Answer, ReverseDictionary
 
 
@@ -27,6 +29,17 @@ class Served(ReverseDictionary):
     def check(self, query: str) -> None:
         """Refuse a query before it waits, and before it can fail the others in its batch."""
         self._check(query)
+
+    def bare_lookup(self, queries: Sequence[str], k: int, pattern: str | None) -> list[list[Answer]]:
+        """Give only words and scores, since the reasons of a hundred words take as long as finding them."""
+        lexicon, answers = self._lexicon, []
+        texts = [normalize_script(text, lexicon.language) for text in queries]
+        found = self._search(texts, self._allowed(None, pattern, None))
+        for ids, scores, valid in zip(found.word_ids, found.scores, found.valid, strict=True):
+            ranked, places = (scores[valid] - scores[valid].mean()).sort(descending=True, stable=True)
+            best = zip(ids[valid][places[:k]].tolist(), ranked[:k].tolist(), strict=True)
+            answers.append([Answer(lexicon.words[word], score, None, None, []) for word, score in best])
+        return answers
 
     def commonest(self, k: int, pos: str | None, pattern: str | None, length: int | None) -> list[Answer]:
         """With no description, the words that pass the filters are ranked by frequency."""
