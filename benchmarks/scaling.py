@@ -1,4 +1,4 @@
-"""Train on some definitions and on ten times as many: python benchmarks/scaling.py data/en 10000
+"""Train on some definitions and on ten times as many: python benchmarks/scaling.py data/en 5000
 
 Words and labels stay the same. Each size is one epoch of `lexkit train --model bilstm`, in its own process.
 """
