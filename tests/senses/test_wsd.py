@@ -64,7 +64,12 @@ def test_tag_finds_lemmas_and_expressions_and_says_what_has_no_sense(tagger):
 
 @pytest.mark.parametrize(
     ("text", "lemmas"),
-    [("Guinea-pigs", ["guinea pig"]), ("The cát isn't", ["cat"]), ("İzmir-cat", ["izmir", "cat"])],
+    [
+        ("Guinea-pigs", ["guinea pig"]),
+        ("The cát isn't", ["cat"]),
+        ("İzmir-cat", ["izmir", "cat"]),
+        ("gutting", ["gut"]),
+    ],
 )
 def test_hyphens_accents_and_clitics_hide_no_word(tagger, text, lemmas):
     tags = tagger.tag(text)

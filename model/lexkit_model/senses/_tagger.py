@@ -124,9 +124,11 @@ class Tagger:
         return list(max(paths.values(), key=lambda path: path[0])[1])
 
     def _lemma(self, form: str, pos: str) -> str | None:
-        """SemCor's choice comes first, unless it is outdated, as the verb "gutted" is."""
+        """SemCor's choice comes first. WordNet's exceptions lack some doubled letters, as in "gutted"."""
         usual: str = self.counts["lemmas"].get(f"{pos} {form}", "")
-        return usual if self.inventory.senses_of(usual, pos) else self.inventory.lemma(form, pos)
+        single = re.sub(r"([b-df-hj-np-tv-z])\1(ed|ing)$", r"\1", form) if pos == "verb" else form
+        choices = (usual, self.inventory.lemma(form, pos), single)
+        return next((it for it in choices if it and self.inventory.senses_of(it, pos)), None)
 
     def _is_verb(self, form: str) -> bool:
         readings = self.readings(form)
