@@ -175,23 +175,26 @@ class ReverseDictionary:
     def _labels(self, word_id: int, predicted: list[np.ndarray]) -> dict[str, list[str]]:
         labels = {}
         for (channel, table), scores in zip(self._lexicon.channels.items(), predicted, strict=True):
-            own = _columns(table.matrix, word_id)
+            own = row_columns(table.matrix, word_id)
             labels[channel.table] = [table.labels[index] for index in own[np.argsort(-scores[own])][:_LABELS]]
         return labels
+
+    def _gloss_rows(self, word_id: int) -> range:
+        return range(*np.searchsorted(self._glosses.word_ids, [word_id, word_id + 1]))
 
     def _best_gloss(
         self, word_id: int, matches: np.ndarray, pos: str | None
     ) -> tuple[str | None, str | None]:
         """Return a part of speech and a definition. One of the wanted part of speech comes first."""
         glosses, tags = self._glosses, self._lexicon.pos
-        own = "/".join(tags.labels[index] for index in _columns(tags.matrix, word_id)) or None
-        if not (rows := range(*np.searchsorted(glosses.word_ids, [word_id, word_id + 1]))):
+        own = "/".join(tags.labels[index] for index in row_columns(tags.matrix, word_id)) or None
+        if not (rows := self._gloss_rows(word_id)):
             return pos or own, None
         row = max(rows, key=lambda row: (pos is None or glosses.pos[row] in (pos, ""), matches[row]))
         return glosses.pos[row] or pos or own, glosses.texts[row]
 
 
-def _columns(matrix: sparse.csr_array, row: int) -> np.ndarray:
+def row_columns(matrix: sparse.csr_array, row: int) -> np.ndarray:
     return np.asarray(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
 
 

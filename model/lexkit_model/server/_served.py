@@ -9,6 +9,7 @@ from lexkit._folders import Json
 from lexkit._spelling import near_spellings
 from lexkit._text import normalize_script, normalize_word
 from lexkit_model.reverse import Answer, ReverseDictionary
+from lexkit_model.reverse._lookup import row_columns
 
 
 class Served(ReverseDictionary):
@@ -68,7 +69,7 @@ class Served(ReverseDictionary):
             word_id := lexicon.ids.get(word, lexicon.ids.get(normalize_word(word, lexicon.language)))
         ) is None:
             return None
-        rows = range(*np.searchsorted(glosses.word_ids, [word_id, word_id + 1]))
+        rows = self._gloss_rows(word_id)
         return {
             "word": lexicon.words[word_id],
             "zipf": round(float(lexicon.zipf[word_id]), 2),
@@ -76,10 +77,7 @@ class Served(ReverseDictionary):
                 {"pos": glosses.pos[row] or None, "definition": glosses.texts[row]} for row in rows
             ],
             "labels": {
-                name: [
-                    table.labels[it]
-                    for it in table.matrix.indices[slice(*table.matrix.indptr[word_id : word_id + 2])]
-                ]
+                name: [table.labels[it] for it in row_columns(table.matrix, word_id)]
                 for name, table in lexicon.tables.items()
             },
         }
