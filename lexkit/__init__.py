@@ -9,34 +9,45 @@ from typing import TYPE_CHECKING, Any
 from lexkit._errors import InputError, LexkitError, SourceError
 
 if TYPE_CHECKING:
-    from lexkit._dataset import Dataset, LabelMatrix, load
-    from lexkit._export import export
-    from lexkit._show import describe
-    from lexkit._stats import stats
-    from lexkit._validate import validate
+    from lexkit.dataset._dataset import Dataset, LabelMatrix, load
+    from lexkit.dataset._export import export
+    from lexkit.dataset._schema import check_table_name
+    from lexkit.dataset._validate import validate
+    from lexkit.dataset._writer import Draft, write_dataset
+    from lexkit.language import Language
+    from lexkit.lexicon._describe import describe
+    from lexkit.reports._stats import stats
 
 __version__ = "0.1.0"
 __all__ = [
     "Dataset",
+    "Draft",
     "InputError",
     "LabelMatrix",
+    "Language",
     "LexkitError",
     "SourceError",
+    "check_table_name",
     "describe",
     "export",
     "load",
     "stats",
     "validate",
+    "write_dataset",
 ]
 
 _HOMES = {
-    "Dataset": "_dataset",
-    "LabelMatrix": "_dataset",
-    "describe": "_show",
-    "export": "_export",
-    "load": "_dataset",
-    "stats": "_stats",
-    "validate": "_validate",
+    "Dataset": "dataset._dataset",
+    "Draft": "dataset._writer",
+    "LabelMatrix": "dataset._dataset",
+    "Language": "language",
+    "check_table_name": "dataset._schema",
+    "describe": "lexicon._describe",
+    "export": "dataset._export",
+    "load": "dataset._dataset",
+    "stats": "reports._stats",
+    "validate": "dataset._validate",
+    "write_dataset": "dataset._writer",
 }
 
 

@@ -1,6 +1,6 @@
 """`python -m lexkit`."""
 
-from lexkit._cli import main
+from lexkit.cli import main
 
 if __name__ == "__main__":
     main(prog_name="lexkit")

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from lexkit._cli import main
+from lexkit.cli import main
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -11,19 +11,25 @@ import click
 import pytest
 
 import lexkit
-from lexkit._cli import main
+from lexkit.cli import main
 from lexkit_model import reverse, senses, server
 
 FORMAT_1 = Path(__file__).with_name("format-1")
-PACKAGES = ["lexkit", "lexkit_recipes", "lexkit_model.reverse", "lexkit_model.senses", "lexkit_model.server"]
+PACKAGES = [
+    "lexkit",
+    *(f"lexkit.{name}" for name in ("cli", "files", "progress", "sources", "store")),
+    "lexkit_recipes",
+    *(f"lexkit_model.{name}" for name in ("reverse", "senses", "server")),
+]
 
 
 def python_names(name, value):
     """Yield a name, each of its parameters with any place that it has, and the same for its members."""
     yield name
     if inspect.isfunction(value) or (inspect.isclass(value) and not issubclass(value, Exception)):
-        for place, it in enumerate(inspect.signature(value).parameters.values()):
-            yield f"{name}({'' if it.kind >= it.KEYWORD_ONLY else f'{place}: '}{it.name})"
+        for place, parameter in enumerate(inspect.signature(value).parameters.values()):
+            position = "" if parameter.kind >= parameter.KEYWORD_ONLY else f"{place}: "
+            yield f"{name}({position}{parameter.name})"
     for member in vars(value) if inspect.isclass(value) else ():
         if not member.startswith("_"):
             yield from python_names(f"{name}.{member}", getattr(value, member))
@@ -31,7 +37,7 @@ def python_names(name, value):
 
 def command_names(name, command):
     yield name
-    yield from (f"{name} {spelling}" for it in command.params for spelling in it.opts)
+    yield from (f"{name} {spelling}" for option in command.params for spelling in option.opts)
     for own in command.list_commands(None) if isinstance(command, click.Group) else ():
         yield from command_names(f"{name} {own}", command.get_command(None, own))
 
@@ -43,7 +49,7 @@ def interface():
     yield from command_names("lexkit", main)
     for path, route in server.create_app(FORMAT_1 / "fused").openapi()["paths"].items():
         yield f"GET {path}"
-        yield from (f"GET {path} {it['name']}" for it in route["get"].get("parameters", []))
+        yield from (f"GET {path} {parameter['name']}" for parameter in route["get"].get("parameters", []))
 
 
 def test_the_public_names_options_and_routes_are_the_pinned_ones():

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lexkit._writer import Draft
+from lexkit import Draft
 
 SOURCES = {
     "wordnet": {"version": "3.0", "digest": "a", "terms": "Open terms", "citation": "Net 1995"},

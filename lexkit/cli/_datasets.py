@@ -1,0 +1,76 @@
+"""`lexkit stats`, `show`, `validate` and `export`."""
+
+from pathlib import Path
+
+import click
+
+import lexkit
+from lexkit._errors import InputError
+from lexkit.progress import say
+from lexkit.reports._console import print_json
+
+_dataset = click.argument("dataset", type=click.Path(path_type=Path))
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
+
+
+@click.command()
+@_dataset
+@_json
+@click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write a report with plots."
+)
+def stats(dataset: Path, as_json: bool, html: Path | None) -> None:
+    """Report how well the words of a dataset are labelled."""
+    from lexkit.reports._stats_html import page
+    from lexkit.reports._stats_text import print_stats
+
+    report = lexkit.stats(dataset)
+    if html:
+        html.parent.mkdir(parents=True, exist_ok=True)
+        html.write_text(page(report), encoding="utf-8", newline="\n")
+        say(f"Wrote {html}")
+    (print_json if as_json else print_stats)(report)
+
+
+@click.command()
+@_dataset
+@click.argument("words", metavar="WORD...", nargs=-1, required=True)
+@_json
+def show(dataset: Path, words: tuple[str, ...], as_json: bool) -> None:
+    """Print all that a dataset knows of some words."""
+    from lexkit.lexicon._describe import Lexicon
+    from lexkit.reports._entry_text import as_text
+
+    lexicon = Lexicon(lexkit.load(dataset))
+    entries, unknown = [], []
+    for word in words:
+        try:
+            entries.append(lexicon.describe(word))
+        except InputError as error:
+            unknown.append(str(error))
+    if as_json:
+        print_json(entries)
+    elif entries:
+        print("\n\n".join(map(as_text, entries)))
+    if unknown:
+        raise InputError("\n".join(dict.fromkeys(unknown)))
+
+
+@click.command()
+@_dataset
+def validate(dataset: Path) -> None:
+    """Check the schemas, keys, digests and leaks of a dataset."""
+    if problems := lexkit.validate(dataset):
+        print(*problems, sep="\n")
+        raise InputError(f"{dataset} is not valid; build it again.")
+    print(f"{dataset} is valid.")
+
+
+@click.command()
+@_dataset
+@click.option("--format", required=True, type=click.Choice(["multird", "csv", "jsonl"], case_sensitive=False))
+@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where to write.")
+@click.option("--shareable", is_flag=True, help="Leave out what its terms forbid passing on.")
+def export(dataset: Path, out: Path, format: str, shareable: bool) -> None:
+    """Write a dataset in another format."""
+    print(f"Wrote {lexkit.export(dataset, out, format=format, shareable=shareable)}")

@@ -1,0 +1,76 @@
+"""The `lexkit` command. Subcommands load by name, so that each pays only for its own imports."""
+
+import os
+from importlib import import_module
+from typing import Any
+
+import click
+
+from lexkit import __version__
+from lexkit._errors import LexkitError
+from lexkit.progress import _printing
+
+# These modules import nothing heavy until their command runs.
+_COMMANDS = {
+    "sources": "lexkit.cli._sources:sources",
+    "build-en": "lexkit_recipes._commands:build_en",
+    "build-zh": "lexkit_recipes._commands:build_zh",
+    "import-multird": "lexkit_recipes._commands:import_multird",
+    "stats": "lexkit.cli._datasets:stats",
+    "show": "lexkit.cli._datasets:show",
+    "validate": "lexkit.cli._datasets:validate",
+    "annotate": "lexkit_recipes._commands:annotate",
+    "export": "lexkit.cli._datasets:export",
+    "train": "lexkit_model.commands._reverse:train",
+    "eval": "lexkit_model.commands._reverse:evaluate",
+    "compare": "lexkit_model.commands._reverse:compare",
+    "lookup": "lexkit_model.commands._reverse:lookup",
+    "serve": "lexkit_model.commands._reverse:serve",
+    "wsd": "lexkit_model.commands._senses:wsd",
+}
+_EXTRAS = {
+    "torch": "model",
+    "transformers": "model",
+    "safetensors": "model",
+    "tokenizers": "model",
+    "tomotopy": "model",
+    **dict.fromkeys(["fastapi", "fastapi_offline", "pydantic", "uvicorn"], "serve"),
+    "spacy": "spacy",
+}
+
+
+class _Lexkit(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(module), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with _printing():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader of a pipe has gone.
+        except (LexkitError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+        except ModuleNotFoundError as error:
+            if not (extra := _EXTRAS.get(str(error.name).partition(".")[0])):
+                raise
+            raise click.ClickException(
+                f"This command needs {error.name}. In lexkit's checkout, run: pip install '.[{extra}]'"
+            ) from error
+
+
+@click.group(cls=_Lexkit, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Build Parquet label tables from lexical resources, and train models on them."""
+    # Torch's threads spin while they wait, which slows training many times over on a machine in use.
+    os.environ.setdefault("GOMP_SPINCOUNT", "300")
+    # Large tensors come and go at each step, and huge pages spare most of their page faults.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")

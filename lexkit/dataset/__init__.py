@@ -1,0 +1,1 @@
+"""Datasets: their schemas and cards, and reading, writing, checking and exporting them."""

@@ -1,0 +1,113 @@
+"""The dataset card, and the terms that each table carries."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from lexkit.dataset._coverage import headline, overview, percent, warnings
+from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._schema import schema_of
+from lexkit.sources._catalogue import SOURCES
+from lexkit.store import Json
+
+CARD = "README.md"
+
+_FROM_WORDNET = ("senses", "synsets", "relations", "inflections")
+_TEXT = ("definitions", "queries")
+_UNLISTED_TERMS = {
+    "wordfreq": "CC BY-SA 4.0",
+    "jieba": "MIT",
+    "model-written": "MIT, as part of lexkit",
+    "characters": "those of the words table",
+}
+
+
+def terms_of(table: str, tables: Mapping[str, Json], sources: Mapping[str, Json]) -> dict[str, str]:
+    """Return the terms of each source of a table, given the manifest's tables and sources."""
+    names = tables[table]["sources"]
+    if table in _FROM_WORDNET:
+        names = ["wordnet"]
+    elif table == "words":  # Headwords come from the dictionaries, and frequencies from wordfreq.
+        names = [*tables.get("definitions", {}).get("sources", []), "wordfreq"]
+    return {
+        name: sources.get(name, {}).get("terms") or _UNLISTED_TERMS.get(name, "not recorded")
+        for name in names
+    }
+
+
+def card(dataset: Dataset) -> str:
+    """Return the text of a dataset's README. Its header lets Hugging Face `datasets` load each table."""
+    report = overview(dataset)
+    tables = dataset.manifest["tables"].items()
+    used = [(name, source) for name, source in dataset.manifest["sources"].items() if "missing" not in source]
+    sections = [
+        _header(dataset),
+        f"# Lexical label tables ({_escape(dataset.language)})",
+        f"{_escape(headline(report))}. Built by lexkit; `manifest.json` has the options and the digests.",
+        *(f"> {_escape(warning)}" for warning in warnings(report)),
+        "## Tables",
+        "Read a table with `pandas.read_parquet`, or with `datasets.load_dataset(folder, table)`. The latter "
+        "calls the whole table `train`; the `split` column of `definitions` says what may be trained on.",
+        _table(
+            ["Table", "Rows", "Columns"],
+            (
+                [name, f"{table['rows']:,}", ", ".join(schema_of(name).columns.names)]
+                for name, table in tables
+            ),
+        ),
+        "## Coverage",
+        _table(
+            ["Table", "All words", "Benchmark words"],
+            (
+                [name, percent(table["all"]), percent(table["benchmark"])]
+                for name, table in report["tables"].items()
+            ),
+        ),
+        "## Terms",
+        "Tables carry the terms of their sources, so they differ. Where none are recorded, the rows were "
+        "computed or supplied by the builder, and may derive from any source under Credits.",
+        _table(
+            ["Table", "Source", "Terms"],
+            ([name, source, terms] for name, table in tables for source, terms in table["terms"].items()),
+        ),
+        *_no_derivatives(dataset),
+        "## Credits",
+        _table(
+            ["Source", "Version", "Terms", "Citation"],
+            (
+                [name, *(source.get(key) or "" for key in ("version", "terms", "citation"))]
+                for name, source in used
+            ),
+        ),
+        "The `zipf` frequencies are from wordfreq, by Robyn Speer.",
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _no_derivatives(dataset: Dataset) -> list[str]:
+    """Say which tables hold text from a source that does not allow changed copies."""
+    closed = {name for name, source in SOURCES.items() if source.derivatives == "forbidden"}
+    tables = dataset.manifest["tables"]
+    held = {table: closed.intersection(tables[table]["sources"]) for table in _TEXT if table in tables}
+    if not (sources := sorted(set().union(*held.values()))):
+        return []
+    names = " and ".join(f"`{table}`" for table in held if held[table])
+    return [f"**Do not pass on {names}.** The terms of {' and '.join(sources)} forbid sharing changed text."]
+
+
+def _header(dataset: Dataset) -> str:
+    # A JSON string is a YAML string, so a name such as `no` or `007` stays a name.
+    lines = ["---", f"language: [{json.dumps(dataset.language)}]", "configs:"]
+    for name in dataset.tables:
+        lines += [f"- config_name: {json.dumps(name)}", f"  data_files: {json.dumps(f'{name}.parquet')}"]
+    return "\n".join([*lines, "---"])
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = (header, ["---"] * len(header), *rows)
+    return "\n".join(f"| {' | '.join(_escape(str(cell)) for cell in line)} |" for line in lines)
+
+
+def _escape(text: str) -> str:
+    """Keep text from being read as Markdown or HTML. An underscore inside a word means nothing there."""
+    return re.sub(r"[\\`*\[\]<|&~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,69 @@
+"""A dataset in other formats."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from lexkit._errors import InputError
+from lexkit.dataset._dataset import Dataset, as_dataset
+from lexkit.dataset._multird_export import write_multird
+from lexkit.files._writers import WRITERS
+from lexkit.progress import say
+from lexkit.sources._catalogue import SOURCES
+from lexkit.store import Json, StrPath, digests, replacing, write_manifest
+
+FORMATS = ("multird", "csv", "jsonl")
+
+
+def export(dataset: Dataset | StrPath, out: StrPath, *, format: str, shareable: bool = False) -> Path:
+    """Write a dataset to the folder `out` as `csv`, `jsonl` or `multird`, and return the folder.
+
+    With `shareable`, rows are left out if their source's terms forbid passing them on, or are not known.
+    """
+    dataset, out = as_dataset(dataset), Path(out)
+    if format not in FORMATS:
+        raise InputError(f"The format is one of {', '.join(FORMATS)}, not {format!r}.")
+    closed = _closed_sources(dataset) if shareable else {}
+    with replacing(out, "export") as folder:
+        tables, left_out = {}, []
+        for name in dataset.tables:
+            rows = dataset.table(name)
+            barred = rows["source"].isin(closed) if "source" in rows else pd.Series(False, rows.index)
+            for source, count in rows.loc[barred, "source"].value_counts().items() if barred.any() else ():
+                left_out.append({"table": name, "source": source, "rows": count, "terms": closed[source]})
+            tables[name] = rows[~barred]
+        # The shortest decimal of a float32, and not its many digits as a float64.
+        tables["words"]["zipf"] = tables["words"]["zipf"].astype(float).round(2)
+        if format == "multird":
+            write_multird(folder, tables, dataset)
+        else:
+            for name, rows in tables.items():
+                WRITERS[format](rows, folder / f"{name}.{format}")
+        about: Json = {key: dataset.manifest[key] for key in ("language", "notes", "sources")}
+        about["terms"] = {name: table["terms"] for name, table in dataset.manifest["tables"].items()}
+        write_manifest(
+            folder, "export", about | {"format": format, "left_out": left_out, "files": digests(folder)}
+        )
+    for entry in left_out:
+        say("Left out {rows:,} rows of {table} from {source}. Terms: {terms}.".format(**entry))
+    if shareable:
+        unstated = [
+            name
+            for name in dataset.manifest["sources"]
+            if name in SOURCES
+            and SOURCES[name].derivatives == "unstated"
+            and "missing" not in dataset.manifest["sources"][name]
+        ]
+        say("Nothing was left out." * (not left_out) or "The rest was kept.")
+        if unstated:
+            say(f"These sources state no terms for their data, so judge for yourself: {', '.join(unstated)}.")
+    return out
+
+
+def _closed_sources(dataset: Dataset) -> dict[str, str]:
+    """Return the terms of each source whose rows may not be passed on."""
+    return {
+        name: source.get("terms", "")
+        for name, source in dataset.manifest["sources"].items()
+        if source.get("shareable") is False or (name in SOURCES and SOURCES[name].derivatives == "forbidden")
+    }

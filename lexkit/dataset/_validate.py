@@ -1,0 +1,178 @@
+"""Checking a dataset. Each check yields one line for each kind of problem that it finds."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from lexkit.dataset._columns import is_in, repeats
+from lexkit.dataset._dataset import Dataset, as_dataset
+from lexkit.dataset._schema import SPLITS, schema_of
+from lexkit.language import Language
+from lexkit.store import StrPath, file_digest
+from lexkit.store._manifest import MANIFEST
+
+Tables = dict[str, pd.DataFrame]
+Problems = Iterator[str]
+
+_MANIFEST_KEYS = ("language", "notes", "sources", "tables", "files")
+_SYNSET_COLUMNS = (
+    ("senses", "synset"),
+    ("relations", "synset"),
+    ("relations", "target"),
+    ("concept_counts", "synset"),
+)
+
+
+def validate(dataset: Dataset | StrPath) -> list[str]:
+    """Return the problems of a dataset, one line each. A valid dataset has none."""
+    dataset = as_dataset(dataset)
+    if absent := [key for key in _MANIFEST_KEYS if key not in dataset.manifest]:
+        return [f"{MANIFEST}: lacks {', '.join(absent)}"]
+    problems = list(_digests(dataset))
+    # The checks of content see only the tables that have the right columns.
+    tables = {}
+    for name in dataset.tables:
+        try:
+            table = pq.read_table(dataset.path / f"{name}.parquet")
+        except (pa.ArrowException, OSError):
+            problems.append(f"{name}: cannot be read")
+            continue
+        if table.num_rows != (rows := dataset.manifest["tables"][name]["rows"]):
+            problems.append(f"{name}: has {table.num_rows:,} rows, and the manifest says {rows:,}")
+        if wrong := list(_columns(name, table)):
+            problems += wrong
+        else:
+            tables[name] = table
+    return problems + content_problems(tables, dataset.language)
+
+
+def content_problems(tables: Mapping[str, pa.Table], language: str) -> list[str]:
+    """Return the problems of tables that have the right columns."""
+    frames = {name: table.to_pandas() for name, table in tables.items()}
+    return [
+        *_keys(tables),
+        *_word_ids(frames),
+        *_references(frames),
+        *_splits(frames),
+        *_morphemes(frames),
+        *_leaks(frames, Language.of(language)),
+    ]
+
+
+def _digests(dataset: Dataset) -> Problems:
+    if "words" not in dataset.tables:
+        yield f"{MANIFEST}: lists no words table"
+    expected = {(f"{name}.parquet", table["digest"]) for name, table in dataset.manifest["tables"].items()}
+    for name, digest in sorted(expected | set(dataset.manifest["files"].items())):
+        if not (dataset.path / name).is_file():
+            yield f"{name}: is missing"
+        elif file_digest(dataset.path / name) != digest:
+            yield f"{name}: its digest is not the manifest's, so it has changed since it was written"
+
+
+def _columns(name: str, table: pa.Table) -> Problems:
+    schema = schema_of(name).columns
+    found, expected = (
+        ", ".join(f"{field.name} {field.type}" for field in fields) for fields in (table.schema, schema)
+    )
+    if found != expected:
+        yield f"{name}: has the columns ({found}), and should have ({expected})"
+        return
+    for field in schema:
+        if not field.nullable and table[field.name].null_count:
+            yield f"{name}: the required column {field.name} has nulls"
+
+
+def _keys(tables: Mapping[str, pa.Table]) -> Problems:
+    for name, table in tables.items():
+        if key := schema_of(name).key:
+            culprits = table["word" if "word" in table.column_names else key[0]].filter(repeats(table, key))
+            yield from _found(name, f"repeated key ({', '.join(key)})", culprits.to_pandas())
+
+
+def _word_ids(tables: Tables) -> Problems:
+    if "words" not in tables:
+        return
+    words = tables["words"]["word"]
+    for name, rows in tables.items():
+        if "word_id" in rows:
+            ids = rows["word_id"].to_numpy()
+            if name == "words":
+                wrong = ids != np.arange(len(ids))
+            else:
+                ids = np.where((ids >= 0) & (ids < len(words)), ids, -1)
+                wrong = rows["word"] != words.array.take(ids, allow_fill=True)
+            yield from _found(name, "word_id is not the word's row in words", rows["word"][wrong])
+
+
+def _references(tables: Tables) -> Problems:
+    for name, column in _SYNSET_COLUMNS:
+        if name in tables and "synsets" in tables:
+            dangling = _absent(tables[name][column], tables["synsets"]["synset"])
+            yield from _found(name, f"{column} is not in synsets", dangling)
+    if "definitions" in tables and "senses" in tables:
+        # Other dictionaries number their senses in their own ways.
+        keys = tables["definitions"]["sense_id"][tables["definitions"]["source"] == "wordnet"].dropna()
+        yield from _found(
+            "definitions", "sense_id is not in senses", _absent(keys, tables["senses"]["sense_id"])
+        )
+
+
+def _splits(tables: Tables) -> Problems:
+    if "definitions" not in tables:
+        return
+    rows = tables["definitions"]
+    yield from _found("definitions", f"split is none of {', '.join(SPLITS)}", _absent(rows["split"], SPLITS))
+    firsts = rows[["word_id", "word"]][~rows.duplicated(["word_id", "split"])]
+    yield from _found(
+        "definitions", "word is in several splits", firsts["word"][firsts.duplicated("word_id")]
+    )
+
+
+def _morphemes(tables: Tables) -> Problems:
+    if "morphemes" not in tables:
+        return
+    rows = tables["morphemes"].sort_values(["word_id", "position"])
+    starts = np.flatnonzero(~rows.duplicated("word_id"))
+    labels = pa.table({"label": rows["label"]})["label"].cast(pa.string()).combine_chunks()
+    pieces = pa.ListArray.from_arrays(np.append(starts, len(rows)), labels)
+    words = rows["word"].iloc[starts]
+    wrong = words != pc.binary_join(pieces, "").to_pandas().array
+    yield from _found("morphemes", "pieces do not concatenate to the word", words[wrong])
+
+
+def _leaks(tables: Tables, language: Language) -> Problems:
+    if "queries" not in tables or "definitions" not in tables:
+        return
+    queries, definitions = tables["queries"], tables["definitions"]
+    definitions = definitions[is_in(definitions["word"], queries["word"])]
+
+    unseen = queries["word"][queries["test_set"] == "unseen"].drop_duplicates()
+    used = definitions["word"][definitions["split"].isin(["train", "dev"])]
+    yield from _found(
+        "queries", "leak: unseen target has a train or dev definition", unseen[is_in(unseen, used)]
+    )
+
+    descriptions = queries[queries["test_set"] == "description"]
+    train = definitions[(definitions["split"] == "train") & definitions["word"].isin(descriptions["word"])]
+    trained = {(row.word, *language.tokenize(row.definition)) for row in train.itertuples()}
+    leaked = [
+        row.word for row in descriptions.itertuples() if (row.word, *language.tokenize(row.query)) in trained
+    ]
+    yield from _found(
+        "queries", "leak: description is a training definition of its target", pd.Series(leaked)
+    )
+
+
+def _absent(values: pd.Series, allowed: pd.Series | tuple[str, ...]) -> pd.Series:
+    return values[~is_in(values, allowed)]
+
+
+def _found(table: str, problem: str, culprits: pd.Series) -> Problems:
+    if len(culprits):
+        examples = ", ".join(map(repr, culprits.drop_duplicates().head(3)))
+        yield f"{table}: {problem} ({len(culprits):,} in all, such as {examples})"

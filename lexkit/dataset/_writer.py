@@ -1,0 +1,106 @@
+"""Writing a dataset."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from lexkit._errors import InputError
+from lexkit.dataset._card import CARD, card, terms_of
+from lexkit.dataset._columns import repeats
+from lexkit.dataset._dataset import Dataset, load
+from lexkit.dataset._schema import schema_of
+from lexkit.dataset._validate import content_problems
+from lexkit.store import Json, StrPath, file_digest, replacing, write_manifest
+
+# A dictionary makes any other column larger and slower to write.
+_REPETITIVE = ["corpus", "document", "label", "lexname", "pos", "relation", "source", "split", "tag"]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a recipe hands over.
+
+    Tables need no `word_id`, and may hold repeated rows or words that `words` lacks: the writer numbers the
+    words, and keeps the first row of each key. `sources` gives each source's `version`, `digest`, `terms` and
+    `citation`, or under `missing` why it was left out. `files` are texts to save beside the tables.
+    """
+
+    language: str
+    tables: Mapping[str, pd.DataFrame]
+    sources: Mapping[str, Json] = field(default_factory=dict)
+    seed: int = 0
+    options: Json = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    files: Mapping[str, str] = field(default_factory=dict)
+
+
+def write_dataset(draft: Draft, out: StrPath) -> Dataset:
+    """Write a draft and its card to `out`, whole or not at all. A draft that is not valid is refused."""
+    out = Path(out)
+    with replacing(out, "dataset") as folder:
+        tables, problems = _write_tables(folder, draft)
+        if problems:
+            raise InputError("\n  ".join([f"{out} was not written, because of its content:", *problems]))
+        for name, table in tables.items():
+            table["terms"] = terms_of(name, tables, draft.sources)
+        files = {f"{name}.parquet": table["digest"] for name, table in tables.items()}
+        files |= {name: _write_text(folder / name, text) for name, text in draft.files.items()}
+        manifest: Json = {
+            "language": draft.language,
+            "seed": draft.seed,
+            "options": draft.options,
+            "notes": list(draft.notes),
+            "sources": dict(draft.sources),
+            "tables": tables,
+            "files": files,
+        }
+        files[CARD] = _write_text(folder / CARD, card(Dataset(folder, manifest)))
+        write_manifest(folder, "dataset", manifest)
+        written = load(folder)  # now, while no other writer can be replacing `out`
+    return Dataset(out, written.manifest)
+
+
+def _write_text(file: Path, text: str) -> str:
+    file.write_text(text, encoding="utf-8", newline="\n")
+    return file_digest(file)
+
+
+def _write_tables(folder: Path, draft: Draft) -> tuple[dict[str, Json], list[str]]:
+    """Return each table's entry in the manifest, and the problems of their content."""
+    words = pa.array(draft.tables["words"]["word"].dropna().drop_duplicates().sort_values(), pa.string())
+    # Arrow releases the GIL, so threads use both cores.
+    with ThreadPoolExecutor(2) as pool:
+        jobs = {name: pool.submit(_conform, name, rows, words) for name, rows in draft.tables.items()}
+        tables = {name: job.result() for name, job in jobs.items()}
+        problems = pool.submit(content_problems, tables, draft.language)
+        jobs = {name: pool.submit(_write_table, folder, name, table) for name, table in tables.items()}
+        return {name: job.result() for name, job in jobs.items()}, problems.result()
+
+
+def _conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
+    """Give rows the columns, the key and the order of their table."""
+    schema = schema_of(name)
+    fields = [column for column in schema.columns if column.name != "word_id"]
+    rows = rows.reindex(columns=[column.name for column in fields])
+    table = pa.table({column.name: pa.array(rows[column.name]).cast(column.type) for column in fields})
+    if "word_id" in schema.columns.names:
+        ids = pc.index_in(table["word"], words)
+        table = table.add_column(0, "word_id", ids)
+        table = table.filter(ids.is_valid()) if ids.null_count else table
+    if gaps := [column.name for column in fields if not column.nullable and table[column.name].null_count]:
+        raise InputError(f"Every row of the table {name} needs a value for {', '.join(gaps)}.")
+    order = pc.sort_indices(table, [(column, "ascending") for column in schema.order]).to_numpy()
+    return table.take(order[~repeats(table, schema.key)[order]]).cast(schema.columns).combine_chunks()
+
+
+def _write_table(folder: Path, name: str, table: pa.Table) -> Json:
+    file = folder / f"{name}.parquet"
+    pq.write_table(table, file, compression="zstd", use_dictionary=_REPETITIVE)
+    sources = sorted(table["source"].unique().to_pylist()) if "source" in table.column_names else []
+    return {"rows": len(table), "digest": file_digest(file), "sources": sources}

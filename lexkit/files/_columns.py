@@ -1,0 +1,120 @@
+"""Finding the columns of a user's table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from lexkit._errors import InputError
+from lexkit.language import Language
+from lexkit.progress import warn
+
+_OTHER_NAMES = {
+    "word": "words headword lemma term 词 詞 词语 詞語 词条 詞條 词目 单词",
+    "definition": "definitions gloss glosses meaning meanings 释义 釋義 解释 解釋 定义",
+    "pos": "partofspeech wordclass 词性 詞性",
+    "label": "labels category tag tags 标签 类别",
+    "query": "queries description descriptions definition definitions 描述",
+}
+
+
+class Row(NamedTuple):
+    """`problem` says why a row cannot be used."""
+
+    line: int
+    names: tuple[str, ...] = ()
+    cells: Sequence[object] = ()
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a user has said of their files. `columns` maps lexkit's names to theirs, or to numbers from 1."""
+
+    columns: Mapping[str, str | int] = field(default_factory=dict)
+    encoding: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.columns if name not in _OTHER_NAMES]:
+            raise InputError(
+                f"--columns cannot map {unknown[0]!r}. It maps {', '.join(_OTHER_NAMES)} to your own names, "
+                "as in word=Headword,definition=Sense."
+            )
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise InputError(f"A delimiter is one character that is no quote, not {self.delimiter!r}.")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns to find in the file `path`. `also` is one more name for the last `required` one."""
+
+    path: Path
+    language: Language
+    required: tuple[str, ...]
+    optional: tuple[str, ...]
+    hints: Hints
+    also: str = ""
+
+    @property
+    def numbered(self) -> bool:
+        """Whether the user has given every column by number, so that the file needs no header."""
+        return all(str(self.hints.columns.get(name)).isdecimal() for name in self.required)
+
+    def is_header(self, cells: Sequence[object]) -> bool:
+        if self.numbered:
+            return sum(map(is_column_name, cells)) >= len(self.required)
+        return self.places(cells) is not None
+
+    def places(self, names: Sequence[object]) -> dict[str, int] | None:
+        """Return where each column is among `names`, or None if a required one is absent."""
+        keys = [_key(name) for name in names]
+        found = {
+            name: places for name in (*self.required, *self.optional) if (places := self._find(name, keys))
+        }
+        if not found.keys() >= set(self.required):
+            return None
+        for name, places in found.items():
+            if len(places) > 1:
+                both = " and ".join(f"{names[place]!r} (column {place + 1})" for place in places[:2])
+                raise InputError(f"{self.path}: the {name} may be {both}. Choose with --columns {name}=NAME.")
+        return {name: places[0] for name, places in found.items()}
+
+    def warn_of_absent_hints(self, names: Sequence[object]) -> None:
+        """Hints serve all files of a command, so one that does not fit is no error."""
+        for name in (*self.required, *self.optional):
+            given = _key(self.hints.columns.get(name, 0))
+            if not given.isdecimal() and given not in map(_key, names):
+                warn(f"{self.path} has no column {self.hints.columns[name]!r}, which --columns names.")
+
+    def absent(self) -> InputError:
+        named, numbered = (
+            ",".join(f"{name}={example}" for name, example in zip(self.required, examples, strict=False))
+            for examples in (["NAME"] * 2, "12")
+        )
+        wanted = " and ".join(str(self.hints.columns.get(name, name)) for name in self.required)
+        return InputError(
+            f"{self.path} has no header that names {wanted}. Give your names with --columns {named} or, "
+            f"where there is no header, --columns {numbered}. --delimiter names an unusual separator."
+        )
+
+    def _find(self, name: str, keys: list[str]) -> list[int]:
+        given = _key(self.hints.columns.get(name, ""))
+        if given.isdecimal() and given not in keys:
+            return [int(given) - 1] if 0 < int(given) <= len(keys) else []
+        others = [*_OTHER_NAMES[name].split(), _key(self.also) * (name == self.required[-1])]
+        taken = {_key(theirs) for ours, theirs in self.hints.columns.items() if ours != name} | {""}
+        for choices in ([given], [name], others):
+            if places := [place for place, key in enumerate(keys) if key in choices and key not in taken]:
+                return places
+        return []
+
+
+def is_column_name(name: object) -> bool:
+    return any(_key(name) in (ours, *others.split()) for ours, others in _OTHER_NAMES.items())
+
+
+def _key(name: object) -> str:
+    return re.sub(r"[\W_]", "", "" if name is None else str(name).lower())

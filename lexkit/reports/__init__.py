@@ -1,0 +1,1 @@
+"""What a dataset holds, as text and HTML."""

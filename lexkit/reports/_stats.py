@@ -1,0 +1,170 @@
+"""How well the words of a dataset are labelled. Sets of words are masks over `word_id`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lexkit.dataset._columns import Mask, is_in
+from lexkit.dataset._coverage import coverage_of, covering_tables, overview, rows_per_word
+from lexkit.dataset._dataset import Dataset, as_dataset
+from lexkit.dataset._schema import SPLITS
+from lexkit.store import Json, StrPath
+
+SCOPES = {"all": "All words", "benchmark": "Benchmark words"}
+BREAKDOWNS = {"by_frequency": "Zipf frequency", "by_pos": "POS", "by_split": "Split"}
+
+_LISTED = 20
+_LAST_BIN = 10
+_BANDS = {"5 and up": 5, "4 to 5": 4, "3 to 4": 3, "2 to 3": 2, "under 2": 0}
+# Morphemes include these so that they concatenate to the word, but they say nothing of it.
+_SEPARATOR = r"[\s-]+"
+
+
+@dataclass(frozen=True)
+class _Words:
+    spelling: pd.Series
+    most_frequent_first: NDArray[np.intp]
+    benchmark: Mask
+    breakdowns: dict[str, dict[str, Mask]]
+
+
+def stats(dataset: Dataset | StrPath) -> Json:
+    """Return the coverage and the labels of each label table, and the coverage of the definitions.
+
+    The result is what `lexkit stats --json` prints.
+    """
+    dataset = as_dataset(dataset)
+    words = _read_words(dataset)
+    return overview(dataset) | {
+        "tables": {name: _table_stats(dataset, name, words) for name in covering_tables(dataset)},
+        "test_sets": _test_sets(dataset, words),
+    }
+
+
+def _read_words(dataset: Dataset) -> _Words:
+    words = dataset.table("words")
+    zipf = words["zipf"].to_numpy()
+    bands, taken = {}, zipf <= 0
+    for band, floor in _BANDS.items():
+        bands[band] = (zipf >= floor) & ~taken
+        taken = taken | bands[band]
+    pos = _groups(dataset, "pos", "label", len(words))
+    splits = _groups(dataset, "definitions", "split", len(words))
+    breakdowns = {
+        "by_frequency": bands,
+        "by_pos": dict(sorted(pos.items(), key=lambda group: -np.count_nonzero(group[1]))),
+        "by_split": {split: splits[split] for split in SPLITS if split in splits},
+    }
+    return _Words(
+        words["word"],
+        np.argsort(-zipf, kind="stable"),
+        words["benchmark"].to_numpy(),
+        {name: _with_rest(groups) for name, groups in breakdowns.items()},
+    )
+
+
+def _groups(dataset: Dataset, table: str, column: str, size: int) -> dict[str, Mask]:
+    """Return the words that have each value of a column."""
+    if table not in dataset.tables:
+        return {}
+    rows = dataset.table(table, ["word_id", column])
+    codes, values = pd.factorize(rows[column], sort=True)
+    masks = np.zeros((len(values), size), bool)
+    masks[codes, rows["word_id"].to_numpy()] = True
+    return dict(zip(values, masks, strict=True))
+
+
+def _with_rest(groups: dict[str, Mask]) -> dict[str, Mask]:
+    """Add a group for the words that are in no other, and drop the empty groups."""
+    if not groups:
+        return {}
+    rest = ~np.any(list(groups.values()), axis=0)
+    return {name: mask for name, mask in (groups | {"(none)": rest}).items() if mask.any()}
+
+
+def _table_stats(dataset: Dataset, name: str, words: _Words) -> Json:
+    per_word = rows_per_word(dataset, name)
+    covered = per_word > 0
+    about_labels: Json = {}
+    if name != "definitions":
+        rows = dataset.table(name, ["word_id", "label"])
+        per_word, about_labels = _labels(name, rows, len(covered))
+    if name == "categories":
+        levels = dataset.table(name, ["word_id", "label", "level"]).groupby("level")
+        about_labels["levels"] = {str(level): _level_stats(rows, words) for level, rows in levels}
+    return {
+        "rows": dataset.manifest["tables"][name]["rows"],
+        "sources": dataset.manifest["tables"][name]["sources"],
+        "all": _scope_stats(covered, np.ones_like(covered), words),
+        "benchmark": _scope_stats(covered, words.benchmark, words),
+        "per_word": _distribution(per_word[covered]),
+        **about_labels,
+    }
+
+
+def _level_stats(rows: pd.DataFrame, words: _Words) -> Json:
+    per_word, about_labels = _labels("categories", rows, len(words.benchmark))
+    covered = per_word > 0
+    return {
+        "rows": len(rows),
+        "all": coverage_of(covered, np.ones_like(covered)),
+        "benchmark": coverage_of(covered, words.benchmark),
+        "per_word": _distribution(per_word[covered]),
+        **about_labels,
+    }
+
+
+def _labels(name: str, rows: pd.DataFrame, size: int) -> tuple[NDArray[np.intp], Json]:
+    """Return how many distinct labels each word has, and the commonest labels."""
+    codes, labels = pd.factorize(rows["label"], sort=True)
+    pairs = rows["word_id"].to_numpy(np.int64) * len(labels) + codes
+    if name == "morphemes":
+        pairs = pairs[~labels.str.fullmatch(_SEPARATOR)[codes]]
+    word_ids, codes = np.divmod(pd.unique(pairs), len(labels))
+    counts = np.bincount(codes)
+    distinct = int(np.count_nonzero(counts))
+    commonest = np.argsort(-counts, kind="stable")[: min(_LISTED, distinct)]
+    return np.bincount(word_ids, minlength=size), {
+        "labels": distinct,
+        "commonest": [{"label": labels[code], "words": int(counts[code])} for code in commonest],
+    }
+
+
+def _scope_stats(covered: Mask, scope: Mask, words: _Words) -> Json:
+    order = words.most_frequent_first
+    uncovered = order[(scope & ~covered)[order]][:_LISTED]
+    breakdowns = {
+        name: {group: coverage_of(covered, scope & mask) for group, mask in groups.items()}
+        for name, groups in words.breakdowns.items()
+    }
+    return coverage_of(covered, scope) | breakdowns | {"uncovered": words.spelling.iloc[uncovered].tolist()}
+
+
+def _distribution(counts: NDArray[np.intp]) -> Json:
+    if not len(counts):
+        return {"mean": 0.0, "median": 0.0, "max": 0, "histogram": {}}
+    bins = enumerate(np.bincount(np.minimum(counts, _LAST_BIN)).tolist())
+    return {
+        "mean": float(counts.mean()),
+        "median": float(np.median(counts)),
+        "max": int(counts.max()),
+        "histogram": {f"{n}+" if n == _LAST_BIN else str(n): words for n, words in bins if n},
+    }
+
+
+def _test_sets(dataset: Dataset, words: _Words) -> Json:
+    if "queries" not in dataset.tables:
+        return {}
+    queries = dataset.table("queries", ["test_set", "word"])
+    targets = is_in(words.spelling, queries["word"])
+    known, candidates = words.spelling[targets], words.spelling[targets & words.benchmark]
+    return {
+        name: {
+            "queries": len(rows),
+            "in_words": int(is_in(rows, known).sum()),
+            "in_benchmark": int(is_in(rows, candidates).sum()),
+        }
+        for name, rows in queries.groupby("test_set")["word"]
+    }

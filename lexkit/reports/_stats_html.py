@@ -1,0 +1,118 @@
+"""Statistics as one page that needs no other file. Plots are CSS, so the browser's fonts show any script."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+
+from lexkit.dataset._coverage import headline, percent, warnings
+from lexkit.reports._stats import SCOPES
+from lexkit.reports._stats_text import (
+    LEVEL_HEADER,
+    TEST_SET_HEADER,
+    commonest,
+    coverage_rows,
+    gaps,
+    level_rows,
+    query_rows,
+    summary,
+)
+from lexkit.store import Json
+
+_HEAD = """<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<style>
+:root { color-scheme: light dark; --bar: #4b8fd680; --faint: #8882 }
+* { print-color-adjust: exact }
+body { font: 15px/1.45 system-ui, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif;
+  max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
+h2 { margin-top: 2.5rem; border-bottom: 1px solid #8886 }
+h3 { font-size: 1rem; margin: 1rem 0 .4rem }
+table { border-spacing: 6px 2px; font-variant-numeric: tabular-nums }
+th { font-weight: normal; text-align: left }
+td { text-align: right }
+.wide td:not(.bar), thead th:not(:first-child) { padding-left: .8rem }
+thead th, tr.opens th:first-child { font-weight: 600 }
+thead th:not(:first-child) { text-align: right }
+tr.opens > * { border-top: .7rem solid transparent; background-clip: padding-box }
+.wide { overflow-x: auto; white-space: nowrap }
+.bar { min-width: 6.5rem; padding: 0 .4rem;
+  background-image: linear-gradient(to right, var(--bar) var(--share), var(--faint) var(--share)) }
+.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: 0 2rem }
+.plots table { width: 100% }
+.plots th { overflow-wrap: anywhere }
+.plots .bar { width: 50% }
+.note { border-left: 4px solid #d9922e; background: var(--faint); padding: .4rem .8rem }
+.word { display: inline-block; background: var(--faint); border-radius: 4px; padding: 0 .4rem; margin: 2px 0 }
+</style>"""
+
+
+def page(report: Json) -> str:
+    parts = [
+        '<!doctype html>\n<html lang="en">',
+        _HEAD,
+        _text("title", f"Label coverage ({report['language']})"),
+        "<h1>Label coverage</h1>",
+        _text("p", headline(report)),
+        *(f'<p class="note">{escape(warning)}</p>' for warning in warnings(report)),
+        *(_coverage(report, scope) for scope in SCOPES),
+        *(_details(name, table) for name, table in report["tables"].items()),
+        _test_sets(report),
+        "</html>\n",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _coverage(report: Json, scope: str) -> str:
+    rows = []
+    for heading, group, tables in coverage_rows(report, scope):
+        names = _text("th", heading) + _text("th", group) + _text("td", f"{tables[0]['words']:,}")
+        bars = "".join(_bar(table["share"], percent(table)) for table in tables)
+        rows.append(f'<tr class="{"opens" if heading else ""}">{names}{bars}</tr>')
+    return _text("h2", SCOPES[scope]) + _table(["", "", "Words", *report["tables"]], rows) if rows else ""
+
+
+def _details(name: str, table: Json) -> str:
+    unit = "Labels" if "labels" in table else "Definitions"
+    lists = "".join(
+        _text("h3", title) + " ".join(f'<bdi class="word">{escape(word)}</bdi>' for word in words)
+        for title, words in gaps(table).items()
+    )
+    panels = [
+        _plot(f"{unit} per word (words)", table["per_word"]["histogram"]),
+        *(_plot(f"{title} (words)", counts) for title, counts in commonest(table).items()),
+        lists,
+    ]
+    plots = "".join(f"<div>{panel}</div>" for panel in panels if panel)
+    levels = _figures(LEVEL_HEADER, level_rows(table))
+    return f'{_text("h2", name)}{_text("p", summary(table))}{levels}<div class="plots">{plots}</div>'
+
+
+def _test_sets(report: Json) -> str:
+    figures = _figures(TEST_SET_HEADER, query_rows(report))
+    return figures and f"<h2>Queries</h2>{figures}"
+
+
+def _figures(header: Iterable[str], rows: Iterable[list[str]]) -> str:
+    lines = [f"<tr>{_text('th', name)}{''.join(_text('td', n) for n in cells)}</tr>" for name, *cells in rows]
+    return _table(header, lines) if lines else ""
+
+
+def _plot(title: str, counts: Mapping[str, int]) -> str:
+    if not counts:
+        return ""
+    most = max(counts.values())
+    rows = "\n".join(f"<tr>{_text('th', name)}{_bar(n / most, f'{n:,}')}</tr>" for name, n in counts.items())
+    return f"{_text('h3', title)}<table>{rows}</table>"
+
+
+def _table(header: Iterable[str], rows: Iterable[str]) -> str:
+    head, body = "".join(_text("th", name) for name in header), "\n".join(rows)
+    return f'<div class="wide"><table><thead><tr>{head}</tr></thead>{body}</table></div>'
+
+
+def _bar(share: float, text: str) -> str:
+    return f'<td class="bar" style="--share:{share:.1%}">{escape(text)}</td>'
+
+
+def _text(tag: str, text: str) -> str:
+    return f"<{tag}>{escape(text)}</{tag}>"

@@ -1,0 +1,88 @@
+"""Statistics as text for a terminal."""
+
+from lexkit.dataset._coverage import headline, percent, warnings
+from lexkit.reports._console import console, print_table
+from lexkit.reports._stats import BREAKDOWNS, SCOPES
+from lexkit.store import Json
+
+TEST_SET_HEADER = ("Test set", "Queries", "Target in words", "Target in benchmark")
+LEVEL_HEADER = ("Level", "Categories", "Rows", "Per covered word", *SCOPES.values())
+
+
+def print_stats(report: Json) -> None:
+    out = console()
+    out.print(headline(report))
+    for warning in warnings(report):
+        out.print(f"Note: {warning}", soft_wrap=True)
+    tables = report["tables"]
+    for scope, title in SCOPES.items():
+        if rows := coverage_rows(report, scope):
+            out.print(f"\n{title}: coverage", style="bold")
+            cells = [
+                [breakdown, group, f"{row[0]['words']:,}", *map(percent, row)]
+                for breakdown, group, row in rows
+            ]
+            print_table(["", "", "Words", *tables], cells, right=range(2, 3 + len(tables)))
+    for name, table in tables.items():
+        out.print(f"\n{name}", style="bold")
+        lines = [summary(table)]
+        for title, counts in commonest(table).items():
+            lines.append(f"{title}: " + ", ".join(f"{label} ({words:,})" for label, words in counts.items()))
+        lines += [f"{title}: {', '.join(words)}" for title, words in gaps(table).items()]
+        for line in lines:
+            out.print(f"  {line}", soft_wrap=True)
+        if levels := level_rows(table):
+            out.print()
+            print_table(LEVEL_HEADER, levels, right=range(1, len(LEVEL_HEADER)))
+    if report["test_sets"]:
+        out.print()
+        print_table(TEST_SET_HEADER, query_rows(report), right=(1, 2, 3))
+
+
+def summary(table: Json) -> str:
+    labels = f", {table['labels']:,} labels" if "labels" in table else ""
+    sources = f" from {', '.join(table['sources'])}" if table["sources"] else ""
+    return "{rows:,} rows{0}{1}. Per covered word: mean {mean:.2f}, median {median:g}, max {max:,}.".format(
+        sources, labels, rows=table["rows"], **table["per_word"]
+    )
+
+
+def commonest(table: Json) -> dict[str, dict[str, int]]:
+    """Return the commonest labels under a title. Each level has its own, or the coarsest would fill it."""
+    parts = {f"Commonest at level {level}": part for level, part in table.get("levels", {}).items()}
+    return {
+        title: {top["label"]: top["words"] for top in part["commonest"]}
+        for title, part in (parts or {"Commonest": table}).items()
+        if part.get("commonest")
+    }
+
+
+def level_rows(table: Json) -> list[list[str]]:
+    return [
+        [level, f"{part['labels']:,}", f"{part['rows']:,}", f"{part['per_word']['mean']:.2f}"]
+        + [percent(part[scope]) for scope in SCOPES]
+        for level, part in table.get("levels", {}).items()
+    ]
+
+
+def gaps(table: Json) -> dict[str, list[str]]:
+    """Return the most frequent words that a table leaves out, under a title for each scope."""
+    titles = {"all": "Most frequent words with none", "benchmark": "Most frequent benchmark words with none"}
+    return {title: words for scope, title in titles.items() if (words := table[scope]["uncovered"])}
+
+
+def coverage_rows(report: Json, scope: str) -> list[tuple[str, str, list[Json]]]:
+    """Return for each group of words: the heading that it opens, its name and each table's coverage."""
+    tables = [table[scope] for table in report["tables"].values()]
+    if not tables or not tables[0]["words"]:
+        return []
+    rows = [("Total", "", tables)]
+    for breakdown, heading in BREAKDOWNS.items():
+        groups = [group for group, coverage in tables[0][breakdown].items() if coverage["words"]]
+        for index, group in enumerate(groups):
+            rows.append(("" if index else heading, group, [table[breakdown][group] for table in tables]))
+    return rows
+
+
+def query_rows(report: Json) -> list[list[str]]:
+    return [[name, *(f"{n:,}" for n in counts.values())] for name, counts in report["test_sets"].items()]

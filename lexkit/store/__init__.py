@@ -1,0 +1,25 @@
+"""What lexkit keeps on disk: folders that appear whole or not at all, their manifests, and the cache."""
+
+from lexkit.store._cache import cached, home, is_cached
+from lexkit.store._digests import digest, digests, file_digest
+from lexkit.store._folders import check_replaceable, replacing
+from lexkit.store._manifest import Json, has_manifest, read_manifest, write_json, write_manifest
+from lexkit.store._places import StrPath, beside
+
+__all__ = [
+    "Json",
+    "StrPath",
+    "beside",
+    "cached",
+    "check_replaceable",
+    "digest",
+    "digests",
+    "file_digest",
+    "has_manifest",
+    "home",
+    "is_cached",
+    "read_manifest",
+    "replacing",
+    "write_json",
+    "write_manifest",
+]

@@ -1,0 +1,86 @@
+"""Folders that appear whole or not at all."""
+
+import errno
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lexkit._errors import InputError
+from lexkit.store._manifest import MANIFEST, has_manifest, read_manifest
+from lexkit.store._places import beside, lock, recover, restore
+
+
+def check_replaceable(folder: Path, kind: str) -> None:
+    """Refuse a place that cannot be written, or holds anything but a `kind`. Call it before slow work."""
+    if Path.cwd().is_relative_to(place := folder.resolve()):
+        raise InputError(f"{folder} holds the current folder and cannot be replaced: choose another --out.")
+    recover(folder)
+    _check_kind(folder, kind)
+    try:
+        place.parent.mkdir(parents=True, exist_ok=True)
+        beside(place, "lock").touch()
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written ({error.strerror}): choose another --out.") from None
+
+
+def _check_kind(folder: Path, kind: str) -> None:
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        try:
+            read_manifest(folder, kind)
+        except InputError as error:
+            raise InputError(f"{error} It will not be replaced: choose another --out.") from None
+
+
+@contextmanager
+def replacing(folder: Path, kind: str) -> Iterator[Path]:
+    """Yield an empty folder that takes the place of `folder` if the block ends well.
+
+    Writers take turns. Files that the user has put into the old folder move to the new one.
+    """
+    folder = folder.resolve()
+    new, old = beside(folder, "new"), beside(folder, "old")
+    # A lock means that another writer may be between its renames, so the folder is then judged after it.
+    if not beside(folder, "lock").exists() or Path.cwd().is_relative_to(folder):
+        check_replaceable(folder, kind)
+    with lock(folder):
+        restore(folder)
+        _check_kind(folder, kind)
+        for leftover in (new, old):
+            shutil.rmtree(leftover, ignore_errors=True)
+        new.mkdir()
+        try:
+            yield new
+            if folder.exists():
+                _carry_over(folder, new)
+                folder.rename(old)
+            new.rename(folder)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            advice = f"{os.strerror(error.errno)}. Make room, or choose another --out."
+            raise OSError(f"{folder} was not written, and is as it was: {advice}") from error
+        finally:
+            shutil.rmtree(new, ignore_errors=True)
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def _carry_over(folder: Path, new: Path) -> None:
+    """Copy what the manifest of `folder` does not list under `files`."""
+    if not has_manifest(folder):
+        return
+    ours = {
+        MANIFEST,
+        *(name.partition("/")[0] for name in json.loads((folder / MANIFEST).read_bytes())["files"]),
+    }
+    for entry in folder.iterdir():
+        if entry.name in ours:
+            continue
+        if (new / entry.name).exists():
+            raise InputError(f"{entry} is not lexkit's, and would be overwritten. Move it, and try again.")
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.copytree(entry, new / entry.name, symlinks=True)
+        else:
+            shutil.copy2(entry, new / entry.name, follow_symlinks=False)

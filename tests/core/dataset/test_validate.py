@@ -1,0 +1,87 @@
+import json
+import shutil
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import lexkit
+from lexkit import write_dataset
+from tiny_lexicon import draft
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return write_dataset(draft(), tmp_path_factory.mktemp("en")).path
+
+
+@pytest.fixture
+def out(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "en")
+
+
+def test_a_synonym_that_shares_an_unseen_words_gloss_is_no_leak(cli, out):
+    glosses = lexkit.load(out).table("definitions").query("definition == 'a way for travel'")
+    assert set(glosses["split"]) == {"train", "unseen"}
+    assert cli("validate", out).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "change", "problem"),
+    [
+        ("pos", 0, {"label": None}, "required column label has nulls"),
+        ("pos", 4, {"label": "noun"}, "repeated key (word_id, label)"),
+        ("pos", 0, {"word": "zzz"}, "word_id is not"),
+        ("pos", 0, {"word_id": 99}, "word_id is not"),
+        ("words", 7, {"word_id": 8}, "word_id is not"),
+        ("senses", 0, {"synset": "gone"}, "synset is not in synsets"),
+        ("relations", 0, {"synset": "gone"}, "synset is not in synsets"),
+        ("relations", 0, {"target": "gone"}, "target is not in synsets"),
+        ("definitions", 0, {"sense_id": "gone"}, "sense_id is not in senses"),
+        ("definitions", 0, {"split": "test"}, "split is none of"),
+        ("definitions", 1, {"split": "dev"}, "several splits (1 in all, such as 'road')"),
+        ("morphemes", 0, {"label": "bye"}, "do not concatenate to the word (1 in all, such as 'by-way')"),
+        ("morphemes", 0, {"position": 9}, "do not concatenate"),
+        ("definitions", 3, {"split": "train"}, "leak: unseen target"),
+        ("definitions", 3, {"split": "dev"}, "leak: unseen target"),
+        ("queries", 0, {"query": "A main  road."}, "leak: description"),
+    ],
+)
+def test_each_check_can_fail(out, table, row, change, problem):
+    file = out / f"{table}.parquet"
+    old = pq.read_table(file)
+    rows = old.to_pylist()
+    rows[row] |= change
+    pq.write_table(pa.Table.from_pylist(rows, pa.schema(f.with_nullable(True) for f in old.schema)), file)
+    digest, found = lexkit.validate(out)
+    assert digest.startswith(f"{table}.parquet: its digest")
+    assert problem in found
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "problem"),
+    [
+        ("model.txt", lambda file: file.write_text("other"), "model.txt: its digest"),
+        ("README.md", lambda file: file.unlink(), "README.md: is missing"),
+        ("words.parquet", lambda file: file.unlink(), "words.parquet: is missing"),
+        ("pos.parquet", lambda file: file.write_bytes(file.read_bytes()[:99]), "pos: cannot be read"),
+        ("pos.parquet", lambda file: pq.write_table(pq.read_table(file)[1:], file), "has 5 rows"),
+        (
+            "pos.parquet",
+            lambda file: pq.write_table(pq.read_table(file).drop("word"), file),
+            "has the columns",
+        ),
+    ],
+)
+def test_damaged_files_are_named(cli, out, name, damage, problem):
+    damage(out / name)
+    result = cli("validate", out)
+    assert result.exit_code == 1
+    assert problem in result.stdout
+
+
+def test_an_incomplete_manifest_is_a_problem(out):
+    manifest = lexkit.load(out).manifest
+    del manifest["files"]
+    (out / "manifest.json").write_text(json.dumps(manifest))
+    assert lexkit.validate(out) == ["manifest.json: lacks files"]

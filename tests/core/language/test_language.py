@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexkit import Language
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "text", "masked"),
+    [
+        ("en", "cat", "A Cat, not a catalogue or a bobcat.", "A ~, not a catalogue or a bobcat."),
+        ("en", "c++", "C++ compilers", "~ compilers"),
+        ("fr", "thé", "Le thé du théâtre", "Le ~ du théâtre"),
+        ("fr", "the", "the\u0301a\u0302tre", "the\u0301a\u0302tre"),
+        ("ru", "кот", "Кот и котлета", "~ и котлета"),
+        ("hi", "कम", "कम कमाना", "~ कमाना"),
+        ("zh", "熊猫", "即大熊猫。", "即大~。"),
+    ],
+)
+def test_a_headword_is_masked_only_where_it_is_a_word(code, word, text, masked):
+    assert Language.of(code).mask(text, word) == masked
+
+
+def test_a_vowel_sign_does_not_end_a_word():
+    assert Language.of("hi").tokenize("हिन्दी भाषा।") == ["हिन्दी", "भाषा"]
+
+
+@pytest.mark.parametrize("code", ["en", "zh"])
+@given(text=st.text())
+def test_the_segments_of_a_text_give_it_back(code, text):
+    assert "".join(Language.of(code).segment(text)) == text

@@ -1,0 +1,302 @@
+import hashlib
+import io
+import json
+import os
+import socket
+import stat
+import tarfile
+import threading
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from lexkit import SourceError
+from lexkit.sources import Source, _download, fetch
+from lexkit.sources._catalogue import SOURCES
+
+WORDS = b"cat\ndog\n" * 500
+ONE = {"words.txt": WORDS}
+MANY = {"words.txt": WORDS, "a/b/more.txt": b"owl\n"}
+
+
+def tar(files, compression="xz"):
+    """A member is bytes, or the string that it links to."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{compression}") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.mode = 0o777
+            if isinstance(content, str):
+                member.type, member.linkname = tarfile.SYMTYPE, content
+                archive.addfile(member)
+            else:
+                member.size = len(content)
+                archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXKIT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def pin(monkeypatch):
+    """List a source called `toy`. Unless a test gives it a loopback address, it has none."""
+
+    def pin(files, url="", folder=""):
+        lines = "".join(f"{hashlib.sha256(files[name]).hexdigest()}  {name}\n" for name in sorted(files))
+        size, digest = sum(map(len, files.values())), hashlib.sha256(lines.encode()).hexdigest()
+        source = Source("toy", "Toy", "1", url, r".+\.txt", size, digest, "MIT", "allowed", "Nobody", folder)
+        monkeypatch.setitem(SOURCES, "toy", source)
+
+    return pin
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    """The place of `toy` in a mirror."""
+    (tmp_path / "mirror").mkdir()
+    monkeypatch.setenv("LEXKIT_MIRROR", str(tmp_path / "mirror"))
+    return tmp_path / "mirror" / "toy.tar.xz"
+
+
+class Upstream(BaseHTTPRequestHandler):
+    def do_GET(self):
+        reply = self.server.replies.pop(0)
+        if isinstance(reply, int):
+            self.send_error(reply)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", len(WORDS if reply == "cut" else reply))
+        self.end_headers()
+        self.wfile.write(WORDS[:100] if reply == "cut" else reply)
+
+    def log_message(self, *args):
+        """Keep the request log out of the standard error that tests read."""
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A loopback server that gives its `replies` in turn: a body, a status, or "cut"."""
+    monkeypatch.delenv("LEXKIT_OFFLINE")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(_download, "_PAUSES", (0, 0))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Upstream) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize("setbacks", [[], ["cut"], [503, "cut"], [429]])
+def test_a_download_outlasts_setbacks_and_is_then_cached(server, pin, setbacks):
+    pin(ONE, f"{server.url}/words.txt")
+    server.replies = [*setbacks, WORDS, 404]
+    assert contents(fetch("toy")) == contents(fetch("toy")) == ONE
+    assert server.replies == [404]
+
+
+@pytest.mark.parametrize(
+    ("replies", "cause"),
+    [(["cut"] * 3, "connection was cut"), ([404], "HTTP 404"), ([WORDS.upper()], "not the pinned")],
+    ids=["cut", "404", "digest"],
+)
+def test_a_failed_download_names_its_cause_and_leaves_nothing(cli, server, pin, home, replies, cause):
+    pin(ONE, f"{server.url}/words.txt")
+    server.replies = [*replies, WORDS]
+    result = cli("sources", "fetch", "toy")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert cause in result.stderr and "toy.tar.xz" in result.stderr
+    assert contents(home) == {}
+    assert contents(fetch("toy")) == ONE
+
+
+def test_a_refused_connection_is_a_source_error(server, pin):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        pin(ONE, f"http://127.0.0.1:{deaf.getsockname()[1]}/words.txt")
+        with pytest.raises(SourceError, match="could not be downloaded"):
+            fetch("toy")
+
+
+def test_a_terminal_gets_a_progress_bar(server, pin, capsys, monkeypatch):
+    pin(ONE, f"{server.url}/words.txt")
+    server.replies = [WORDS]
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    fetch("toy")
+    out, err = capsys.readouterr()
+    assert out == "" and "100%" in err
+
+
+@pytest.mark.parametrize(("name", "pack"), [("c0ffee.tar.gz", lambda f: tar(f, "gz")), ("toy.zip", zipped)])
+def test_an_upstream_archive_gives_only_the_wanted_files(server, pin, name, pack):
+    pin(MANY, f"{server.url}/{name}", folder="data/")
+    others = {"top/README.txt": b"x", "top/data/train.py": b"x", "top/old/data/words.txt": b"x"}
+    server.replies = [pack(others | {f"top/data/{path}": content for path, content in MANY.items()})]
+    assert contents(fetch("toy")) == MANY
+
+
+def test_the_mirror_comes_before_upstream_and_offline_forbids_upstream(server, pin, archive, monkeypatch):
+    pin(ONE, f"{server.url}/words.txt")
+    server.replies = [WORDS]
+    with monkeypatch.context() as patch, pytest.raises(SourceError, match="LEXKIT_OFFLINE=1"):
+        patch.setenv("LEXKIT_OFFLINE", "1")
+        fetch("toy")
+    archive.write_bytes(tar(ONE))
+    assert contents(fetch("toy")) == ONE
+    assert server.replies == [WORDS]
+
+
+def test_a_mirror_archive_made_with_tar_dot_is_read(pin, archive):
+    pin(MANY)
+    archive.write_bytes(tar({f"./{name}": content for name, content in MANY.items()}))
+    assert contents(fetch("toy")) == MANY
+
+
+@pytest.mark.parametrize("bad", [b"", b"<html>", tar(MANY)[:150], tar(ONE)], ids=range(4))
+def test_a_bad_mirror_archive_is_named(pin, archive, home, bad):
+    pin(MANY)
+    archive.write_bytes(bad)
+    with pytest.raises(SourceError, match=r"mirror.toy\.tar\.xz (is damaged|have the digest)"):
+        fetch("toy")
+    assert contents(home) == {}
+
+
+@pytest.mark.parametrize("name", ["../../../../out.txt", "a/../../out.txt", "{tmp}/out.txt"])
+def test_a_member_cannot_leave_its_folder(pin, archive, tmp_path, name):
+    pin(ONE)
+    archive.write_bytes(tar(ONE | {name.format(tmp=tmp_path): b"x"}))
+    with pytest.raises(SourceError, match="outside its folder"):
+        fetch("toy")
+    assert not list(tmp_path.rglob("out.txt"))
+
+
+def test_links_are_not_unpacked(pin, archive, tmp_path):
+    files = {"link.txt/out.txt": b"x"}
+    pin(files)
+    archive.write_bytes(tar({"link.txt": str(tmp_path)} | files))
+    assert contents(fetch("toy")) == files
+    assert not (tmp_path / "out.txt").exists()
+
+
+def test_other_accounts_cannot_write_the_files_whatever_the_umask(pin, archive, home):
+    pin(MANY)
+    archive.write_bytes(tar(MANY))
+    umask = os.umask(0)
+    try:
+        folder = fetch("toy")
+    finally:
+        os.umask(umask)
+    for path in (home, folder.parent, folder, *folder.rglob("*")):
+        assert not path.stat().st_mode & (stat.S_IWGRP | stat.S_IWOTH), path
+
+
+@pytest.mark.parametrize("damage", [os.remove, lambda path: os.truncate(path, 3)])
+def test_a_damaged_cache_is_fetched_again(pin, archive, damage, caplog):
+    pin(MANY)
+    archive.write_bytes(tar(MANY))
+    damage(fetch("toy") / "words.txt")
+    assert contents(fetch("toy")) == MANY
+    assert "damaged" in caplog.text
+
+
+def test_the_fetch_command_mends_damage_that_keeps_the_size(cli, pin, archive):
+    pin(ONE)
+    archive.write_bytes(tar(ONE))
+    folder = fetch("toy")
+    (folder / "words.txt").write_bytes(WORDS.upper())
+    assert cli("sources", "fetch", "toy").stdout == f"toy\t{folder}\n"
+    assert contents(folder) == ONE
+
+
+def test_a_new_pin_is_not_served_from_the_old_cache(pin, archive):
+    for files in (ONE, {"words.txt": WORDS.upper()}):
+        pin(files)
+        archive.write_bytes(tar(files))
+        assert contents(fetch("toy")) == files
+
+
+def test_what_a_killed_fetch_left_is_cleared(pin, archive, home):
+    pin(ONE)
+    archive.write_bytes(tar(ONE))
+    leftover = home / "sources" / ".toy.partial" / "files"
+    leftover.mkdir(parents=True)
+    (leftover / "half.txt").write_text("ca")
+    assert contents(fetch("toy")) == ONE
+    assert not leftover.exists()
+
+
+def test_fetches_at_once_share_one_download(server, pin):
+    pin(ONE, f"{server.url}/words.txt")
+    server.replies = [WORDS] * 4
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda name: contents(fetch(name)), ["toy"] * 4)) == [ONE] * 4
+    assert len(server.replies) == 3
+
+
+def test_list_tells_where_a_source_would_come_from(cli, pin, archive, monkeypatch):
+    def status():
+        return {row["name"]: row["status"] for row in json.loads(cli("sources", "list", "--json").stdout)}
+
+    pin(ONE)
+    assert status()["toy"] == "missing"
+    with monkeypatch.context() as patch:
+        patch.delenv("LEXKIT_OFFLINE")
+        assert status()["toy"] == "upstream"
+    archive.write_bytes(tar(ONE))
+    assert status()["toy"] == "mirror"
+    fetch("toy")
+    assert status()["toy"] == "cached"
+    assert "CC BY-NC-ND 4.0" in cli("sources", "list").stdout
+
+
+def test_fetching_all_goes_on_past_missing_sources(cli, pin, archive):
+    pin(ONE)
+    archive.write_bytes(tar(ONE))
+    result = cli("sources", "fetch")
+    assert result.exit_code == 1 and result.stdout.startswith("toy\t")
+    assert all(f"The source {name} is missing" in result.stderr for name in SOURCES.keys() - {"toy"})
+
+
+def test_a_mistyped_name_lists_the_real_ones(cli):
+    result = cli("sources", "fetch", "wordnte")
+    assert result.exit_code == 1 and "'wordnte'" in result.stderr and "wordnet, " in result.stderr
+
+
+@pytest.mark.mirror
+@pytest.mark.parametrize("name", SOURCES)
+def test_each_pin_matches_the_mirror(name, mirror, monkeypatch):
+    monkeypatch.setenv("LEXKIT_MIRROR", str(mirror))
+    assert sum(path.stat().st_size for path in fetch(name).rglob("*") if path.is_file()) == SOURCES[name].size
+
+
+@pytest.mark.mirror
+def test_a_real_source_is_the_same_from_the_mirror_and_from_its_repository(server, mirror, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("LEXKIT_MIRROR", str(mirror))
+        patch.setenv("LEXKIT_OFFLINE", "1")
+        folder = fetch("wsd-eval")
+    files = contents(folder)
+    folder.rename(folder.with_name("moved"))
+    repository = files | {"ALL/ALL.data.xml": b"x", "senseval2/senseval2.csv": b"x"}
+    server.replies = [tar({f"top/Evaluation_Datasets/{name}": b for name, b in repository.items()}, "gz")]
+    monkeypatch.setitem(SOURCES, "wsd-eval", replace(SOURCES["wsd-eval"], url=f"{server.url}/c.tar.gz"))
+    assert contents(fetch("wsd-eval")) == files
