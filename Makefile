@@ -87,7 +87,7 @@ $(INSTALLED): pyproject.toml
 # The first run is the default, so en and zh come before any others.
 SERVABLE = grep -ls '"kind": "run"' $(foreach name,en zh *,$(RUNS)/$(name)/manifest.json) | \
 	sed 's|/manifest.json$$||' | awk '!seen[$$0]++'
-HAS_WORDNET = from lexkit_recipes._wordnet_files import installed_copy; raise SystemExit(not installed_copy())
+HAS_WORDNET = from lexkit_recipes.readers.wordnet_files import installed_copy; raise SystemExit(not installed_copy())
 
 # Apt gets lists of its own: the system's may be empty or stale, and only root can update them. An update
 # that fails for some other repository does no harm, so only the download has to succeed.

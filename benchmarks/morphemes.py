@@ -9,10 +9,11 @@ from pathlib import Path
 import click
 
 from lexkit import LexkitError
-from lexkit._console import print_table
-from lexkit._sources import fetch
-from lexkit_recipes._morfessor import Segmenter
-from lexkit_recipes._segmentations import boundary_score, gold_split, read_morpho_challenge, read_sigmorphon
+from lexkit.cli import print_table
+from lexkit.sources import fetch
+from lexkit_recipes.morphology.gold import boundary_score, gold_split
+from lexkit_recipes.morphology.segmenter import Segmenter
+from lexkit_recipes.readers.segmentations import read_morpho_challenge, read_sigmorphon
 
 
 @click.command(help=__doc__)

@@ -7,7 +7,7 @@ import tarfile
 from collections import defaultdict
 from dataclasses import replace
 
-from lexkit._sources import SOURCES
+from lexkit.sources._catalogue import SOURCES
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 

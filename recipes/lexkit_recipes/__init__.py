@@ -1,24 +1,24 @@
 """Recipes that turn lexical resources into lexkit datasets.
 
-The names in `__all__` are the public interface. They load on first use, so that importing is instant.
+The names in `__all__` are the whole public interface. They load on first use, so that importing is instant.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lexkit_recipes._annotate import annotate
-    from lexkit_recipes._chinese import build_zh
-    from lexkit_recipes._english import build_en
-    from lexkit_recipes._multird_import import import_multird
+    from lexkit_recipes.annotation.table import annotate
+    from lexkit_recipes.chinese.api import build_zh
+    from lexkit_recipes.english.api import build_en
+    from lexkit_recipes.multird.recipe import import_multird
 
 __all__ = ["annotate", "build_en", "build_zh", "import_multird"]
 
 _HOMES = {
-    "annotate": "_annotate",
-    "build_en": "_english",
-    "build_zh": "_chinese",
-    "import_multird": "_multird_import",
+    "annotate": "annotation.table",
+    "build_en": "english.api",
+    "build_zh": "chinese.api",
+    "import_multird": "multird.recipe",
 }
 
 

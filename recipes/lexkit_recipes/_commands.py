@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexkit_recipes
-from lexkit._table_options import pairs, table_options
+from lexkit.cli import pairs, print_table, table_options
 
 if TYPE_CHECKING:
     from lexkit import Dataset
@@ -100,15 +100,16 @@ def import_multird(folder: Path, out: Path | None) -> None:
 @table_options
 def annotate(dataset: Path, file: Path, out: Path | None, **options: Any) -> None:
     """Add a dataset's labels to your own table of words."""
-    from lexkit._table_writers import write_delimited
+    from lexkit.files import write_table
 
     table = lexkit_recipes.annotate(dataset, file, out, **options)
-    click.echo(f"Wrote {out}") if out else write_delimited(table, sys.stdout)
+    if out:
+        click.echo(f"Wrote {out}")
+    else:
+        write_table(table, sys.stdout)
 
 
 def _report(dataset: "Dataset") -> None:
-    from lexkit._console import print_table
-
     tables = dataset.manifest["tables"]
     rows = [(name, f"{table['rows']:,}", ", ".join(table["sources"])) for name, table in tables.items()]
     print_table(["Table", "Rows", "Sources"], rows, right=[1])

@@ -1,0 +1,1 @@
+"""Adding a dataset's labels to a user's own files."""

@@ -1,0 +1,92 @@
+"""The resources of the Chinese recipe."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from lexkit import InputError, SourceError
+from lexkit.files import read_text
+from lexkit.sources import source
+from lexkit.store import StrPath
+from lexkit_recipes.readers.cilin import read_cilin
+from lexkit_recipes.readers.hownet_chinese import read_glossary, read_sememes
+from lexkit_recipes.skeleton.build import Build
+from lexkit_recipes.skeleton.hownet import own_sememes
+from lexkit_recipes.skeleton.sources import Sources
+from lexkit_recipes.skeleton.stages import run_stage
+
+# What a dataset lacks without each source.
+OPTIONAL = {
+    "moedict-revised": "the revised dictionary's definitions are absent",
+    "moedict-csld": "the cross-strait dictionary's definitions are absent",
+    "cilin": "there are no categories",
+    "openhownet": "sememes come from hownet-zh",
+    "hownet-zh": "there are no sememes",
+    "hownet-synsets": "many sememes lack the English half that the English dataset gives them",
+    "hownet-glossary": "more parts of speech are jieba's",
+}
+
+
+@dataclass(frozen=True)
+class Resources:
+    categories: pd.DataFrame | None
+    dictionaries: dict[str, Path]
+    glossary: pd.DataFrame | None
+    sememes: pd.DataFrame | None
+
+
+def gather(build: Build, cilin: StrPath | None, hownet: StrPath | None) -> Resources:
+    categories = _categories(build, cilin)
+    dictionaries = _dictionaries(build.sources, needed=build.own.definitions.empty)
+    glossary = _glossary(build.sources)
+    sememes = own_sememes(build.sources, hownet, build.language)
+    if sememes is None:
+        sememes = _sememes(build.sources, glossary)
+    return Resources(categories, dictionaries, glossary, sememes)
+
+
+def _dictionaries(sources: Sources, *, needed: bool) -> dict[str, Path]:
+    """Return the folder of each dictionary that is there."""
+    folders = sources.folders(["moedict-revised", "moedict-csld"])
+    if needed and not folders:
+        raise SourceError(
+            "No build can do without both moedict-revised and moedict-csld, unless it has a --dictionary. "
+            "Leave at most one of them out, and set LEXKIT_MIRROR or "
+            "run `lexkit sources fetch moedict-revised moedict-csld`."
+        )
+    return folders
+
+
+def _categories(build: Build, given: StrPath | None) -> pd.DataFrame | None:
+    """Return the categories of the given Cilin, or else of the pinned one."""
+    sources = build.sources
+    if given is not None:
+        file = Path(given).expanduser()
+        if not sources.wants("cilin"):
+            raise InputError("--cilin and --without cilin contradict each other; drop one of them.")
+        if not file.is_file():
+            raise InputError(f"{file} is not a file. Give --cilin the extended Cilin as a text file.")
+        text = read_text(file, build.language)
+        sources.own("cilin", {"cilin.txt": text.encode()}, source("cilin").record() | {"version": "own copy"})
+    elif folder := sources.get("cilin", "A copy of your own will do: give it with --cilin."):
+        file = folder / "cilin.txt"
+        text = file.read_text(encoding="gb18030")
+    else:
+        return None
+    return sources.read("cilin", read_cilin, text, str(file))
+
+
+def _glossary(sources: Sources) -> pd.DataFrame | None:
+    if folder := sources.get("hownet-glossary"):
+        return run_stage("glossary", sources.records["hownet-glossary"], read_glossary, folder)
+    return None
+
+
+def _sememes(sources: Sources, glossary: pd.DataFrame | None) -> pd.DataFrame | None:
+    if not (folder := sources.get("hownet-zh", "OpenHowNet's resources will do: give them with --hownet.")):
+        return None
+    synsets = sources.get("hownet-synsets")
+    inputs = [sources.records[name] for name in ("hownet-zh", "hownet-synsets", "hownet-glossary")]
+    # The glossary's reader is in the same module as this one, so the stage follows its code too.
+    return run_stage("sememes", inputs, read_sememes, folder, synsets, glossary).assign(source="hownet-zh")

@@ -1,0 +1,42 @@
+"""The public function that runs the English recipe."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from lexkit import Dataset, Language
+from lexkit.files import Hints
+from lexkit.store import StrPath
+from lexkit_recipes.english.recipe import tables
+from lexkit_recipes.english.resources import OPTIONAL, gather
+from lexkit_recipes.skeleton.build import run_recipe
+from lexkit_recipes.skeleton.options import Options
+
+
+def build_en(
+    out: StrPath,
+    *,
+    wordnet: StrPath | None = None,
+    words: StrPath | None = None,
+    dictionary: StrPath | Iterable[StrPath] = (),
+    labels: Mapping[str, StrPath] | None = None,
+    hownet: StrPath | None = None,
+    without: Iterable[str] = (),
+    skip_missing: bool = False,
+    seed: int = 0,
+    columns: Mapping[str, str | int] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Build the English dataset in the folder `out`, and return it.
+
+    `wordnet` is the user's own WordNet, and `hownet` their OpenHowNet resources or HowNet's record text.
+    `words` limits the vocabulary, `dictionary` adds definitions, and `labels` adds label tables by name. The
+    last four keywords say how to read those files, where that cannot be told.
+    Sources named in `without` are left out; so are those that cannot be fetched, with `skip_missing`.
+    `seed` decides the dev split, any drawn test sets, and Morfessor's training.
+    """
+    hints = Hints(columns or {}, encoding, delimiter, sheet)
+    options = Options(out, words, dictionary, labels, without, skip_missing, seed, hints)
+    gather_given = partial(gather, wordnet=wordnet, hownet=hownet)
+    return run_recipe(Language.of("en"), OPTIONAL, gather_given, tables, options)

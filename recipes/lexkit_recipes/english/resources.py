@@ -1,0 +1,78 @@
+"""The resources of the English recipe."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from lexkit.store import StrPath
+from lexkit_recipes.english import sense_tables
+from lexkit_recipes.readers import multird
+from lexkit_recipes.readers.wiktionary import read_wiktionary
+from lexkit_recipes.readers.wordnet_files import WordNetFiles
+from lexkit_recipes.skeleton.build import Build
+from lexkit_recipes.skeleton.hownet import own_sememes
+from lexkit_recipes.skeleton.sources import Sources
+from lexkit_recipes.skeleton.stages import run_stage
+from lexkit_recipes.skeleton.wordnet import choose_wordnet, synset_sememes, wordnet_senses
+
+# What a dataset lacks without each source.
+OPTIONAL = {
+    "wiktionary-en": "Wiktionary's definitions are absent",
+    "hownet-synsets": "there are no sememes",
+    "openhownet": "sememes come from hownet-synsets",
+    "multird-tests": "there is no description set",
+    "multird-words": "the benchmark words are chosen by frequency, and are not the paper's",
+    "morphochallenge-2010": "Morfessor had no gold annotations to learn from",
+    "wsd-eval": "disambiguation has no test sets",
+    "semcor": "`lexkit wsd tag` guesses parts of speech from WordNet alone",
+    "wordnet-ic": "disambiguation has no jcn methods",
+}
+
+
+@dataclass(frozen=True)
+class Resources:
+    wordnet: WordNetFiles
+    senses: pd.DataFrame
+    sememes: pd.DataFrame | None
+    paper_tests: pd.DataFrame | None
+    paper_words: set[str]
+    gold_morphemes: Path | None
+    wiktionary: pd.DataFrame
+    sense_folders: dict[str, Path]
+
+
+def gather(build: Build, wordnet: StrPath | None, hownet: StrPath | None) -> Resources:
+    sources, has_all_words = build.sources, build.own.words is None
+    files = choose_wordnet(sources, wordnet)
+    senses = wordnet_senses(files)
+    sememes = own_sememes(sources, hownet, build.language)
+    if sememes is None:
+        sememes = synset_sememes(sources, senses)
+    tests_folder, words_folder = sources.get("multird-tests"), sources.get("multird-words")
+    if tests_folder is None and has_all_words:
+        sources.note(
+            f"The seen and unseen sets were drawn from WordNet with seed {build.seed}. They are not the "
+            "paper's, so their scores cannot be compared with its figures."
+        )
+    tests = multird.read_tests(tests_folder) if tests_folder else None
+    paper_words = multird.read_words(words_folder) if words_folder else set()
+    paper_words.update(() if tests is None else tests["word"])
+    return Resources(
+        wordnet=files,
+        senses=senses,
+        sememes=sememes,
+        paper_tests=tests,
+        paper_words=paper_words,
+        gold_morphemes=sources.get("morphochallenge-2010"),
+        wiktionary=_wiktionary(sources),
+        sense_folders=sources.folders(sense_tables.SOURCES) if has_all_words else {},
+    )
+
+
+def _wiktionary(sources: Sources) -> pd.DataFrame:
+    """Return word, pos, definition and source, with no rows if Wiktionary is left out."""
+    if folder := sources.get("wiktionary-en"):
+        rows = run_stage("wiktionary", sources.records["wiktionary-en"]["digest"], read_wiktionary, folder)
+        return rows.assign(source="wiktionary-en")
+    return pd.DataFrame(columns=["word", "pos", "definition", "source"], dtype="str")

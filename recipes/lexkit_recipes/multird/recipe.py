@@ -1,0 +1,85 @@
+"""Finding the authors' folder, and finishing its tables."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from lexkit import Dataset, Draft, InputError, Language, check_table_name, write_dataset
+from lexkit.store import Json, StrPath, check_replaceable, digest
+from lexkit_recipes.morphology.characters import character_morphemes
+from lexkit_recipes.multird import chinese, english
+from lexkit_recipes.multird.folder import AuthorsFolder, Tables
+from lexkit_recipes.skeleton.splits import without_leaks, written_queries
+from lexkit_recipes.skeleton.vocabulary import words_with_frequencies
+
+_LAYOUTS = (english, chinese)
+_ABOUT = {
+    "version": "own copy",
+    "terms": "not known; the authors' definitions come partly from commercial dictionaries",
+    "citation": "Zhang, Qi, Liu, Wang, Liu and Sun (2020). Multi-channel Reverse Dictionary Model.",
+}
+
+
+def import_multird(folder: StrPath, out: StrPath | None = None) -> Dataset:
+    """Turn the authors' data folder, or one from `lexkit.export`, into a dataset in `out`, and return it.
+
+    The default is `data/multird-en` or `data/multird-zh`.
+    """
+    found = [
+        (place, layout)
+        for place in (Path(folder), Path(folder, "data"))
+        for layout in _LAYOUTS
+        if (place / layout.MAIN_FILE).is_file()
+    ]
+    if not found:
+        names = " nor ".join(layout.MAIN_FILE for layout in _LAYOUTS)
+        raise InputError(f"{folder} holds neither {names}. Give the unpacked data folder.")
+    place, layout = found[0]
+    language, files = layout.LANGUAGE, AuthorsFolder(place)
+    check_replaceable(out := Path(out or f"data/multird-{language.code}"), "dataset")
+    try:
+        rest = files.rest
+        tables = _finished(layout.read_tables(files), rest, language)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{files.last} does not have the authors' layout ({error!r}).") from None
+    sources: dict[str, Json] = {
+        "multird": _ABOUT | {"digest": digest(files.digests), "shareable": False},
+        "multird-labels": _ABOUT | {"digest": digest(files.digests), "terms": "those of their resources"},
+    }
+    return write_dataset(Draft(language.code, tables, sources, notes=files.notes), out)
+
+
+def _finished(tables: Tables, rest: Json, language: Language) -> Tables:
+    """Add what an export put aside, the frequencies and the sources, and give each word one split."""
+    aside = {
+        name: pd.DataFrame(columns).replace("", None) for name, columns in rest.get("tables", {}).items()
+    }
+    for name in aside.keys() - tables.keys() - {"pos", "morphemes"}:
+        check_table_name(name)
+    known = aside.pop("words", pd.DataFrame({"word": []}))
+    new = words_with_frequencies(set(tables["words"]["word"]) - set(known["word"]), language).assign(
+        benchmark=True
+    )
+    tables |= {name: pd.concat([tables.get(name), rows]) for name, rows in aside.items() if len(rows)}
+    tables["words"] = words = pd.concat([rows for rows in (known, new) if len(rows)] or [new])
+    if language.character_morphemes:
+        tables["morphemes"] = character_morphemes(words["word"])
+    definitions, queries = tables["definitions"], tables["queries"]
+    splits = dict(definitions.drop_duplicates("word")[["word", "split"]].itertuples(index=False))
+    splits |= rest.get("splits", {}) | dict.fromkeys(
+        queries.loc[queries["test_set"] == "unseen", "word"], "unseen"
+    )
+    tables["definitions"] = without_leaks(
+        definitions.assign(split=definitions["word"].map(splits)), queries, language
+    )
+    texts = ("definitions", "queries")
+    tables = {
+        name: rows.assign(source="multird" if name in texts else "multird-labels")
+        for name, rows in tables.items()
+        if len(rows) or name in texts
+    }
+    if not rest:
+        dev = written_queries(f"{language.code}-dev.tsv", "dev")
+        usable = dev["word"].isin(words["word"]) & (dev["word"].map(splits) != "unseen")
+        tables["queries"] = pd.concat([tables["queries"], dev[usable]])
+    return tables

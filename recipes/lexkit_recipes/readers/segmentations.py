@@ -1,0 +1,38 @@
+"""Gold segmentations of English words, from Morpho Challenge 2010 and the SIGMORPHON 2022 shared task."""
+
+import re
+from pathlib import Path
+
+from lexkit import InputError
+
+# Each word has one or more analyses, and each analysis spells the word.
+Gold = dict[str, list[list[str]]]
+
+
+def read_morpho_challenge(folder: Path) -> Gold:
+    """Read lines of `word<TAB>surface:label ...`, in which commas part the analyses and `~` is no morph."""
+    path = folder / "goldstd_combined.segmentation.eng"
+    if not path.is_file():
+        raise InputError(f"{path} is missing; give the folder that holds the Morpho Challenge annotations.")
+    gold: Gold = {}
+    for number, line in enumerate(path.read_text("latin-1").lower().splitlines(), 1):
+        if not line.strip():
+            continue
+        word, *morphs = line.split()
+        analyses = [re.findall(r"(?<!\S)([^\s:~]+):", part) for part in " ".join(morphs).split(", ")]
+        if any("".join(analysis) != word for analysis in analyses):
+            raise InputError(
+                f"{path}, line {number}: {line!r} is not an annotation. Expected a word and the morphs that "
+                "spell it, like 'bearer<TAB>bear:bear_V er:er_s'; a word list cannot serve as annotations."
+            )
+        gold[word] = analyses
+    if not gold:
+        raise InputError(f"{path} holds no annotations; fetch morphochallenge-2010 again.")
+    return gold
+
+
+def read_sigmorphon(folder: Path) -> Gold:
+    """Read the rows whose morphs spell the word; the others restore letters, as in `happy @@ness`."""
+    lines = (folder / "eng.word.dev.tsv").read_text("utf-8").lower().splitlines()
+    rows = ((word, morphs.split(" @@")) for word, morphs, _ in (line.split("\t") for line in lines))
+    return {word: [morphs] for word, morphs in rows if "".join(morphs) == word}

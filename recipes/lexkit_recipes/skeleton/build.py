@@ -1,0 +1,76 @@
+"""The steps of every build.
+
+A recipe is two functions. `gather` gets its resources from `build.sources`, and so settles all that the
+dataset depends on. `tables` makes the tables from them, and is not run if the dataset is up to date.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+
+from lexkit import Dataset, Draft, Language, load, write_dataset
+from lexkit.progress import say, stage, warn
+from lexkit.store import check_replaceable, digest
+from lexkit_recipes.skeleton.options import Options
+from lexkit_recipes.skeleton.own_files import OwnFiles
+from lexkit_recipes.skeleton.sources import Sources
+from lexkit_recipes.skeleton.splits import TEST_WORDS, draw_tests, split_by_word, without_leaks
+from lexkit_recipes.skeleton.stamps import is_built, mark_built
+
+Tables = Mapping[str, pd.DataFrame | None]  # None is a table whose sources are absent
+_Resources = TypeVar("_Resources")
+
+
+@dataclass(frozen=True)
+class Build:
+    """What a recipe works with. It may put texts into `files`, to be saved beside the tables."""
+
+    language: Language
+    seed: int
+    sources: Sources
+    own: OwnFiles
+    files: dict[str, str] = field(default_factory=dict)
+
+    def with_drawn_tests(
+        self, queries: pd.DataFrame, definitions: pd.DataFrame, pool: set[str], size: int = TEST_WORDS
+    ) -> pd.DataFrame:
+        """Return the `queries` for the user's words, and seen and unseen sets from the rest of `pool`."""
+        queries = self.own.listed(queries)
+        drawn = draw_tests(definitions, pool.difference(queries["word"].tolist()), self.seed, size)
+        return pd.concat([drawn, queries], ignore_index=True)
+
+    def split(self, definitions: pd.DataFrame, queries: pd.DataFrame, pool: set[str]) -> pd.DataFrame:
+        """Return the definitions that leak no query, with `split`. The dev words come from `pool`."""
+        return split_by_word(without_leaks(definitions, queries, self.language), queries, pool, self.seed)
+
+
+def run_recipe(
+    language: Language,
+    optional: Mapping[str, str],
+    gather: Callable[[Build], _Resources],
+    tables: Callable[[Build, _Resources], Tables],
+    options: Options,
+) -> Dataset:
+    """Build a dataset. `optional` says what it lacks without each source that it can do without."""
+    check_replaceable(out := Path(options.out), "dataset")
+    sources = Sources(optional, options.without, options.skip_missing)
+    build = Build(language, options.seed, sources, OwnFiles(sources, language, options))
+    resources = gather(build)
+    for note in sources.notes:
+        warn(note)
+    inputs = digest(language.code, sources.records, sources.options, build.seed)
+    if is_built(out, inputs):
+        say(f"{options.out} is up to date.")
+        return load(out)
+
+    made = {name: rows for name, rows in tables(build, resources).items() if rows is not None}
+    draft = Draft(
+        language.code, made, sources.records, build.seed, sources.options, sources.notes, build.files
+    )
+    with stage("Writing the dataset"):
+        dataset = write_dataset(draft, out)
+    mark_built(out, inputs)
+    return dataset

@@ -1,0 +1,73 @@
+"""Digests of code, so that no cached result outlives the code that made it."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+from functools import cache
+from importlib import metadata
+from importlib.util import resolve_name
+from pathlib import Path
+
+import lexkit
+from lexkit.store import digest, file_digest
+
+_CORE = Path(lexkit.__file__).parent
+_LANGUAGE = Path(inspect.getfile(lexkit.Language)).parent
+_RECIPES = Path(__file__).parents[1]
+_LIBRARIES = ("jieba", "morfessor", "nltk", "opencc", "OpenHowNet", "regex", "wordfreq")
+
+
+@cache
+def module_digest(module: str) -> str:
+    """Return a digest of a module, of all the recipes' code that it imports, and of the libraries' versions.
+
+    Of the core, only `Language` shapes what a stage gives, so it counts where it is imported.
+    """
+    names, waiting, files = set[str](), [module], dict[str, str]()
+    while waiting:
+        names.add(name := waiting.pop())
+        if file := _file_of(name):
+            files[name] = file_digest(file)
+            waiting += set(_imports(file)).difference(names, waiting)
+    if module not in files:
+        raise ValueError(f"{module} is not a module of the recipes, so its code cannot be followed.")
+    if "lexkit.Language" in names:
+        files["lexkit.Language"] = _folder_digest(_LANGUAGE)
+    return digest(files, _versions())
+
+
+@cache
+def whole_digest() -> str:
+    """Return a digest of all that a build may run or read of the core and the recipes."""
+    return digest(_folder_digest(_CORE), _folder_digest(_RECIPES), _versions(), metadata.version("pyarrow"))
+
+
+def _file_of(name: str) -> Path | None:
+    """Return the file of one of the recipes' modules, or None for any other name."""
+    package, *parts = name.split(".")
+    if package != _RECIPES.name:
+        return None
+    place = _RECIPES.joinpath(*parts)
+    return next(filter(Path.is_file, [place / "__init__.py", place.with_suffix(".py")]), None)
+
+
+def _imports(file: Path) -> Iterator[str]:
+    """Yield the full name of all that a file imports, inside functions too."""
+    package = ".".join(file.parent.relative_to(_RECIPES.parent).parts)
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield module
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def _folder_digest(folder: Path) -> str:
+    files = (file for file in folder.rglob("*") if file.is_file() and file.parent.name != "__pycache__")
+    return digest({file.relative_to(folder).as_posix(): file_digest(file) for file in files})
+
+
+@cache
+def _versions() -> list[str]:
+    return list(map(metadata.version, _LIBRARIES))

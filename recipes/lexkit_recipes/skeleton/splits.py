@@ -1,0 +1,64 @@
+"""Seeded choices of words: drawn test sets and the split of the definitions."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from lexkit import Language
+from lexkit.progress import warn
+
+TEST_WORDS = 500
+DEV_WORDS = 1000
+_QUERIES = Path(__file__).parents[1] / "queries"
+
+
+def draw_tests(definitions: pd.DataFrame, pool: set[str], seed: int, size: int = TEST_WORDS) -> pd.DataFrame:
+    """Draw `seen` and `unseen` words from `pool`, each with one of its definitions as the query."""
+    size = _at_most(size, pool)
+    words = _shuffled(pool, f"tests {seed}")[: 2 * size]
+    rows = definitions[definitions["word"].isin(words)]
+    choices = rows.groupby("word")["definition"].agg(lambda texts: _shuffled(texts, f"queries {seed}")[0])
+    drawn = rows[rows["definition"] == rows["word"].map(choices)].drop_duplicates("word").sort_values("word")
+    test_set = drawn["word"].isin(words[:size]).map({True: "unseen", False: "seen"})
+    return drawn.assign(test_set=test_set, query=drawn["definition"])[["test_set", "word", "query", "source"]]
+
+
+def written_queries(file: str, test_set: str) -> pd.DataFrame:
+    """Return one of the sets of queries that ship with the recipes."""
+    rows = pd.read_csv(_QUERIES / file, sep="\t", dtype=str, na_filter=False)
+    return rows.assign(test_set=test_set, source="model-written")
+
+
+def split_by_word(
+    definitions: pd.DataFrame, queries: pd.DataFrame, pool: set[str], seed: int
+) -> pd.DataFrame:
+    """Add `split`: `unseen` for that set's targets, `dev` for some of `pool` that no query asks for."""
+    pool = pool.difference(queries["word"].tolist())
+    dev = _shuffled(pool, f"dev {seed}")[: _at_most(DEV_WORDS, pool)]
+    unseen = queries.loc[queries["test_set"] == "unseen", "word"]
+    splits = dict.fromkeys(dev, "dev") | dict.fromkeys(unseen, "unseen")
+    return definitions.assign(split=definitions["word"].map(splits).astype("str").fillna("train"))
+
+
+def without_leaks(definitions: pd.DataFrame, queries: pd.DataFrame, language: Language) -> pd.DataFrame:
+    """Drop a definition that is, word for word, a test description of its word."""
+    tested = queries.loc[queries["test_set"] == "description", ["word", "query"]]
+    descriptions = {(word, *language.tokenize(text)) for word, text in tested.itertuples(index=False)}
+    leaks = definitions["word"].isin(tested["word"]).to_numpy(copy=True)
+    rows = definitions.loc[leaks, ["word", "definition"]].itertuples(index=False)
+    leaks[leaks] = [(word, *language.tokenize(text)) in descriptions for word, text in rows]
+    for word in definitions.loc[leaks, "word"]:
+        warn(f"a definition of {word!r} is left out, because it is also a query of the description set.")
+    return definitions[~leaks]
+
+
+def _at_most(size: int, pool: Collection[str]) -> int:
+    """A small lexicon gives up only a tenth of its words to a set."""
+    return min(size, -(-len(pool) // 10))
+
+
+def _shuffled(texts: Iterable[str], salt: str) -> list[str]:
+    """Order by a hash, so that no library version and no other word changes a word's turn."""
+    return sorted(texts, key=lambda text: hashlib.sha256(f"{salt} {text}".encode()).digest())
