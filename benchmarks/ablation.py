@@ -12,38 +12,33 @@ import numpy as np
 import torch
 
 import lexkit
-from lexkit._console import print_table
-from lexkit_model.reverse import Settings
-from lexkit_model.reverse._compare import difference
-from lexkit_model.reverse._evidence import Gatherer
-from lexkit_model.reverse._fusion import fit_fusion
-from lexkit_model.reverse._metrics import accuracies, rank_among, summarize
-from lexkit_model.reverse._pairs import Pairs, query_pairs, withheld
-from lexkit_model.reverse._report import change
+from lexkit.cli import print_table
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse._search import Scope
-from lexkit_model.reverse._train_fused import fusion_examples
+from lexkit_model.reverse._settings import model_settings
+from lexkit_model.reverse.data import TrainingData, query_pairs
+from lexkit_model.reverse.evaluation._compare import difference
+from lexkit_model.reverse.evaluation._report import change
+from lexkit_model.reverse.fused._fusion import fit_fusion
+from lexkit_model.reverse.fused._retriever import Retriever
+from lexkit_model.reverse.fused._train import fusion_examples
+from lexkit_model.reverse.scoring import Scope, accuracies, rank_among, summarize
 
 QUERIES, STAND_IN = 500, ("no gloss", "log probability")
 
 dataset, run = lexkit.load(sys.argv[1]), load_run(Path(sys.argv[2]))
-gatherer, sets = Gatherer(run.model.encoded, Scope.BENCHMARK), query_pairs(run.queries, dataset.language)
-rows = dataset.table("definitions")
-rows = rows[(rows["split"] == "dev") & ~withheld(rows, dataset)]
-dev = {
-    "dev definitions": Pairs.of(
-        rows["word"].tolist(), rows["definition"].tolist(), dataset.language, masked=True
-    ),
-    "dev descriptions": sets["dev"],
-}
-examples = fusion_examples(gatherer, dev, Settings.resolve(dataset.language, **run.manifest["settings"]))
+retriever, sets = (
+    Retriever(run.model.components, Scope.BENCHMARK),
+    query_pairs(run.queries, run.lexicon.language),
+)
+settings = model_settings(dataset.language, **run.manifest["settings"])
+examples = fusion_examples(retriever, TrainingData.of(dataset, channels=[]).dev, settings)
 signals, tables = examples[0].signals, [channel.table for channel in run.lexicon.channels]
 
 
 def gathered(pairs):
     order = sorted(range(0, len(pairs), -(-len(pairs) // QUERIES)), key=lambda row: len(pairs.texts[row]))
     for batch in np.array_split(order, -(-len(order) // 64)):
-        evidence = replace(gatherer([pairs.texts[row] for row in batch]), glosses=None)
+        evidence = replace(retriever([pairs.texts[row] for row in batch]), glosses=None)
         yield evidence, run.lexicon.ids_of([pairs.words[row] for row in batch])
 
 
@@ -59,12 +54,12 @@ def stand_in(values, removed):
 
 
 def ranks_without(removed):
-    changed = [replace(it, values=it.values.clone()) for it in examples]
-    for it in changed:
-        it.values[..., signals.index(STAND_IN)] = stand_in(
-            dict(zip(signals, it.values.unbind(2), strict=True)), removed
+    changed = [replace(source, values=source.values.clone()) for source in examples]
+    for kept in changed:
+        kept.values[..., signals.index(STAND_IN)] = stand_in(
+            dict(zip(signals, kept.values.unbind(2), strict=True)), removed
         )
-    fusion = fit_fusion([it for it in signals if not set(it) & set(removed)], changed)
+    fusion = fit_fusion([signal for signal in signals if not set(signal) & set(removed)], changed)
 
     def ranked(evidence, targets):
         evidence = replace(
@@ -79,10 +74,15 @@ def ranks_without(removed):
 others = [part for part in ("dense", "lexical", "spelling", "speller", "prior") if part in dict(signals)]
 whole, table = ranks_without([]), []
 for name, removed in (
-    {"nothing": []} | {it: [it] for it in tables} | {"all label tables": tables} | {it: [it] for it in others}
+    {"nothing": []}
+    | {table: [table] for table in tables}
+    | {"all label tables": tables}
+    | {part: [part] for part in others}
 ).items():
     found = ranks_without(removed) if removed else whole
-    new, before = (np.concatenate([it[test] for test in tests if test != "seen"]) for it in (found, whole))
+    new, before = (
+        np.concatenate([ranked[test] for test in tests if test != "seen"]) for ranked in (found, whole)
+    )
     table.append(
         [name, *(accuracies(summarize(found[test])) for test in tests), change(difference(new, before))]
     )

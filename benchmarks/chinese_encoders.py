@@ -12,24 +12,22 @@ import numpy as np
 import torch
 
 import lexkit
-from lexkit_model._encoder import Encoder
-from lexkit_model._transformer import Transformer
-from lexkit_model.reverse import Settings
-from lexkit_model.reverse._journal import Journal
-from lexkit_model.reverse._material import Material
-from lexkit_model.reverse._metrics import accuracies, rank_among, summarize
-from lexkit_model.reverse._pairs import Pairs
-from lexkit_model.reverse._tuning import tune_encoder
+from lexkit_model.encoder import Encoder, Transformer
+from lexkit_model.reverse._settings import model_settings
+from lexkit_model.reverse.data import Pairs, TrainingData
+from lexkit_model.reverse.fused._tuning import tune_encoder
+from lexkit_model.reverse.scoring import accuracies, rank_among, summarize
+from lexkit_model.reverse.training import Checkpoints
 
 OTHER_WORDS = 1500
 TUNING_PAIRS = 6000
 
-settings = Settings.resolve("zh", tuning_pairs=TUNING_PAIRS)
-material = Material.of(lexkit.load(sys.argv[1]), settings)
+settings = model_settings("zh", tuning_pairs=TUNING_PAIRS)
+data = TrainingData.of(lexkit.load(sys.argv[1]), channels=[])
 train, descriptions, definitions = (
-    material.train,
-    material.dev["dev descriptions"],
-    material.dev["dev definitions"],
+    data.train,
+    data.dev["dev descriptions"],
+    data.dev["dev definitions"],
 )
 words = {*descriptions.words, *random.Random(0).sample(sorted(set(train.words)), OTHER_WORDS)}
 rows = list(zip(train.words, train.texts, strict=True))
@@ -41,11 +39,11 @@ unseen = dict(zip(definitions.words, definitions.texts, strict=True))
 def report(name, model):
     encoder = Encoder(model)
     cosines = encoder(descriptions.texts) @ encoder.encode_all(index.texts, "definitions").float().T
-    ids, owners = material.lexicon.ids_of(index.words).unique(return_inverse=True)
+    ids, owners = data.lexicon.ids_of(index.words).unique(return_inverse=True)
     scores = torch.full((len(cosines), len(ids)), -1.0).scatter_reduce(
         1, owners.expand_as(cosines), cosines, "amax"
     )
-    matched = rank_among(scores, ids[None], material.lexicon.ids_of(descriptions.words))
+    matched = rank_among(scores, ids[None], data.lexicon.ids_of(descriptions.words))
     own = torch.arange(len(unseen))
     direct = rank_among(encoder(list(unseen.values())) @ encoder(list(unseen)).T, own[None], own)
     for task, ranks in (
@@ -60,7 +58,7 @@ def report(name, model):
 torch.manual_seed(0)
 multilingual = Transformer.pretrained(settings.encoder)
 report("multilingual MiniLM", multilingual)
-with tempfile.TemporaryDirectory() as scratch, (journal := Journal.of(Path(scratch, "run"))).kept({}):
-    tune_encoder(multilingual, rest, settings, journal)
+with tempfile.TemporaryDirectory() as scratch, (checkpoints := Checkpoints.of(Path(scratch, "run"))).kept({}):
+    tune_encoder(multilingual, rest, settings, checkpoints)
 report(f"tuned on {TUNING_PAIRS:,} pairs", multilingual)
 report("bert-base-chinese", Transformer.pretrained("google-bert/bert-base-chinese"))

@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 
 import lexkit
-from lexkit._writer import Draft, write_dataset
+from lexkit import Draft, write_dataset
 from lexkit_model import reverse
-from lexkit_model.reverse._report import print_report
+from lexkit_model.reverse.evaluation import print_report
 
 WORDS = 10_000
 QUERIES = Path(__file__).with_name("queries") / "zh-to-en.tsv"

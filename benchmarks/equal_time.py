@@ -4,10 +4,14 @@ import sys
 
 from trials import Trials
 
-from lexkit_model.reverse._metrics import accuracies
+from lexkit_model.reverse.scoring import accuracies
 
 trials = Trials(sys.argv[1], minutes=float(sys.argv[2]), epochs=1000, sketch=True)
 for name, chosen in {"exact, float32": {"negatives": 0, "bfloat16": False}, "default": {}}.items():
     _, record = trials.train(**chosen)
     dev = record["epochs"][record["best_epoch"] - 1]["dev"]
-    print(f"{name}: {record['steps']:,} steps", *(f"{it} {accuracies(dev[it])}" for it in dev), sep=", ")
+    print(
+        f"{name}: {record['steps']:,} steps",
+        *(f"{test_set} {accuracies(dev[test_set])}" for test_set in dev),
+        sep=", ",
+    )

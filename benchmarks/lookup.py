@@ -35,7 +35,7 @@ def report(name, pairs):
 
 python = partial(subprocess.run, check=True, capture_output=True)
 commands = (["-m", "lexkit", "lookup", run, queries[0]], ["-c", "import torch"])
-report("cold", [[partial(python, [sys.executable, *it]) for it in commands]] * 3)
+report("cold", [[partial(python, [sys.executable, *arguments]) for arguments in commands]] * 3)
 dictionary, vectors = ReverseDictionary(run), load_file(run / "vectors.safetensors")["exact"].float()
 dictionary.lookup(queries[:2])
 report("warm", [(partial(dictionary.lookup, query), partial(vectors.mv, vectors[0])) for query in queries])

@@ -14,16 +14,16 @@ from paper_figures import draw_figures
 from trials import Trials
 
 import lexkit
-from lexkit._cache import digest
-from lexkit._console import stage
+from lexkit.progress import stage
+from lexkit.store import digest
 from lexkit_model.reverse import Settings
-from lexkit_model.reverse._channels import pick_channels
-from lexkit_model.reverse._compare import difference
-from lexkit_model.reverse._metrics import accuracies, ranks, summarize
-from lexkit_model.reverse._pairs import Pairs, query_pairs
-from lexkit_model.reverse._priors import PRIORS, agreement
-from lexkit_model.reverse._report import change
-from lexkit_model.reverse._search import Scope
+from lexkit_model.reverse._settings import pick_channels
+from lexkit_model.reverse.data import Pairs, query_pairs
+from lexkit_model.reverse.evaluation._compare import difference
+from lexkit_model.reverse.evaluation._priors import PRIORS, agreement
+from lexkit_model.reverse.evaluation._report import change
+from lexkit_model.reverse.paper._settings import PaperSettings
+from lexkit_model.reverse.scoring import Scope, accuracies, ranks, summarize
 
 PLAIN, FULL = "BiLSTM", "Multi-channel"
 BASELINES = {"BOW": {"model": "bow"}, "RNN": {"model": "rnn"}, "RDWECI": {"model": "rdweci"}}
@@ -60,11 +60,11 @@ def main():
 
 def experiments(dataset, shared, out):
     """Return each query's rank, by model, set and prior."""
-    channels = pick_channels(dataset, Settings(model="bilstm"))
+    channels = pick_channels(dataset, PaperSettings())
     models = (
         BASELINES
         | {PLAIN: {"channels": []}}
-        | {f"+ {it}": {"channels": [it]} for it in channels}
+        | {f"+ {table}": {"channels": [table]} for table in channels}
         | {FULL: {}}
     )
     trials, frames = cache(lambda: Trials(dataset.path, **shared)), []
@@ -82,18 +82,23 @@ def experiments(dataset, shared, out):
 def scored(trials, name, chosen):
     model, _ = trials.train(**chosen)
     dataset, search = trials.dataset, model.search(Scope.BENCHMARK)
-    sets = query_pairs(dataset.table("queries"), dataset.language)
+    sets = query_pairs(dataset.table("queries"), model.lexicon.language)
     jobs = [
-        (it, sets[it], prior) for prior in ["none", *PRIORS * (name == FULL)] for it in SETS if it in sets
+        (test_set, sets[test_set], prior)
+        for prior in ["none", *PRIORS * (name == FULL)]
+        for test_set in SETS
+        if test_set in sets
     ]
     if name in PLOTTED and "senses" in dataset.tables:
         # As in the paper, the figures are drawn from the WordNet definitions in training.
-        rows = dataset.table("definitions").iloc[trials.material.train_rows].query("source == 'wordnet'")
+        rows = dataset.table("definitions").iloc[trials.data.train_rows].query("source == 'wordnet'")
         rows = rows.sample(min(SAMPLE, len(rows)), random_state=0)
         jobs.append(
             (
                 "sample",
-                Pairs.of(rows["word"].tolist(), rows["definition"].tolist(), "en", masked=True),
+                Pairs.of(
+                    rows["word"].tolist(), rows["definition"].tolist(), model.lexicon.language, masked=True
+                ),
                 "none",
             )
         )
@@ -113,7 +118,7 @@ def tables(found):
     # Channels are judged on the queries that no model has trained on.
     new = plain[plain["set"] != "seen"].groupby("model", sort=False)["rank"].apply(np.array)
     changes = {name: difference(new[name], new[PLAIN]) for name in new.index if name != PLAIN}
-    verdicts = {name: f"{change(it)}: {it['verdict']}" for name, it in changes.items()}
+    verdicts = {name: f"{change(entry)}: {entry['verdict']}" for name, entry in changes.items()}
     yield markdown(cells(plain, "model").assign(**{"MRR beside BiLSTM, without seen": pd.Series(verdicts)}))
     yield markdown(cells(found[found["model"] == FULL], "prior"))
 

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lexkit._text import tokenize
+from lexkit import Language
 
 
 def draw_figures(found, dataset, out):
     words = dataset.table("words").query("benchmark").set_index("word")
     senses = found["word"].map(dataset.table("senses")["word"].value_counts())
     frequency = found["word"].map(words["zipf"].rank(method="first", ascending=False)) / 1000
-    length = found["query"].map(lambda text: len(tokenize(text, dataset.language)))
+    length = found["query"].map(lambda text: len(Language.of(dataset.language).tokenize(text)))
     plots = {
         "senses": ("Senses of the word", senses, [0, 1, 2, 3, 4, 5]),
         "frequency": ("Frequency rank of the word, in thousands", frequency, [0, 5, 10, 15, 20, 30]),

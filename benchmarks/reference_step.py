@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from lexkit_model.reverse._bilstm import INPUT_SCALE, OUTPUT_SCALE
+from lexkit_model.reverse.paper._network import INPUT_SCALE, OUTPUT_SCALE
 
 
 class Reference:
@@ -18,7 +18,9 @@ class Reference:
         self.model, self.network, lexicon = model, model.network, model.lexicon
         ids = lexicon.benchmark.nonzero()[:, 0]
         self.vectors = model.vectors[ids].float()
-        self.matrices = [torch.tensor(it.matrix[ids.numpy()].toarray()) for it in lexicon.channels.values()]
+        self.matrices = [
+            torch.tensor(labels.matrix[ids.numpy()].toarray()) for labels in lexicon.channels.values()
+        ]
         self.unlabelled = [(matrix.sum(1) == 0).float() for matrix in self.matrices]
         self.position = torch.full((len(model.vectors),), -1).index_put((ids,), torch.arange(len(ids)))
         self.optimizer = torch.optim.Adam(self.network.parameters(), fused=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import lexkit
-from lexkit._writer import Draft, write_dataset
+from lexkit import Draft, write_dataset
 
 source, few = lexkit.load(sys.argv[1]), int(sys.argv[2])
 tables = {name: source.table(name) for name in source.label_tables}

@@ -34,8 +34,10 @@ def load(clients, count, most=10, expected=(200,)):
         replies = list(pool.map(ask, (queries * count)[:count], [most] * count))
     statuses = Counter(status for status, _ in replies)
     rate = statuses[200] / (time.perf_counter() - start)
-    waits = {status: median(wait for it, wait in replies if it == status) for status in statuses}
-    shown = ", ".join(f"{statuses[it]} times {it} (median {1000 * waits[it]:.0f} ms)" for it in statuses)
+    waits = {status: median(wait for own, wait in replies if own == status) for status in statuses}
+    shown = ", ".join(
+        f"{statuses[status]} times {status} (median {1000 * waits[status]:.0f} ms)" for status in statuses
+    )
     print(f"{clients} at once, max={most}: {rate:.1f} lookups a second; {shown}")
     if statuses.keys() != set(expected):
         raise SystemExit(f"The statuses should have been {expected}.")

@@ -18,17 +18,17 @@ from reference_step import Reference
 from torch.nn import functional as F
 
 import lexkit
-from lexkit._console import print_table
-from lexkit._text import tokenize
-from lexkit_model._batches import equal_length_batches
-from lexkit_model._device import fast_dtype
-from lexkit_model._products import linear
-from lexkit_model.reverse import Settings
-from lexkit_model.reverse._channels import channel_of, pick_channels
-from lexkit_model.reverse._lexicon import Lexicon
-from lexkit_model.reverse._search import Scope
-from lexkit_model.reverse._step import Batch, Stepper
-from lexkit_model.reverse._token_model import MAX_TRAINING_TOKENS, TokenModel
+from lexkit.cli import print_table
+from lexkit_model.reverse._settings import model_settings, pick_channels
+from lexkit_model.reverse.data import Lexicon
+from lexkit_model.reverse.data._channels import channel_of
+from lexkit_model.reverse.paper._bilstm import BiLSTM
+from lexkit_model.reverse.paper._model import TokenModel
+from lexkit_model.reverse.paper._train import MAX_TRAINING_TOKENS, token_task
+from lexkit_model.reverse.scoring import Scope
+from lexkit_model.reverse.training import Batch
+from lexkit_model.reverse.training._step import Stepper
+from lexkit_model.tensors import equal_length_batches, fast_dtype, linear
 
 WIDTH, DEFINITIONS, ROUNDS, STEPS = 300, 60_000, 8, 8
 EXACT = {"negatives": 0, "bfloat16": False}
@@ -38,17 +38,17 @@ KINDS = {"reference": EXACT, "exact, float32": EXACT, "default": {}}
 class Bench:
     def __init__(self, **chosen):
         dataset = lexkit.load(sys.argv[1])
-        self.settings = settings = Settings.resolve("en", model="bilstm", **chosen)
+        self.settings = settings = model_settings("en", model="bilstm", **chosen)
         lexicon = Lexicon.of(dataset, list(map(channel_of, pick_channels(dataset, settings))))
         rows = dataset.table("definitions", ["word_id", "word", "definition"])
         rows = rows[lexicon.benchmark.numpy()[rows["word_id"]]].sample(DEFINITIONS, random_state=0)
-        texts = [tokenize(text, "en")[:MAX_TRAINING_TOKENS] for text in rows["definition"]]
+        texts = [lexicon.language.tokenize(text)[:MAX_TRAINING_TOKENS] for text in rows["definition"]]
         torch.manual_seed(0)
         vectors = torch.randn(len(lexicon.words) + 1, WIDTH, dtype=torch.float16).div_(WIDTH**0.5)
-        self.model = TokenModel(lexicon, [], vectors, settings)
+        self.model = TokenModel(BiLSTM, lexicon, [], vectors, settings)
         self.texts, self.rows = texts, list(map(self.model.token_rows, texts))
         self.targets = torch.tensor(rows["word_id"].to_numpy(np.int64))
-        self.task = self.model.task(texts, rows["word"].tolist(), {})
+        self.task = token_task(self.model, texts, rows["word"].tolist(), {})
         self.task.network.train()
         self.candidates = self.model.search(Scope.BENCHMARK).candidates
 
@@ -92,7 +92,11 @@ def turn(kind, number):
     for batch in batches:
         step(batch, number)
     seconds = time.perf_counter() - start
-    return sum(map(len, batches)), sum(bench.operations(it, kind == "reference") for it in batches), seconds
+    return (
+        sum(map(len, batches)),
+        sum(bench.operations(batch, kind == "reference") for batch in batches),
+        seconds,
+    )
 
 
 def peak_bytes():
@@ -117,13 +121,14 @@ def check_exact_step():
     batch, weights = np.arange(bench.settings.batch_size), list(model.network.parameters())
     words = [model.lexicon.words[index] for index in bench.targets[batch]]
     texts = bench.texts[: len(batch)]
-    task, rng = model.task(texts, words, {}), np.random.default_rng(0)
+    task, rng = token_task(model, texts, words, {}), np.random.default_rng(0)
     ours = sum(
-        task.loss(Batch(it, slice(None), rng)) for it in equal_length_batches(task.lengths, len(batch))
+        task.loss(Batch(rows, slice(None), rng)) for rows in equal_length_batches(task.lengths, len(batch))
     )
     theirs, _ = Reference(model).loss(bench.rows[: len(batch)], bench.targets[batch])
     mine, other = (
-        torch.cat([it.flatten() for it in torch.autograd.grad(loss, weights)]) for loss in (ours, theirs)
+        torch.cat([gradient.flatten() for gradient in torch.autograd.grad(loss, weights)])
+        for loss in (ours, theirs)
     )
     errors = abs(ours.item() / theirs.item() - 1), float((mine - other).norm() / other.norm())
     if not max(errors) < 1e-3:

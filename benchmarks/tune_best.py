@@ -29,7 +29,7 @@ def examples(best):
         counts = inventory.counts[document.senses] - by_genre[name[3]].reindex(own).fillna(0).to_numpy()
         counts = counts.clip(min=0)
         ranks = pd.Series(counts + rng.random(len(own))).groupby(document.owners).rank(ascending=False)
-        right = [key in it.split() for key, it in zip(own, gold, strict=True)]
+        right = [key in keys.split() for key, keys in zip(own, gold, strict=True)]
         signals = best.signals(document, counts, ranks.to_numpy())
         yield pd.DataFrame(signals).assign(token=rows[document.owners], right=right)
 
@@ -56,7 +56,7 @@ def main(best):
     print(f"The likeliest weights are {(chosen := fitted(list(WEIGHTS)))}, and score {accuracy(chosen):.1f}.")
     print(f"Counts alone score {accuracy({'count': 1}):.1f}.")
     for name in WEIGHTS:
-        print(f"Without {name}: {accuracy(fitted([it for it in WEIGHTS if it != name])):.1f}")
+        print(f"Without {name}: {accuracy(fitted([other for other in WEIGHTS if other != name])):.1f}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lexkit._writer import Draft
+from lexkit import Draft
 
 # synset: lexname, words with their counts, gloss, hypernym
 SYNSETS = {
@@ -52,7 +52,7 @@ def _token(text, tag, lemma=None, gold=None):
         "NN",
         lemma,
         tag,
-        " ".join(key("gut" if lemma == "zork" else lemma, it) for it in gold.split("+")),
+        " ".join(key("gut" if lemma == "zork" else lemma, name) for name in gold.split("+")),
     )
 
 

@@ -37,6 +37,7 @@ class Language:
 
     code: str
     name: str
+    own_name: str | None = None  # what its speakers call it, if that is not `name`
     other_codes: Sequence[str] = ()
     conversion: str | None = None  # OpenCC's table that leads to the script of the tables
     segmenter: str | None = None  # the library that finds words, where no space parts them
@@ -48,6 +49,7 @@ class Language:
     model_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by the model's name
     prompt: str = "What does the word mean?"  # the search page shows this and the next in empty fields
     example_pattern: str = "b??k*"
+    example_queries: Sequence[str] = ()
 
     @staticmethod
     def of(code: str) -> "Language":

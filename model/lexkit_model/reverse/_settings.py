@@ -1,23 +1,24 @@
 """What a training run is told, and the presets that fill in the rest."""
 
-import math
-from dataclasses import dataclass, fields
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, fields
 from os import PathLike
 from typing import Any, Self
 
-import torch
+from lexkit import Dataset, InputError, Language
+from lexkit.store import Json
+from lexkit_model.reverse._models import MODELS
+from lexkit_model.reverse.training import ModelSettings, check_ranges
 
-from lexkit import InputError
-from lexkit_model._device import fast_dtype
-
-_POSITIVE = ("hidden", "epochs", "minutes", "batch_size", "learning_rate", "speller_pairs")
-_MOST = {"hidden": 16_384}
 _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Every setting of a run. `docs/training.md` says what each one does."""
+    """The keywords of `train`, which `docs/training.md` explains.
+
+    This is a view for callers. Each model reads a dataclass of its own, which may have further fields.
+    """
 
     model: str = "fused"
     preset: str = "default"
@@ -42,78 +43,75 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name in _POSITIVE and not 0 < value < math.inf:
-                raise InputError(f"{name} must be above 0, not {value}.")
-            if name.endswith("dropout") and not 0 <= value < 1:
-                raise InputError(f"{name} must be at least 0 and below 1, not {value}.")
-            if isinstance(value, int) and not 0 <= value <= (most := _MOST.get(name, 2**32 - 1)):
-                raise InputError(f"{name} must be from 0 to {most:,}, not {value}.")
-        if not self.vectors:
-            raise InputError("vectors must name at least one source, such as 'encoder'.")
+        check_ranges(vars(self), also_positive=("speller_pairs",))
 
     @classmethod
     def resolve(cls, language: str, **chosen: Any) -> Self:
         """Return the settings of a model and preset in a language, with `chosen` ones on top."""
-        kinds = {field.name: field.type for field in fields(cls)}
-        if unknown := sorted(chosen.keys() - kinds):
-            raise InputError(f"{unknown[0]!r} is not a setting. The settings are {', '.join(kinds)}.")
-        chosen = {
-            name: _typed(name, value, kinds[name]) for name, value in chosen.items() if value is not None
-        }
-        model, preset = chosen.get("model", cls.model).lower(), chosen.get("preset", cls.preset).lower()
-        if model not in _PRESETS:
-            raise InputError(f"{model!r} is not a model. The models are {', '.join(_PRESETS)}.")
-        if preset not in _PRESETS[model]:
-            raise InputError(f"{preset!r} is not a preset. The presets are {', '.join(_PRESETS[model])}.")
-        values = _LANGUAGES.get(language, {}) | _MODELS[model].get("", {}) | _MODELS[model].get(language, {})
-        # Without bfloat16, encoding all words and definitions would take most of an hour.
-        values["sketch"] = preset == "quick" or (preset == "default" and fast_dtype() != torch.bfloat16)
-        return cls(**values | _PRESETS[model][preset] | chosen | {"model": model, "preset": preset})
+        return cls(**_own(cls, _layered(Language.of(language), chosen)))
+
+
+def model_settings(language: str, **chosen: Any) -> Any:
+    """Like `Settings.resolve`, in the model's own dataclass. Others of `Settings` are checked and dropped."""
+    values = _layered(Language.of(language), chosen)
+    Settings(**_own(Settings, values))
+    kind = MODELS[values["model"]].settings
+    return kind(**_own(kind, values))
+
+
+def pick_channels(dataset: Dataset, settings: ModelSettings) -> tuple[str, ...]:
+    """Return the tables that the settings name or, by default, those that the model has a use for."""
+    tables, names, default = dataset.label_tables, settings.channels, MODELS[settings.model].channels
+    if default is None:
+        if names:
+            raise InputError(f"The model {settings.model} has no channels. Leave --channels out.")
+        return ()
+    if names is None:
+        return tuple(default(tables))
+    if unknown := [name for name in names if name not in tables]:
+        raise InputError(
+            f"{unknown[0]!r} is not a label table of {dataset.path}. "
+            f"Give --channels some of {','.join(tables)}, or none."
+        )
+    return tuple(dict.fromkeys(names))
+
+
+def _layered(language: Language, chosen: Json) -> Json:
+    """Lay the language's values over the model's, then the preset's, and then the `chosen` ones."""
+    model = _name("model", chosen, MODELS)
+    architecture = MODELS[model]
+    kinds = {field.name: field.type for field in (*fields(Settings), *fields(architecture.settings))}
+    if unknown := sorted(chosen.keys() - kinds):
+        raise InputError(f"{unknown[0]!r} is not a setting. The settings are {', '.join(kinds)}.")
+    preset = _name("preset", chosen, architecture.presets)
+    return {
+        **asdict(architecture.settings(model=model, encoder=language.encoder)),
+        **language.model_settings.get(model, {}),
+        **architecture.presets[preset],
+        **{name: _typed(name, value, kinds[name]) for name, value in chosen.items() if value is not None},
+        "model": model,
+        "preset": preset,
+    }
+
+
+def _name(setting: str, chosen: Json, known: Collection[str]) -> str:
+    given = chosen.get(setting)
+    name: str = getattr(Settings, setting) if given is None else _typed(setting, given, str).lower()
+    if name not in known:
+        raise InputError(f"{name!r} is not a {setting}. The {setting}s are {', '.join(known)}.")
+    return name
+
+
+def _own(kind: Any, values: Json) -> Json:
+    return {field.name: values[field.name] for field in fields(kind) if field.name in values}
 
 
 def _typed(name: str, value: Any, kind: Any) -> Any:
     if kind not in _KINDS:
-        return tuple(_typed(name, it, str) for it in (value if isinstance(value, list | tuple) else [value]))
+        return tuple(
+            _typed(name, entry, str) for entry in (value if isinstance(value, list | tuple) else [value])
+        )
     fitting = {str: (str, PathLike), float: (int, float)}.get(kind, kind)
     if not isinstance(value, fitting) or isinstance(value, bool) != (kind is bool):
         raise InputError(f"{name} must be {_KINDS[kind]}, not {value!r}.")
     return kind(value)
-
-
-_Layers = dict[str, dict[str, Any]]
-
-_LANGUAGES: _Layers = {"en": {"encoder": "sentence-transformers/all-MiniLM-L6-v2"}}
-_MODELS: dict[str, _Layers] = {
-    "fused": {
-        "": {
-            "hidden": 768,
-            "dropout": 0.2,
-            "epochs": 2,
-            "batch_size": 512,
-            "learning_rate": 0.002,
-            "negatives": 4096,
-        },
-        "zh": {"speller": "google-bert/bert-base-chinese", "tuning_pairs": 6000, "minutes": 6},
-    },
-    **{model: {"zh": {"hidden": 200}} for model in ("bilstm", "bow", "rnn", "rdweci")},
-}
-_TOKEN_PRESETS: _Layers = {
-    "quick": {"encoder_layers": 2, "hidden": 200, "steps": 500, "minutes": 1.5},
-    "default": {},
-    "full": {"epochs": 4, "minutes": 110, "negatives": 4096},
-}
-_PRESETS: dict[str, _Layers] = dict.fromkeys(_MODELS, _TOKEN_PRESETS) | {
-    "fused": {
-        "quick": {
-            "encoder_layers": 1,
-            "tuning_pairs": 0,
-            "speller": "",
-            "hidden": 384,
-            "epochs": 1,
-            "minutes": 1,
-        },
-        "default": {},
-        "full": {"epochs": 10, "speller_pairs": 200_000, "minutes": 90},
-    },
-}

@@ -4,14 +4,14 @@ import json
 import tomllib
 from pathlib import Path
 
-from lexkit import InputError
-from lexkit._folders import Json
-from lexkit._user_text import read_text
+from lexkit import InputError, Language
+from lexkit.files import read_text
+from lexkit.store import Json
 
 
 def read_settings(file: Path) -> Json:
     try:
-        values = tomllib.loads(read_text(file, "en"))
+        values = tomllib.loads(read_text(file, Language.of("en")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f'{file} is not TOML ({error}). Write lines such as: model = "bilstm"') from None
     return {name.lower().replace("-", "_"): value for name, value in values.items()}

@@ -5,19 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from lexkit import Dataset, InputError, load
-from lexkit._console import say, warn
-from lexkit._dataset import StrPath
-from lexkit._folders import MANIFEST, Json, check_replaceable, read_manifest
-from lexkit_model import _processes as processes
-from lexkit_model._device import device
-from lexkit_model.reverse import _journal
-from lexkit_model.reverse._channels import pick_channels
-from lexkit_model.reverse._material import Material
-from lexkit_model.reverse._run import KIND, save_run
-from lexkit_model.reverse._settings import Settings
+from lexkit.progress import say, warn
+from lexkit.store import Json, StrPath, check_replaceable, has_manifest, read_manifest
+from lexkit_model.reverse._models import MODELS
+from lexkit_model.reverse._run import RUN, save_run
+from lexkit_model.reverse._settings import model_settings, pick_channels
 from lexkit_model.reverse._settings_file import read_settings
-from lexkit_model.reverse._token_model import train_token_model
-from lexkit_model.reverse._train_fused import train_fused
+from lexkit_model.reverse.data import TrainingData
+from lexkit_model.reverse.training import CHECKPOINT, Checkpoints, ModelSettings
+from lexkit_model.tensors import device, processes
 
 
 def train(
@@ -35,44 +31,43 @@ def train(
     """
     dataset, out = dataset if isinstance(dataset, Dataset) else load(dataset), Path(out)
     given = (read_settings(Path(config)) if config else {}) | {
-        name: it for name, it in settings.items() if it is not None
+        name: value for name, value in settings.items() if value is not None
     }
-    check_replaceable(out, KIND)
-    journal = _journal.Journal.of(out)
-    begun = resume and (journal.folder / MANIFEST).exists()
+    check_replaceable(out, RUN)
+    checkpoints = Checkpoints.of(out)
+    begun = resume and has_manifest(checkpoints.folder)
     if begun:
-        chosen = _settings_of(read_manifest(journal.folder, _journal.KIND), dataset, given)
-    elif resume and (out / MANIFEST).exists():
-        _settings_of(read_manifest(out, KIND), dataset, given)
+        chosen = _settings_of(read_manifest(checkpoints.folder, CHECKPOINT), dataset, given)
+    elif resume and has_manifest(out):
+        _settings_of(read_manifest(out, RUN), dataset, given)
         say(f"{out} is finished already.")
         return out
     else:
-        chosen = Settings.resolve(dataset.language, **given)
+        chosen = model_settings(dataset.language, **given)
         chosen = replace(chosen, channels=pick_channels(dataset, chosen))
     manifest = {
         "language": dataset.language,
         "settings": asdict(chosen),
         "dataset": {key: dataset.manifest[key] for key in ("notes", "sources", "tables")},
     }
-    with processes.joined(), journal.kept(None if begun else manifest):
+    with processes.joined(), checkpoints.kept(None if begun else manifest):
         for note in dataset.notes:
             warn(note)
-        material = Material.of(dataset, chosen)
-        say(f"Training {chosen.model} on {len(material.train):,} definitions, on {device()}.")
-        say(f"Channels: {', '.join(channel.table for channel in material.lexicon.channels) or 'none'}.")
-        trainer = train_fused if chosen.model == "fused" else train_token_model
-        model, record = trainer(material, chosen, journal)
+        data = TrainingData.of(dataset, pick_channels(dataset, chosen))
+        say(f"Training {chosen.model} on {len(data.train):,} definitions, on {device()}.")
+        say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
+        model, record = MODELS[chosen.model].train(data, chosen, checkpoints)
         if not processes.rank():
-            save_run(out, dataset, material, model, journal, manifest | {"training": record})
+            save_run(out, dataset, data, model, checkpoints, manifest | {"training": record})
     return out
 
 
-def _settings_of(manifest: Json, dataset: Dataset, given: Json) -> Settings:
+def _settings_of(manifest: Json, dataset: Dataset, given: Json) -> ModelSettings:
     """Return an earlier training's settings, if it is the one that is asked for."""
     if manifest["dataset"]["tables"] != dataset.manifest["tables"]:
         raise InputError(f"The run began on other tables than {dataset.path} has. Train without --resume.")
-    earlier = Settings.resolve(dataset.language, **manifest["settings"])
-    asked = Settings.resolve(dataset.language, **manifest["settings"] | given)
+    earlier: ModelSettings = model_settings(dataset.language, **manifest["settings"])
+    asked = model_settings(dataset.language, **manifest["settings"] | given)
     for name, value in asdict(earlier).items():
         if getattr(asked, name) != value:
             raise InputError(

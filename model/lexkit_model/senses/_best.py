@@ -38,9 +38,9 @@ class Best:
         meaning, wmfvec = encoded["meaning"][synsets].astype(np.float32), self.wmfvec[synsets]
         tokens = self.encoder.in_context(document.sentences)
         words = unit(
-            np.stack([tokens[it.sentence][it.position] for it in document.words]) - encoded["mean word"]
+            np.stack([tokens[word.sentence][word.position] for word in document.words]) - encoded["mean word"]
         )
-        sentences = unit(unit(np.stack([it.mean(0) for it in tokens])) - encoded["mean gloss"])
+        sentences = unit(unit(np.stack([sentence.mean(0) for sentence in tokens])) - encoded["mean gloss"])
         own = np.array([word.sentence for word in document.words])[owners]
         prior = counts + ranks**-0.5
         shares = (prior / np.bincount(owners, prior)[owners]).astype(np.float32)

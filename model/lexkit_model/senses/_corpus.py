@@ -48,12 +48,18 @@ class Corpus:
 
         @cache
         def number(form: str) -> int:
-            lemmas = [(inventory.frequency(it, pos), it) for pos in POS if (it := inventory.lemma(form, pos))]
+            lemmas = [
+                (inventory.frequency(lemma, pos), lemma)
+                for pos in POS
+                if (lemma := inventory.lemma(form, pos))
+            ]
             return numbers.setdefault(max(lemmas)[1] if lemmas else form, len(numbers))
 
         tokens, ends = array("i"), array("i", [0])
         for text in (*texts.tolist(), *others):
-            tokens.extend(number(it) for it in _LETTERS.findall(text.lower()) if it not in FUNCTION_WORDS)
+            tokens.extend(
+                number(form) for form in _LETTERS.findall(text.lower()) if form not in FUNCTION_WORDS
+            )
             ends.append(len(tokens))
         return cls(list(numbers), np.array(tokens), np.array(ends))
 

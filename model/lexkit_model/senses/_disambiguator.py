@@ -10,11 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from lexkit import InputError
-from lexkit._dataset import StrPath
-from lexkit._text import normalize_word
+from lexkit.store import StrPath
 from lexkit_model.senses._document import Document, Method, Word
 from lexkit_model.senses._encoded_synsets import unit
-from lexkit_model.senses._inventory import POS
+from lexkit_model.senses._inventory import ENGLISH, POS
 from lexkit_model.senses._methods import check_method, method_of
 from lexkit_model.senses._run import Run
 from lexkit_model.senses._tagger import Token
@@ -80,7 +79,7 @@ class Disambiguator:
         inventory = self._inventory
         own = inventory.synset_of[self._sense(sense)]
         cosines, neighbours = self._directions @ self._directions[own], []
-        for synset in [it for it in np.argsort(-cosines, kind="stable")[: k + 1] if it != own][:k]:
+        for synset in [near for near in np.argsort(-cosines, kind="stable")[: k + 1] if near != own][:k]:
             row = self._usual_sense[synset]
             neighbours.append(
                 Neighbour(inventory.senses["word"].iat[row], float(cosines[synset]), *self._about([row])[0])
@@ -133,13 +132,15 @@ class Disambiguator:
         if len(rows):
             return int(rows[0])
         if numbered := re.fullmatch(r"(.+)[#.]([nvasr])[#.]0*([1-9]\d?)", spelt):
-            senses = list(inventory.senses_of(normalize_word(numbered[1], "en"), _LETTERS[numbered[2]]))
+            senses = list(inventory.senses_of(ENGLISH.normalize_word(numbered[1]), _LETTERS[numbered[2]]))
             senses = senses[int(numbered[3]) - 1 :][:1]
         else:
-            word = normalize_word(name, "en")
-            senses = [it for pos in POS for it in inventory.senses_of(word, pos)[:1]]
+            word = ENGLISH.normalize_word(name)
+            senses = [sense for pos in POS for sense in inventory.senses_of(word, pos)[:1]]
             senses = senses or [
-                it for pos in POS for it in inventory.senses_of(inventory.lemma(word, pos) or "", pos)[:1]
+                sense
+                for pos in POS
+                for sense in inventory.senses_of(inventory.lemma(word, pos) or "", pos)[:1]
             ]
         if not senses:
             raise InputError(

@@ -70,6 +70,6 @@ def documents(rows: pd.DataFrame, inventory: Inventory) -> Iterator[tuple[Docume
         }
         sentences = np.split(tokens["text"].to_numpy(), np.flatnonzero(np.diff(tokens["sentence"])) + 1)
         yield (
-            Document([it.tolist() for it in sentences], list(words.values())),
+            Document([forms.tolist() for forms in sentences], list(words.values())),
             pd.Index(list(words), dtype=int),
         )

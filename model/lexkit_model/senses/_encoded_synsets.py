@@ -6,11 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lexkit._console import stage
-from lexkit_model._device import one_core_each
-from lexkit_model._encoder import Encoder
-from lexkit_model._sketch import sketch
+from lexkit.progress import stage
+from lexkit_model.encoder import Encoder, sketch
 from lexkit_model.senses._inventory import Inventory
+from lexkit_model.tensors import one_core_each
 
 _WORDS = re.compile(r"[\w'-]+|\S")
 _SYNONYMS = 4
@@ -68,10 +67,12 @@ def _usage(inventory: Inventory, encoder: Encoder, contested: np.ndarray) -> np.
 
     def in_context(start: int) -> list[np.ndarray]:
         _, sentences, places = zip(*uses[start : start + _CHUNK], strict=True)
-        return [it[place].copy() for it, place in zip(encoder.in_context(sentences), places, strict=True)]
+        return [
+            tokens[place].copy() for tokens, place in zip(encoder.in_context(sentences), places, strict=True)
+        ]
 
     with stage(f"Encoding {len(uses):,} examples"), one_core_each() as pool:
-        vectors = (it for chunk in pool.map(in_context, range(0, len(uses), _CHUNK)) for it in chunk)
+        vectors = (vector for chunk in pool.map(in_context, range(0, len(uses), _CHUNK)) for vector in chunk)
         for (synset, _, _), vector in zip(uses, vectors, strict=True):
             usage[synset] += vector
     return usage

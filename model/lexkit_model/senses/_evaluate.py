@@ -6,10 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError
-from lexkit._columns import is_in
-from lexkit._console import stage, warn
-from lexkit._dataset import StrPath
-from lexkit._folders import Json, write_json
+from lexkit.progress import stage, warn
+from lexkit.store import Json, StrPath, write_json
 from lexkit_model.senses._document import documents
 from lexkit_model.senses._inventory import POS
 from lexkit_model.senses._methods import FROM_SEMCOR, available, method_of
@@ -33,10 +31,12 @@ def evaluate(
     answers = text[text["instance"].notna()].reindex(columns=["corpus", "instance", "pos", "senses"])
     known = _known(answers["senses"], loaded)
     answers, sense_ids = answers[known], loaded.inventory.senses["sense_id"].to_numpy()
-    texts = [it for _, rows in text.groupby("corpus") for it in documents(rows, loaded.inventory)]
+    texts = [pair for _, rows in text.groupby("corpus") for pair in documents(rows, loaded.inventory)]
     for name, method in scorers.items():
         with stage(name):
-            answers[name] = pd.concat([pd.Series(sense_ids[it.choose(method)], rows) for it, rows in texts])
+            answers[name] = pd.concat(
+                [pd.Series(sense_ids[document.choose(method)], rows) for document, rows in texts]
+            )
     sets = _sets(answers)
     report: Json = {
         "sets": {
@@ -77,7 +77,8 @@ def _text(run: Run, semcor: bool) -> pd.DataFrame:
 
 def _known(gold: pd.Series, run: Run) -> pd.Series:
     keys = gold.str.split().explode().astype("str")
-    return pd.Series(is_in(keys, run.inventory.senses["sense_id"]), keys.index).groupby(level=0).any()
+    sense_ids = set(run.inventory.senses["sense_id"].tolist())
+    return keys.map(sense_ids.__contains__).groupby(level=0).any()
 
 
 def _sets(answers: pd.DataFrame) -> dict[str, pd.DataFrame]:

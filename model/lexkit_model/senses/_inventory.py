@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lexkit import Language
+
+ENGLISH = Language.of("en")
 TABLES = ("senses", "synsets", "relations", "inflections")
 POS = ("noun", "verb", "adj", "adv")
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexkit._console import track
+from lexkit.progress import track
 from lexkit_model.senses._corpus import Corpus
 from lexkit_model.senses._settings import Settings
 
@@ -25,7 +25,7 @@ def topics_of_lemmas(corpus: Corpus, settings: Settings) -> np.ndarray:
         model.train(1, workers=1)  # with more workers, the seed would not fix the result
         if done >= settings.lda_iterations - _AVERAGED:
             topics = range(settings.dimensions)
-            joint += np.stack([model.get_topic_word_dist(it, normalize=False) for it in topics], 1)
+            joint += np.stack([model.get_topic_word_dist(topic, normalize=False) for topic in topics], 1)
     rows = {lemma: row for row, lemma in enumerate(model.used_vocabs)}
     ordered = np.asarray(joint)[[rows[lemma] for lemma in corpus.lemmas]]
     return np.asarray(ordered / ordered.sum(1, keepdims=True), np.float32)

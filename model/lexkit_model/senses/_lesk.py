@@ -34,7 +34,7 @@ def lesk_vectors(corpus: Corpus, inventory: Inventory) -> sparse.csr_array:
         cells = (np.ones(len(starts), np.float32), (text[starts], phrases[starts]))
         blocks.append(sparse.csr_array(cells, (len(ends) - 1, len(distinct))).sign())
     weights = np.concatenate(
-        [np.full(it.shape[1], 2**0.5 if extra else 1, "f") for extra, it in enumerate(blocks)]
+        [np.full(block.shape[1], 2**0.5 if extra else 1, "f") for extra, block in enumerate(blocks)]
     )
     own = sparse.hstack(blocks, "csr")
     extended = sum(((inventory.links(names) @ own).sign() for names in _RELATIONS), own)

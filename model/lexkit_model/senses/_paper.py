@@ -1,6 +1,6 @@
 """The F1 of Guo and Diab (2012), "Learning the Latent Semantics of a Concept from its Definition"."""
 
-from lexkit._folders import Json
+from lexkit.store import Json
 
 _COLUMNS = ("all", "noun", "adj", "adv", "verb")
 _F1: dict[str, dict[str, tuple[float | None, ...]]] = {

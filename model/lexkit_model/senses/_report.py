@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from lexkit._console import print_table, say
-from lexkit._folders import Json
+from lexkit.cli import print_table
+from lexkit.progress import say
+from lexkit.store import Json
 from lexkit_model.senses._disambiguator import Neighbour, Tag
 from lexkit_model.senses._inventory import POS
 
@@ -41,8 +42,8 @@ def print_tags(tags: Sequence[Tag]) -> None:
         say("The text has no content words.")
         return
     rows = [
-        [" ".join(it.text.split()), it.sense_id or "No sense", it.lexname or "", it.gloss or ""]
-        for it in tags
+        [" ".join(tag.text.split()), tag.sense_id or "No sense", tag.lexname or "", tag.gloss or ""]
+        for tag in tags
     ]
     # Rich would take minutes over a book.
     widths = [max(len(row[column]) for row in rows) for column in range(3)]
@@ -51,5 +52,5 @@ def print_tags(tags: Sequence[Tag]) -> None:
 
 
 def print_neighbours(neighbours: Sequence[Neighbour]) -> None:
-    rows = [[it.sense_id, f"{it.score:.2f}", it.lexname, it.gloss] for it in neighbours]
+    rows = [[near.sense_id, f"{near.score:.2f}", near.lexname, near.gloss] for near in neighbours]
     print_table(["Sense", "Cosine", "Lexname", "Gloss"], rows, right=[1])

@@ -14,13 +14,12 @@ import pyarrow.parquet as pq
 from safetensors import SafetensorError
 
 from lexkit import InputError, SourceError
-from lexkit._folders import read_manifest
-from lexkit_model._arrays import load_arrays
-from lexkit_model._encoder import Encoder
-from lexkit_model._transformer import Transformer
+from lexkit.store import read_manifest
+from lexkit_model.encoder import Encoder, Transformer
 from lexkit_model.senses._inventory import Inventory
 from lexkit_model.senses._settings import Settings
 from lexkit_model.senses._tagger import Tagger
+from lexkit_model.tensors import load_arrays
 
 KIND = "wsd run"
 VECTORS = "sense_vectors.parquet"

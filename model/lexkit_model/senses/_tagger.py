@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from lexkit._folders import Json
+from lexkit.store import Json
 from lexkit_model.senses._corpus import FUNCTION_WORDS
 from lexkit_model.senses._inventory import POS, Inventory
 
@@ -116,7 +116,7 @@ class Tagger:
             longer = {}
             for state, (chance, lemma) in readings.items():
                 score, before = max(
-                    (it[0] + self.fit.get((before, state), 0), before) for before, it in paths.items()
+                    (path[0] + self.fit.get((before, state), 0), before) for before, path in paths.items()
                 )
                 token = Token(tokens[first][0], tokens[last][1], lemma, state if state in POS else None)
                 longer[state] = (score + chance, (*paths[before][1], token))
@@ -128,7 +128,7 @@ class Tagger:
         usual: str = self.counts["lemmas"].get(f"{pos} {form}", "")
         single = re.sub(r"([b-df-hj-np-tv-z])\1(ed|ing)$", r"\1", form) if pos == "verb" else form
         choices = (usual, self.inventory.lemma(form, pos), single)
-        return next((it for it in choices if it and self.inventory.senses_of(it, pos)), None)
+        return next((lemma for lemma in choices if lemma and self.inventory.senses_of(lemma, pos)), None)
 
     def _is_verb(self, form: str) -> bool:
         readings = self.readings(form)
@@ -151,18 +151,19 @@ class Tagger:
         if " " in form or (lemmas and form not in FUNCTION_WORDS):
             counts = Counter(
                 {
-                    state: it
-                    for state, it in counts.items()
+                    state: count
+                    for state, count in counts.items()
                     if state in lemmas or (state not in POS and " " not in form)
                 }
             )
             frequencies = {pos: self.inventory.frequency(lemma, pos) for pos, lemma in lemmas.items()}
-            counts.update({pos: 2 * it / sum(frequencies.values()) for pos, it in frequencies.items()})
+            counts.update({pos: 2 * uses / sum(frequencies.values()) for pos, uses in frequencies.items()})
         elif not counts:
             content = form not in FUNCTION_WORDS and form[0].isalpha()
             counts["noun" if content else "."] = 1
         return {
-            state: (math.log(it / counts.total()), lemmas.get(state, form)) for state, it in counts.items()
+            state: (math.log(count / counts.total()), lemmas.get(state, form))
+            for state, count in counts.items()
         }
 
 

@@ -11,12 +11,9 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from lexkit import Dataset, InputError, load
-from lexkit._console import say, stage, warn
-from lexkit._dataset import StrPath
-from lexkit._folders import check_replaceable, digests, replacing, write_json, write_manifest
-from lexkit_model._arrays import save_arrays
-from lexkit_model._encoder import Encoder
-from lexkit_model._transformer import Transformer
+from lexkit.progress import say, stage, warn
+from lexkit.store import StrPath, check_replaceable, digests, replacing, write_json, write_manifest
+from lexkit_model.encoder import Encoder, Transformer
 from lexkit_model.senses._corpus import Corpus, other_definitions
 from lexkit_model.senses._encoded_synsets import encode_synsets
 from lexkit_model.senses._inventory import TABLES, Inventory
@@ -26,6 +23,7 @@ from lexkit_model.senses._run import KEYS, KIND, REPORT, VECTORS
 from lexkit_model.senses._settings import Settings
 from lexkit_model.senses._tagger import tagging_counts
 from lexkit_model.senses._wmf import factorize
+from lexkit_model.tensors import save_arrays
 
 _OPTIONAL_TABLES = ("concept_counts", "tagged_text")
 

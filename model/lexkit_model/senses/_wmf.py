@@ -17,8 +17,8 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn import functional as F
 
-from lexkit_model._device import one_core_each
 from lexkit_model.senses._settings import Settings
+from lexkit_model.tensors import one_core_each
 
 _CELLS = 8192  # in a batch, so that their vectors stay in the processor's cache
 _GROWTH = 1.15  # rows are padded to the next of these steps in length

@@ -16,11 +16,11 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from lexkit import InputError, __version__
-from lexkit._console import say, stage
-from lexkit._dataset import StrPath
+from lexkit.progress import say, stage
+from lexkit.store import StrPath
+from lexkit_model.reverse import ReverseDictionary
 from lexkit_model.server._queue import Busy, Queue
 from lexkit_model.server._routes import routes
-from lexkit_model.server._served import Served
 
 _STATIC = Path(__file__).with_name("static")
 _POLICY = {"Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"}
@@ -39,10 +39,9 @@ def create_app(runs: StrPath | Sequence[StrPath], *, queue: int = 64) -> FastAPI
     loaded = {}
     for name, path in zip(names, paths, strict=True):
         with stage(f"Loading {path}"):
-            loaded[name] = Served(path)
-            loaded[name].lookup(
-                "word", pattern="*"
-            )  # so that the first visitor does not wait for what loads late
+            loaded[name] = ReverseDictionary(path)
+            # Or the first visitor would wait for what loads late.
+            loaded[name].lookup("word", pattern="*")
     app: FastAPI = FastAPIOffline(
         title="lexkit",
         summary="Describe a word, and get the word.",

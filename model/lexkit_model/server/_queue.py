@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 
 import torch
 
-from lexkit_model.reverse import Answer
-from lexkit_model.server._served import Served
+from lexkit_model.reverse import Answer, ReverseDictionary
 
 _BATCH = 8
 _WORKERS = 2  # more would wait for the interpreter
@@ -22,13 +21,13 @@ class Busy(Exception):
 class Kind(NamedTuple):
     """What the lookups of a batch share."""
 
-    run: Served
+    run: ReverseDictionary
     by: Literal["meaning", "spelling", "frequency"]
     k: int
     pos: str | None
     pattern: str | None
     length: int | None
-    bare: bool = False
+    details: bool = True
 
 
 @dataclass(eq=False)
@@ -77,11 +76,11 @@ class Queue:
 
 
 def _answer(kind: Kind, queries: Sequence[str]) -> list[list[Answer]]:
-    run, by, k, pos, pattern, length, bare = kind
+    run, by, k, pos, pattern, length, details = kind
+    if by == "meaning":
+        return run.lookup(queries, k, pos=pos, pattern=pattern, length=length, details=details)
     if by == "spelling":
         return [run.spelt_like(pattern or "", k)] * len(queries)
-    if by == "meaning" and bare:
-        return run.bare_lookup(queries, k, pattern)
-    if by == "meaning":
-        return run.lookup(queries, k, pos=pos, pattern=pattern, length=length)
-    return [run.commonest(k, pos, pattern, length)] * len(queries)
+    if not (pos or pattern or length):  # nothing was asked
+        return [[]] * len(queries)
+    return [run.commonest(k, pos=pos, pattern=pattern, length=length)] * len(queries)

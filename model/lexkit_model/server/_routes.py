@@ -5,26 +5,25 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from lexkit import InputError
-from lexkit._folders import Json
-from lexkit_model.reverse import Answer
-from lexkit_model.reverse._lookup import MAX_PATTERN, MAX_QUERY
-from lexkit_model.reverse._search import WORST_RANK
+from lexkit import InputError, Language
+from lexkit.store import Json
+from lexkit_model.reverse import Answer, ReverseDictionary
 from lexkit_model.server import _datamuse
 from lexkit_model.server._queue import Kind, Queue
-from lexkit_model.server._served import Served
 
 
 class Search(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     q: str = Field(
-        "", max_length=MAX_QUERY, description="A description. Without it, frequent words come first."
+        "",
+        max_length=ReverseDictionary.MAX_QUERY,
+        description="A description. Without it, frequent words come first.",
     )
-    k: int = Field(10, ge=1, le=WORST_RANK, description="The most words to return.")
+    k: int = Field(10, ge=1, le=ReverseDictionary.MAX_ANSWERS, description="The most words to return.")
     pos: str = Field("", max_length=64)
-    pattern: str = Field("", max_length=MAX_PATTERN)
-    length: int | None = Field(None, ge=1, le=MAX_QUERY)
+    pattern: str = Field("", max_length=ReverseDictionary.MAX_PATTERN)
+    length: int | None = Field(None, ge=1, le=ReverseDictionary.MAX_QUERY)
     v: str = Field("", max_length=255, description="The run, by name or language. The first is the default.")
 
 
@@ -38,23 +37,26 @@ _REFUSALS: dict[int | str, Json] = {
 }
 
 
-def routes(runs: dict[str, Served], queue: Queue) -> APIRouter:
-    router, about = APIRouter(responses=_REFUSALS), {name: run.about() for name, run in runs.items()}
+def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
+    router, about = (
+        APIRouter(responses=_REFUSALS),
+        {name: run.about() | _page_texts(run.language) for name, run in runs.items()},
+    )
 
-    def run_of(name: str) -> Served:
-        fitting = [name] if name in runs else [it for it in runs if name in ("", about[it]["language"])]
+    def run_of(name: str) -> ReverseDictionary:
+        fitting = [name] if name in runs else [run for run in runs if name in ("", about[run]["language"])]
         if not fitting:
             raise InputError(f"v={name} is not a run. The runs are {', '.join(runs)}.")
         return runs[fitting[0]]
 
-    async def find(search: Search, *, near: bool = False, bare: bool = False) -> list[Answer]:
+    async def find(search: Search, *, near: bool = False, details: bool = True) -> list[Answer]:
         run, pattern = run_of(search.v), search.pattern.strip() or None
         kind = Kind(
             run, "spelling" if near else "frequency", search.k, search.pos or None, pattern, search.length
         )
         if search.q.strip():
-            run.check(search.q)
-            kind = kind._replace(by="meaning", bare=bare)
+            run.check(search.q)  # before it waits, and before it can fail the others in its batch
+            kind = kind._replace(by="meaning", details=details)
         return await queue.lookup(kind, search.q)
 
     @router.get(
@@ -70,7 +72,7 @@ def routes(runs: dict[str, Served], queue: Queue) -> APIRouter:
         search = Search(q=given.ml, k=given.max, pos="", pattern=given.sp, length=None, v=given.v)
         near = bool(given.sp.strip()) and set(given.sp).isdisjoint("?*[？＊")
         return _datamuse.word_objects(
-            await find(search, near=near, bare=not given.md), run_of(given.v), given.md
+            await find(search, near=near, details=bool(given.md)), run_of(given.v), given.md
         )
 
     @router.get("/search")
@@ -96,3 +98,12 @@ def routes(runs: dict[str, Served], queue: Queue) -> APIRouter:
         return {"status": "ok", "runs": list(runs), "queued": len(queue.jobs), "queue_limit": queue.limit}
 
     return router
+
+
+def _page_texts(language: Language) -> Json:
+    return {
+        "language_name": language.own_name or language.name,
+        "prompt": language.prompt,
+        "example_pattern": language.example_pattern,
+        "example_queries": language.example_queries,
+    }

@@ -7,11 +7,6 @@ const PAUSE = 200; // ms without typing before a search
 const SETTLED = 1500; // ms on screen after which a search keeps its place in the history
 const PAGE = 20;
 const LONGEST = 1000;
-const LANGUAGES = { en: "English", zh: "中文" };
-const EXAMPLES = {
-  en: ["a road where cars go very quickly", "afraid of small spaces", "the smell of earth after rain"],
-  zh: ["下雨天用来遮雨的东西", "形容做了多余的事，反而不好", "心里特别想念家乡"],
-};
 
 const form = document.forms[0];
 // `form.elements.length` is the number of fields, and not the field called "length".
@@ -48,21 +43,21 @@ function showRun(pos) {
   const run = currentRun();
   field("pos").replaceChildren(new Option("any", ""), ...run.pos.map((tag) => new Option(tag)));
   field("pos").value = run.pos.includes(pos) ? pos : "";
-  field("q").placeholder = run.language === "zh" ? "描述你想找的词" : "What does the word mean?";
-  field("pattern").placeholder = run.language === "zh" ? "?雨*" : "b??k*";
+  field("q").placeholder = run.prompt;
+  field("pattern").placeholder = run.example_pattern;
   document.getElementById("sources").textContent = [...run.credits.map(({ source }) => source), "wordfreq"].join(", ");
   const credits = run.credits.map(({ source, citation, terms }) => `${citation ?? `${source}.`} Terms: ${terms}.`);
   credits.push("Frequencies are from wordfreq, by Robyn Speer. Terms: CC BY-SA 4.0.");
   document.getElementById("credits").replaceChildren(...credits.map((text) => element("li", {}, text)));
 }
 
-function showExamples({ language }) {
+function showExamples(run) {
   const choose = (text) => () => {
     field("q").value = text;
     field("q").focus();
     commit(true);
   };
-  const examples = (EXAMPLES[language] ?? []).map((text) => button(text, choose(text), language));
+  const examples = run.example_queries.map((text) => button(text, choose(text), run.language));
   say("notice", element("p", {}, "Try a description:"), ...examples);
 }
 
@@ -148,7 +143,7 @@ async function start() {
   } catch (error) {
     return showError(error, start);
   }
-  field("v").append(...runs.map((run) => new Option(`${LANGUAGES[run.language] ?? run.language} (${run.name})`, run.name)));
+  field("v").append(...runs.map((run) => new Option(`${run.language_name} (${run.name})`, run.name)));
   const early = field("q").value; // typed while the page was loading
   restore();
   if (early && !field("q").value) {

@@ -1,0 +1,1 @@
+"""The commands of the models. They import nothing heavy until they run."""

@@ -1,0 +1,119 @@
+"""The commands of the reverse dictionary. Torch loads only when one of them runs."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lexkit.cli import print_json, table_options
+
+_FOLDER = click.Path(path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+_QUERIES = click.option(
+    "--queries", type=_FILE, help="A table with the columns word and query, in place of the test sets."
+)
+_CANDIDATES = click.option(
+    "--candidates", type=click.Choice(["benchmark", "all"]), default="benchmark", show_default=True
+)
+
+
+def _names(context: click.Context, option: click.Parameter, value: str | None) -> list[str] | None:
+    if value is None:
+        return None
+    return [name for name in value.lower().replace(",", " ").split() if name != "none"]
+
+
+@click.command()
+@click.argument("dataset", type=_FOLDER)
+@click.option("--out", required=True, type=_FOLDER, metavar="RUN", help="The folder to write the run to.")
+@click.option(
+    "--model", metavar="NAME", help="fused (the default); bilstm, the paper's model; bow, rnn or rdweci."
+)
+@click.option("--preset", type=click.Choice(["quick", "default", "full"]), help="How long to train.")
+@click.option("--channels", callback=_names, metavar="A,B", help="The label tables to use, or none.")
+@click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder.")
+@click.option(
+    "--vectors",
+    multiple=True,
+    metavar="FILE",
+    help="A word2vec or GloVe file, a spaCy model, 'encoder' or 'spelling'. Repeat it to join several.",
+)
+@click.option("--epochs", type=int, help="Passes over the definitions.")
+@click.option("--steps", type=int, help="Stop after this many batches.")
+@click.option("--minutes", type=float, help="Stop after this long.")
+@click.option("--seed", type=int, help="Decides the starting weights and every random draw.")
+@click.option("--config", type=_FILE, help="A TOML file of settings. Options override it.")
+@click.option("--resume", is_flag=True, help="Go on with a training that was stopped.")
+def train(dataset: Path, out: Path, **settings: Any) -> None:
+    """Train a reverse dictionary on a dataset."""
+    from lexkit_model import reverse
+
+    given = {name: value for name, value in settings.items() if value not in (None, ())}
+    reverse.train(dataset, out, **given)
+    click.echo(f"Wrote {out}")
+
+
+@click.command("eval")
+@click.argument("run", type=_FOLDER)
+@_QUERIES
+@_CANDIDATES
+@click.option(
+    "--prior",
+    type=click.Choice(["pos", "initial", "length"], case_sensitive=False),
+    help="Score as if this much of the target were known.",
+)
+@table_options
+@_JSON
+def evaluate(run: Path, as_json: bool, **options: Any) -> None:
+    """Score a run beside the paper's figures."""
+    from lexkit_model import reverse
+    from lexkit_model.reverse.evaluation import print_report
+
+    (print_json if as_json else print_report)(reverse.evaluate(run, **options))
+
+
+@click.command()
+@click.argument("runs", metavar="RUN RUN...", nargs=-1, required=True, type=_FOLDER)
+@_QUERIES
+@_CANDIDATES
+@table_options
+@_JSON
+def compare(runs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+    """Test whether runs really differ from the first one."""
+    from lexkit_model import reverse
+    from lexkit_model.reverse.evaluation import print_comparison
+
+    (print_json if as_json else print_comparison)(reverse.compare(runs, **options))
+
+
+@click.command()
+@click.argument("run", type=_FOLDER)
+@click.argument("description", nargs=-1, required=True)
+@click.option("-k", default=10, show_default=True, metavar="N", help="How many answers to give.")
+@click.option("--pos", metavar="P", help="Only words of this part of speech.")
+@click.option("--pattern", metavar="GLOB", help="Only words spelt like this: ? is a character, * any number.")
+@click.option("--length", type=int, metavar="N", help="Only words of this many characters.")
+@click.option("--explain", is_flag=True, help="Show what each channel gave, and the labels behind it.")
+@_JSON
+def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool, **options: Any) -> None:
+    """Find the words that fit a description."""
+    from lexkit_model import reverse
+    from lexkit_model.commands._answers import print_answers
+
+    answers = reverse.ReverseDictionary(run).lookup(" ".join(description), **options)
+    print_answers(answers, explain=explain, as_json=as_json)
+
+
+@click.command()
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=_FOLDER)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, show_default=True, metavar="N", help="0 takes any free one.")
+@click.option(
+    "--queue", default=64, show_default=True, metavar="N", help="Waiting lookups, past which it is 503."
+)
+def serve(runs: tuple[Path, ...], **options: Any) -> None:
+    """Serve a reverse dictionary to browsers and to Datamuse's clients."""
+    from lexkit_model import server
+
+    server.serve(runs, **options)

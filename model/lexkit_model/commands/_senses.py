@@ -1,0 +1,92 @@
+"""The commands of word sense disambiguation. Torch loads only when one of them runs."""
+
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+_FOLDER = click.Path(path_type=Path)
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+_METHODS = "best, wmfvec, jcn+wmfvec, elesk, jcn+elesk, ldavec, first-sense or random"
+
+
+@click.group()
+def wsd() -> None:
+    """Learn sense vectors, and give words their senses."""
+
+
+@wsd.command()
+@click.argument("dataset", type=_FOLDER)
+@click.option("--out", required=True, type=_FOLDER, metavar="RUN", help="The folder to write the run to.")
+@click.option("--dimensions", type=int, help="Of the vectors: the paper's K.")
+@click.option("--regularization", type=float, help="The paper's lambda.")
+@click.option("--missing-weight", type=float, help="The weight of a word that a definition lacks.")
+@click.option("--iterations", type=int, help="Of alternating least squares.")
+@click.option("--lda-iterations", type=int, help="Of Gibbs sampling, for ldavec.")
+@click.option("--encoder", metavar="NAME", help="The Hugging Face encoder of the method best.")
+@click.option("--seed", type=int, help="Decides every random draw.")
+def train(dataset: Path, out: Path, **settings: Any) -> None:
+    """Learn sense vectors from an English dataset."""
+    from lexkit_model import senses
+
+    senses.train(dataset, out, **{name: value for name, value in settings.items() if value is not None})
+    click.echo(f"Wrote {out}")
+
+
+@wsd.command("eval")
+@click.argument("run", type=_FOLDER)
+@click.option("--method", "methods", multiple=True, metavar="NAME", help=f"Only {_METHODS}. May be repeated.")
+@click.option("--semcor", is_flag=True, help="Also score SemCor, which is 30 times as large.")
+@click.option("--keys", type=_FOLDER, metavar="DIR", help="Where to write the key files, if not to RUN/keys.")
+@_JSON
+def evaluate(run: Path, as_json: bool, **options: Any) -> None:
+    """Score the methods beside the paper's figures."""
+    from lexkit.cli import print_json
+    from lexkit_model import senses
+    from lexkit_model.senses._report import print_report
+
+    (print_json if as_json else print_report)(senses.evaluate(run, **options))
+
+
+@wsd.command()
+@click.argument("run", type=_FOLDER)
+@click.argument("text", nargs=-1)
+@click.option("--file", type=click.Path(exists=True, dir_okay=False), help="Read the text from this file.")
+@click.option("--method", default="best", show_default=True, metavar="NAME", help=f"{_METHODS}.")
+@_JSON
+def tag(run: Path, text: tuple[str, ...], file: str | None, method: str, as_json: bool) -> None:
+    """Give each word of a text its sense. TEXT may name a file; without it, standard input is read."""
+    from lexkit.cli import print_json
+    from lexkit.files import read_text
+    from lexkit_model import senses
+    from lexkit_model.senses._inventory import ENGLISH
+    from lexkit_model.senses._report import print_tags
+
+    given = " ".join(text)
+    if file and given:
+        raise click.UsageError("Give a text or --file, and not both.")
+    disambiguator = senses.Disambiguator(run, method)
+    if file or os.path.isfile(given):  # noqa: PTH113, since a Path raises on a long text
+        given = read_text(Path(file or given), ENGLISH)
+    elif given == "-" or not text:
+        given = read_text(sys.stdin.buffer, ENGLISH, "Standard input")
+    tags = disambiguator.tag(given)
+    print_json(list(map(asdict, tags))) if as_json else print_tags(tags)
+
+
+@wsd.command()
+@click.argument("run", type=_FOLDER)
+@click.argument("sense")
+@click.option("-k", default=10, show_default=True, metavar="N", help="How many senses to give.")
+@_JSON
+def similar(run: Path, sense: str, k: int, as_json: bool) -> None:
+    """List the senses nearest to SENSE: a word, mouse.n.01, mouse#n#1 or mouse%1:05:00::."""
+    from lexkit.cli import print_json
+    from lexkit_model import senses
+    from lexkit_model.senses._report import print_neighbours
+
+    neighbours = senses.Disambiguator(run).similar(sense, k)
+    print_json(list(map(asdict, neighbours))) if as_json else print_neighbours(neighbours)

@@ -1,0 +1,101 @@
+"""Reading word vectors from a word2vec or GloVe file, or from a spaCy model."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional as F
+
+from lexkit import InputError, Language
+
+Entries = Iterator[tuple[str, NDArray[np.float32]]]
+
+_MAX_LINE = 1 << 20
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")  # raw floats hold them, and text does not
+
+
+def read_vectors(words: Sequence[str], source: str, language: Language) -> Tensor:
+    """A word's own spelling wins; failing that, the first entry that differs only in case or underscores."""
+    rows = {word: row for row, word in enumerate(words)}
+    found: dict[int, NDArray[np.float32]] = {}
+    for key, vector in _file_entries(Path(source)) if Path(source).is_file() else _spacy_entries(source):
+        row = rows.get(language.normalize_word(key))
+        if row is not None and (key == words[row] or row not in found):
+            found[row] = vector
+    if not found:
+        return torch.zeros(len(words), 1)
+    values = torch.tensor(np.stack(list(found.values())))
+    if not values.isfinite().all():
+        raise InputError(f"{source} holds values that are not finite numbers.")
+    return torch.zeros(len(words), values.shape[1]).index_put(
+        (torch.tensor(list(found)),), F.normalize(values)
+    )
+
+
+def _file_entries(path: Path) -> Entries:
+    try:
+        yield from _records(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error}). Is it whole, and is its ending right?") from None
+
+
+def _records(path: Path) -> Entries:
+    """word2vec starts with a line `count width`, and GloVe has none. Either may be compressed."""
+    with io.BufferedReader(pa.input_stream(path), _MAX_LINE) as file:
+        first = file.readline(_MAX_LINE).removeprefix(b"\xef\xbb\xbf")
+        head = first.split()
+        if len(head) == 2 and all(map(bytes.isdigit, head)):
+            count, width = map(int, head)
+            if _CONTROL_BYTE.search(file.peek()):
+                yield from _binary_entries(path, file, count, width)
+                return
+        else:
+            count, width = 0, len(head) - 1
+            yield _text_entry(path, 1, first, width)
+        for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE), b""), start=2):
+            if line.strip():
+                count -= 1
+                yield _text_entry(path, number, line, width)
+        if count > 0:
+            raise InputError(
+                f"{path} lacks {count:,} of the vectors that its first line counts. Download it again."
+            )
+
+
+def _text_entry(path: Path, number: int, line: bytes, width: int) -> tuple[str, NDArray[np.float32]]:
+    fields = line.rsplit(maxsplit=width)  # some of GloVe's words hold spaces
+    try:
+        if width > 0 and len(fields) == width + 1:
+            return fields[0].decode(errors="replace"), np.array(fields[1:], np.float32)
+    except ValueError:
+        pass
+    raise InputError(
+        f"{path}, line {number}: expected a word and its numbers, as word2vec and GloVe write them in UTF-8."
+    )
+
+
+def _binary_entries(path: Path, file: io.BufferedReader, count: int, width: int) -> Entries:
+    for index in range(count):
+        key = b"".join(iter(lambda: file.read(1).strip(b" "), b""))
+        if len(values := file.read(4 * width)) < 4 * width:
+            raise InputError(f"{path} ends after {index:,} of its {count:,} vectors. Download it again.")
+        yield key.strip().decode(errors="replace"), np.frombuffer(values, "<f4")
+
+
+def _spacy_entries(name: str) -> Entries:
+    if not Path(name, "meta.json").exists() and not (name.isidentifier() and find_spec(name)):
+        raise InputError(
+            f"--vectors {name} is no file, no spaCy model's folder and no installed spaCy model."
+        )
+    import spacy
+
+    vocab = spacy.load(name).vocab
+    for key, row in vocab.vectors.key2row.items():
+        yield vocab.strings[key], vocab.vectors.data[row]

@@ -1,0 +1,40 @@
+"""The paper's network: a BiLSTM with attention, and a predictor for each channel."""
+
+import torch
+from torch import Tensor, nn
+
+from lexkit_model.reverse.data import Lexicon
+from lexkit_model.reverse.paper._lstm import lstm_states
+from lexkit_model.reverse.paper._network import INPUT_SCALE, OUTPUT_SCALE, Network
+from lexkit_model.reverse.paper._settings import PaperSettings
+from lexkit_model.reverse.scoring import LabelPredictor, Prediction, Wanted
+from lexkit_model.reverse.training import softmax_loss
+
+
+class BiLSTM(Network):
+    loss = staticmethod(softmax_loss)
+
+    def __init__(self, width: int, lexicon: Lexicon, settings: PaperSettings) -> None:
+        super().__init__(width, lexicon, settings)
+        self.lstm = nn.LSTM(width, settings.hidden, batch_first=True, bidirectional=True)
+        self.word = nn.Linear(2 * settings.hidden, width)
+        self.labels = LabelPredictor(2 * settings.hidden, lexicon.channels)
+        self._start_as_bag_of_words()
+
+    @torch.no_grad()
+    def _start_as_bag_of_words(self) -> None:
+        """Let the cells add up their inputs and the output layer read them back, which saves many steps."""
+        rotation = nn.init.orthogonal_(torch.empty_like(self.word.weight.T))  # [2 * hidden, width]
+        self.word.weight.copy_(0.3 * rotation.T)
+        for direction, half in zip(("l0", "l0_reverse"), rotation.chunk(2), strict=True):
+            # The gates are stacked as input, forget, cell, output.
+            self.lstm.get_parameter(f"weight_ih_{direction}").chunk(4)[2].copy_(half)
+            self.lstm.get_parameter(f"bias_ih_{direction}").chunk(4)[1].add_(1)
+
+    def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
+        """Read word vectors [queries, tokens, width]. The queries of a batch have one length."""
+        states = lstm_states(self.lstm, embedded * INPUT_SCALE)  # [queries, tokens, 2 * hidden]
+        last = torch.cat([states[:, -1].chunk(2, 1)[0], states[:, 0].chunk(2, 1)[1]], 1)
+        attention = (states * last[:, None]).sum(2, keepdim=True)  # equation 4, no softmax
+        sentence = (attention * states).sum(1)  # equation 3: [queries, 2 * hidden]
+        return Prediction(self.word(sentence) * OUTPUT_SCALE, self.labels(sentence, states, wanted))

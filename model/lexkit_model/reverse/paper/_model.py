@@ -1,0 +1,70 @@
+"""A reverse dictionary that reads a query as fixed word vectors, as the paper's does."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn import functional as F
+
+from lexkit.store import write_json
+from lexkit_model.reverse.data import Glosses, Lexicon
+from lexkit_model.reverse.paper._network import Network
+from lexkit_model.reverse.paper._search import ChannelSearch
+from lexkit_model.reverse.paper._settings import PaperSettings
+from lexkit_model.reverse.scoring import Candidates, Prediction, Scope
+from lexkit_model.tensors import device, equal_length_batches, save_weights
+
+
+class TokenModel:
+    """`vectors` has a row for each word, then for each of the other `tokens`, then zeros for all the rest."""
+
+    def __init__(
+        self,
+        network: type[Network],
+        lexicon: Lexicon,
+        tokens: list[str],
+        vectors: Tensor,
+        settings: PaperSettings,
+    ) -> None:
+        self.lexicon, self.tokens, self.vectors, self.settings = lexicon, tokens, vectors, settings
+        self.network = network(vectors.shape[1], lexicon, settings).to(device()).eval()
+        self._rows = {token: row for row, token in enumerate([*lexicon.words, *tokens])}
+
+    def search(self, scope: Scope) -> ChannelSearch:
+        candidates = Candidates.of(self.lexicon, self.vectors, benchmark_only=scope is Scope.BENCHMARK)
+        return ChannelSearch(self.lexicon, candidates, self.predict)
+
+    def predict(self, texts: Sequence[str]) -> Prediction:
+        rows = [self.token_rows(self.lexicon.language.tokenize(text)) for text in texts]
+        batches = equal_length_batches(np.array(list(map(len, rows))), len(rows))
+        embedded = (self.embed(torch.tensor([rows[index] for index in batch])) for batch in batches)
+        vectors, labels = zip(*map(self.network, embedded), strict=True)
+        order = np.concatenate(batches).argsort()
+        by_channel = [torch.cat(scores)[order] for scores in zip(*labels, strict=True)]
+        return Prediction(torch.cat(vectors)[order], by_channel)
+
+    def embed(self, tokens: Tensor) -> Tensor:
+        return F.embedding(tokens, self.vectors).to(device(), torch.float32)
+
+    def token_rows(self, tokens: list[str]) -> list[int]:
+        unknown = len(self.vectors) - 1
+        return [self._rows.get(token, unknown) for token in tokens] or [unknown]
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "tokens.json", self.tokens)
+        save_file({"vectors": self.vectors}, folder / "vectors.safetensors")
+        save_weights(folder / "network.safetensors", self.network)
+
+    @classmethod
+    def load(
+        cls, network: type[Network], folder: Path, lexicon: Lexicon, glosses: Glosses, settings: PaperSettings
+    ) -> Self:
+        tokens = json.loads((folder / "tokens.json").read_bytes())
+        model = cls(network, lexicon, tokens, load_file(folder / "vectors.safetensors")["vectors"], settings)
+        model.network.load_state_dict(load_file(folder / "network.safetensors"))
+        return model

@@ -1,0 +1,20 @@
+"""What the paper's networks have in common."""
+
+from torch import nn
+
+from lexkit_model.reverse.data import Lexicon
+from lexkit_model.reverse.paper._settings import PaperSettings
+from lexkit_model.reverse.training import rank_loss
+
+# Word vectors have unit length. These scales start the gates and the softmax in a range that learns quickly.
+INPUT_SCALE = 8.0
+OUTPUT_SCALE = 2.0
+
+
+class Network(nn.Module):
+    """It maps word vectors [queries, tokens, width], and any `Wanted` labels, to a `Prediction`."""
+
+    loss = staticmethod(rank_loss)
+
+    def __init__(self, width: int, lexicon: Lexicon, settings: PaperSettings) -> None:
+        super().__init__()

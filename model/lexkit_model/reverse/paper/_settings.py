@@ -1,0 +1,21 @@
+"""The settings of the paper's model and of its baselines."""
+
+from dataclasses import dataclass
+
+from lexkit.store import Json
+from lexkit_model.reverse.training import ModelSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperSettings(ModelSettings):
+    model: str = "bilstm"
+    hidden: int = 300
+    dropout: float = 0.1
+    negatives: int = 1024
+
+
+PAPER_PRESETS: dict[str, Json] = {
+    "quick": {"sketch": True, "encoder_layers": 2, "hidden": 200, "steps": 500, "minutes": 1.5},
+    "default": {},
+    "full": {"sketch": False, "epochs": 4, "minutes": 110, "negatives": 4096},
+}

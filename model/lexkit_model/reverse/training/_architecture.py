@@ -1,0 +1,65 @@
+"""What a model tells the registry: its settings, and how it is trained and loaded."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from lexkit import InputError
+from lexkit.store import Json
+from lexkit_model.reverse.data import Glosses, Lexicon, TrainingData, VectorSettings
+from lexkit_model.reverse.scoring import Model
+from lexkit_model.reverse.training._checkpoints import Checkpoints
+
+_POSITIVE = ("hidden", "epochs", "minutes", "batch_size", "learning_rate")
+_MOST = {"hidden": 16_384}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings(VectorSettings):
+    """What every model is told. A model's own settings extend these, and may give them other defaults."""
+
+    model: str
+    preset: str = "default"
+    channels: tuple[str, ...] | None = None
+    epochs: int = 3
+    steps: int = 0
+    minutes: float = 12
+    batch_size: int = 128
+    learning_rate: float = 0.001
+    bfloat16: bool = True
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_ranges(vars(self))
+
+
+def check_ranges(settings: Json, also_positive: Sequence[str] = ()) -> None:
+    for name, value in settings.items():
+        if name in (*_POSITIVE, *also_positive) and not 0 < value < math.inf:
+            raise InputError(f"{name} must be above 0, not {value}.")
+        if name.endswith("dropout") and not 0 <= value < 1:
+            raise InputError(f"{name} must be at least 0 and below 1, not {value}.")
+        if isinstance(value, int) and not 0 <= value <= (most := _MOST.get(name, 2**32 - 1)):
+            raise InputError(f"{name} must be from 0 to {most:,}, not {value}.")
+    if not settings["vectors"]:
+        raise InputError("vectors must name at least one source, such as 'encoder'.")
+
+
+_Own = TypeVar("_Own", bound=ModelSettings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture(Generic[_Own]):
+    """An entry of the registry.
+
+    `channels` picks the default ones from a dataset's label tables, and is None if the model can use none.
+    `train` returns the model and the record of its training.
+    """
+
+    settings: type[_Own]
+    presets: Mapping[str, Json]
+    channels: Callable[[Sequence[str]], Sequence[str]] | None
+    train: Callable[[TrainingData, _Own, Checkpoints], tuple[Model, Json]]
+    load: Callable[[Path, Lexicon, Glosses, _Own], Model]

@@ -1,0 +1,118 @@
+"""Matrix products, in the forms that are quickest on a CPU."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+from torch.nn import functional as F
+
+from lexkit_model.tensors._device import device
+
+
+def linear(rows: Tensor, weight: Tensor) -> Tensor:
+    """Return `rows @ weight.T` for two matrices.
+
+    PyTorch gives float32 products to MKL and convolutions to oneDNN, which is far quicker on AMD.
+    """
+    if rows.is_cuda or rows.dtype != torch.float32 or torch.is_autocast_enabled("cpu"):
+        return F.linear(rows, weight)
+    image = rows[None, None].permute(0, 3, 1, 2)  # [1, width, 1, rows], with the channels last in memory
+    return F.conv2d(image, weight[:, :, None, None]).permute(0, 2, 3, 1).reshape(len(rows), len(weight))
+
+
+def row_dots(matrix: Tensor, rows: Sequence[Tensor], vectors: Tensor) -> Tensor:
+    """Multiply each of the `vectors` by its own `rows` of a matrix, and join the results in float32."""
+    pairs = zip(rows, vectors.to(matrix.dtype), strict=True)
+    return torch.cat([matrix.index_select(0, own) @ vector for own, vector in pairs]).float()
+
+
+def sparse_row_dots(matrix: sparse.csr_array, rows: Tensor, vectors: Tensor) -> Tensor:
+    """Return [queries, any] for a sparse matrix's `rows` [queries, any] and `vectors` [queries, columns]."""
+    chosen, width = matrix[rows.flatten().numpy()], matrix.shape[1]
+    # Each query's rows move to columns of their own, so that one product serves all.
+    shifts = np.repeat(width * np.arange(len(rows)), np.diff(chosen.indptr[:: rows.shape[1]]))
+    wide = sparse.csr_array(
+        (chosen.data, chosen.indices + shifts, chosen.indptr), (rows.numel(), vectors.numel())
+    )
+    return torch.from_numpy(wide @ vectors.cpu().flatten().numpy()).view(rows.shape).to(device())
+
+
+def max_over_tokens(scores: Tensor) -> Tensor:
+    """Map [queries, tokens, labels] to [queries, labels]. Pooling is vectorised, and `max` is not."""
+    return F.max_pool2d(scores[:, None].permute(0, 3, 1, 2), (1, scores.shape[1])).flatten(1)
+
+
+def pooled_linear(tokens: Tensor, weight: Tensor) -> Tensor:
+    """Map [queries, tokens, width] by `weight` [labels, width], and keep each label's highest score."""
+    pooled: Tensor = _PooledLinear.apply(tokens, weight)  # type: ignore[no-untyped-call]
+    return pooled
+
+
+class _PooledLinear(torch.autograd.Function):
+    """Only the token that won a label gets its gradient, so the backward products are sparse."""
+
+    @staticmethod
+    def forward(ctx: Any, tokens: Tensor, weight: Tensor) -> Tensor:
+        queries, length = tokens.shape[:2]
+        scores = linear(tokens.flatten(0, 1), weight).view(queries, 1, length, -1).permute(0, 3, 1, 2)
+        pooled, winners = F.max_pool2d_with_indices(scores, (1, length))
+        rows = winners.flatten(1) + length * torch.arange(queries, device=tokens.device)[:, None]
+        ctx.save_for_backward(tokens, weight, rows)  # rows: [queries, labels]
+        return pooled.flatten(1)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
+        tokens, weight, rows = (tensor.detach() for tensor in ctx.saved_tensors)
+        states, gradient = tokens.flatten(0, 1).float().contiguous(), gradient.float()
+        by_label = F.embedding_bag(rows.T, states, mode="sum", per_sample_weights=gradient.T)
+        rows, order = rows.flatten().int().sort(stable=True)
+        starts = torch.searchsorted(rows, torch.arange(len(states), dtype=rows.dtype, device=rows.device))
+        by_token = F.embedding_bag(
+            order.int() % len(weight),
+            weight,
+            starts.int(),
+            mode="sum",
+            per_sample_weights=gradient.flatten()[order],
+        )
+        return by_token.view_as(tokens), by_label
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """A fixed sparse matrix, which multiplies float32 tensors and passes their gradient back."""
+
+    matrix: sparse.csr_array
+
+    def __matmul__(self, dense: Tensor) -> Tensor:
+        product: Tensor = _SparseProduct.apply(self, dense)  # type: ignore[no-untyped-call]
+        return product
+
+    @cached_property
+    def transposed(self) -> "Sparse":
+        return Sparse(self.matrix.T.tocsr())
+
+    @cached_property
+    def bags(self) -> list[Tensor]:
+        arrays = (self.matrix.indices, self.matrix.indptr[:-1], self.matrix.data)
+        return [torch.tensor(array, device=device()) for array in arrays]
+
+
+class _SparseProduct(torch.autograd.Function):
+    """PyTorch's own backward pass would transpose the matrix at every step."""
+
+    @staticmethod
+    def forward(ctx: Any, matrix: Sparse, dense: Tensor) -> Tensor:
+        ctx.matrix = matrix
+        columns, starts, weights = matrix.bags
+        return F.embedding_bag(
+            columns, dense.detach().contiguous(), starts, mode="sum", per_sample_weights=weights
+        )
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor]:
+        return None, ctx.matrix.transposed @ gradient

@@ -1,0 +1,109 @@
+"""The paper's equations, written densely and one query at a time, are the oracle of the fast scorer."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from scipy import sparse
+
+from lexkit import LabelMatrix, Language
+from lexkit_model.reverse.data import Channel, Lexicon
+from lexkit_model.reverse.paper._bilstm import BiLSTM
+from lexkit_model.reverse.paper._network import INPUT_SCALE, OUTPUT_SCALE
+from lexkit_model.reverse.paper._settings import PaperSettings
+from lexkit_model.reverse.scoring import Candidates
+from lexkit_model.reverse.training import softmax_loss
+
+WORDS, WIDTH = 40, 6
+CHANNELS = [Channel("pos", fills=False), Channel("morphemes", "token"), Channel("lexnames", weight=0.5)]
+
+
+def paper_scores(network, lexicon, vectors, query):
+    states, _ = network.lstm(query * INPUT_SCALE)  # (1), (2)
+    half = states.shape[1] // 2
+    last = torch.cat([states[-1, :half], states[0, half:]])  # (4)
+    sentence = sum((last @ state) * state for state in states)  # (3)
+    total = vectors @ network.word(sentence) * OUTPUT_SCALE  # (5)
+    for (channel, labels), layer in zip(lexicon.channels.items(), network.labels.layers, strict=True):
+        dense = torch.tensor(labels.matrix.toarray())
+        if channel.pooling == "token":
+            predicted = torch.stack([layer(state) for state in states]).amax(0)  # (8), (9), (13), (14)
+        else:
+            predicted = layer(sentence)  # (6), (11)
+        scores = (dense @ predicted).relu()  # (7), (10), (12), (15)
+        if channel.fills:
+            scores = scores + (dense.sum(1) == 0) * scores[lexicon.benchmark].mean()
+        total = total + channel.weight * scores  # (16)
+    return total
+
+
+def random_case(seed):
+    rng = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    matrices = {
+        channel: LabelMatrix(sparse.csr_array(rng.random((WORDS, size)) < 0.25, dtype="float32"), [""] * size)
+        for channel, size in zip(CHANNELS, (3, 7, 5), strict=True)
+    }
+    lexicon = Lexicon(
+        Language.of("en"),
+        list(map(str, range(WORDS))),
+        torch.arange(WORDS) < 30,
+        torch.ones(WORDS),
+        matrices,
+        None,
+    )
+    network = BiLSTM(WIDTH, lexicon, PaperSettings(hidden=5, dropout=0))
+    return network, lexicon, torch.randn(WORDS, WIDTH), torch.randn(4, 1 + seed, WIDTH) / 4
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_scores_loss_and_gradients_equal_the_papers(seed):
+    network, lexicon, vectors, queries = random_case(seed)
+    candidates = Candidates.of(lexicon, vectors, benchmark_only=False)
+    targets, barred = torch.tensor([3, 3, 17, 39]), torch.tensor([[5, -1], [3, 6], [-1, -1], [0, 0]])
+
+    expected = torch.stack([paper_scores(network, lexicon, vectors, query) for query in queries])
+    for scores in (candidates.scores(network(queries)), sum(candidates.channel_scores(network(queries)))):
+        torch.testing.assert_close(scores.T, expected, atol=1e-4, rtol=1e-4)
+
+    expected[[0, 1, 3], [5, 6, 0]] = -torch.inf
+    expected_loss = torch.nn.functional.cross_entropy(expected, targets, reduction="sum")
+    loss = softmax_loss(network(queries), candidates, targets, barred)
+    torch.testing.assert_close(loss, expected_loss, atol=1e-4, rtol=1e-4)
+    gradients = (torch.autograd.grad(value, list(network.parameters())) for value in (loss, expected_loss))
+    torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
+
+
+def test_a_words_score_does_not_depend_on_the_other_candidates():
+    network, lexicon, vectors, queries = random_case(2)
+    few, many = (Candidates.of(lexicon, vectors, benchmark_only=only) for only in (True, False))
+    torch.testing.assert_close(few.scores(network(queries)), many.scores(network(queries))[few.ids])
+
+
+def test_the_sampled_loss_is_below_the_exact_one_and_nears_it():
+    network, lexicon, vectors, queries = random_case(1)
+    candidates, targets = Candidates.of(lexicon, vectors, benchmark_only=True), torch.arange(4)
+    samples = [candidates.sample(targets, negatives, np.random.default_rng(0)) for negatives in (2, 25, 0)]
+    assert [len(set(sample.ids.tolist())) for sample in samples] == [6, 29, 30]
+    few, most, exact = (
+        softmax_loss(network(queries), sample, targets, torch.full((4, 1), 9)) for sample in samples
+    )
+    assert 0 < few < most and most.item() == pytest.approx(exact.item(), rel=0.05)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_predicting_only_a_samples_labels_changes_no_loss_or_gradient(seed):
+    rng, channel = np.random.default_rng(seed), Channel("sememes", "token")
+    _, lexicon, vectors, queries = random_case(seed)
+    matrix = sparse.csr_array(rng.random((WORDS, 500)) < 0.02, dtype="float32")
+    lexicon = replace(lexicon, channels={channel: LabelMatrix(matrix, [""] * 500)})
+    network, targets = BiLSTM(WIDTH, lexicon, PaperSettings(hidden=5)), torch.arange(4)
+    sample = Candidates.of(lexicon, vectors, benchmark_only=True).sample(targets, 5, rng)
+    wanted = [sample.label_sets[0].labels()]
+    assert len(wanted[0]) < 200
+    losses = [
+        softmax_loss(network(queries, labels), sample, targets, targets[:, None]) for labels in (wanted, None)
+    ]
+    torch.testing.assert_close(*losses)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, list(network.parameters())) for loss in losses))

@@ -1,0 +1,95 @@
+import gzip
+
+import numpy as np
+import pytest
+import spacy
+import torch
+from safetensors.torch import load_file
+
+from lexkit import InputError
+from lexkit_model import reverse
+from lexkit_model.reverse.data._terms import spelling_vectors
+
+KEYS = ["Red", "red", "Tree", "rutal", "rumip", "bofen", "fish", "at home", "null"]
+VALUES = np.random.default_rng(0).normal(size=(len(KEYS), 4)).astype("<f4")
+GLOVE = "".join(f"{key} {' '.join(map(str, row))}\n" for key, row in zip(KEYS, VALUES, strict=True))
+HEADER = f"{len(KEYS)} 4\n"
+
+
+def binary(end):
+    rows = (
+        f"{key.replace(' ', '_')} ".encode() + row.tobytes() + end
+        for key, row in zip(KEYS, VALUES, strict=True)
+    )
+    return HEADER.encode() + b"".join(rows)
+
+
+@pytest.fixture
+def vectors_from(dataset, small, tmp_path):
+    def train(*sources):
+        run = reverse.train(dataset, tmp_path / "run", **small, epochs=1, vectors=sources)
+        return load_file(run / "vectors.safetensors")["vectors"].clone()
+
+    return train
+
+
+@pytest.fixture
+def glove(tmp_path):
+    (tmp_path / "glove.txt").write_text(GLOVE)
+    return tmp_path / "glove.txt"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("word2vec.txt", (HEADER + GLOVE).encode()),
+        ("windows.vec", (HEADER + GLOVE + "\n").replace("\n", " \r\n").encode("utf-8-sig")),
+        ("tabs.tsv", GLOVE.replace(" ", "\t").encode()),
+        ("without-the-capital.txt", GLOVE.partition("\n")[2].encode()),
+        ("google.bin", binary(b"\n")),
+        ("gensim.kv", binary(b"")),
+        ("google.bin.gz", gzip.compress(binary(b"\n"))),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_every_format_gives_the_same_vectors(vectors_from, glove, tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    expected = vectors_from(glove)
+    assert expected.any(1).sum() == 6  # red, tree, rutal, rumip, bofen, fish
+    assert torch.equal(vectors_from(tmp_path / name), expected)
+
+
+def test_a_spacy_model_gives_them_too(vectors_from, glove, tmp_path):
+    nlp = spacy.blank("en")
+    for key, row in zip(KEYS, VALUES, strict=True):
+        nlp.vocab.set_vector(key, row)
+    nlp.to_disk(tmp_path / "spacy")
+    assert torch.equal(vectors_from(tmp_path / "spacy"), vectors_from(glove))
+
+
+def test_several_sources_stand_side_by_side(vectors_from, glove):
+    assert torch.equal(
+        vectors_from(glove, "encoder"), torch.cat([vectors_from(glove), vectors_from("encoder")], 1)
+    )
+
+
+def test_words_that_share_characters_have_like_spelling_vectors():
+    umbrella, raincoat, road = spelling_vectors(["雨伞", "雨衣", "道路"])
+    assert (umbrella @ raincoat, umbrella @ road) == pytest.approx((0.5, 0), abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "line 1"),
+        (b"red 1 2\nblue 1\n", "line 2"),
+        (b"2 2\nfish 1 2\n", "lacks 1 of the vectors"),
+        (b"fish 1 nan\n", "not finite"),
+        (binary(b"")[:-3], "ends after 8 of its 9"),
+        (b"rouge 1 2\n", "no vector for any benchmark word"),
+    ],
+)
+def test_bad_vectors_are_refused(vectors_from, tmp_path, content, message):
+    (tmp_path / "bad").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        vectors_from(tmp_path / "bad")
