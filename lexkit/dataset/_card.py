@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from lexkit.dataset._coverage import headline, overview, percent, warnings
-from lexkit.dataset._dataset import Dataset
-from lexkit.dataset._schema import schema_of
+from lexkit.dataset._dataset import Dataset, stored_schema
 from lexkit.sources._catalogue import SOURCES
 from lexkit.store import Json
 
@@ -51,7 +50,7 @@ def card(dataset: Dataset) -> str:
         _table(
             ["Table", "Rows", "Columns"],
             (
-                [name, f"{table['rows']:,}", ", ".join(schema_of(name).columns.names)]
+                [name, f"{table['rows']:,}", ", ".join(stored_schema(dataset, name).columns.names)]
                 for name, table in tables
             ),
         ),

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from lexkit._errors import InputError
-from lexkit.dataset._schema import is_label_table
+from lexkit.dataset._schema import TableSchema, is_built_in, schema_of
 from lexkit.store import Json, StrPath, read_manifest
 
 
@@ -42,22 +42,32 @@ class Dataset:
     @property
     def label_tables(self) -> list[str]:
         """The names of the tables that give words labels."""
-        return [name for name in self.tables if is_label_table(name)]
+        return [name for name in self.tables if stored_schema(self, name).holds_labels]
 
     @property
     def notes(self) -> list[str]:
         """What every report on this dataset must say, such as which sources are missing."""
         return list(self.manifest["notes"])
 
+    def has(self, name: str) -> bool:
+        """Say whether lexkit's table of this name is here. A user's label table may have taken the name."""
+        return name in self.tables and (name in ("lexnames", "pos") or is_built_in(name, _columns(self, name)))
+
     def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        """Read a table, or some of its columns."""
+        """Read a table, or some of its columns. An optional column that this dataset lacks reads as null."""
         if name not in self.tables:
             raise InputError(f"{self.path} has no table {name!r}; it has {', '.join(self.tables)}.")
         file = self.path / f"{name}.parquet"
+        schema = stored_schema(self, name)
+        absent = set(schema.additions).intersection(columns or ()).difference(schema.columns.names)
+        stored = columns and [column for column in columns if column not in absent]
         try:
-            return pq.read_table(file, columns=columns).to_pandas()
+            rows = pq.read_table(file, columns=stored, page_checksum_verification=True)
         except (pa.ArrowException, OSError):
             raise InputError(f"{file} is missing or damaged; build the dataset again.") from None
+        for column in absent:
+            rows = rows.append_column(column, pa.nulls(len(rows), pa.string()))
+        return (rows.select(columns) if absent else rows).to_pandas()
 
     def label_matrix(self, name: str, *, min_words: int = 1) -> LabelMatrix:
         """Return words by labels, without the labels that fewer than `min_words` words have."""
@@ -80,3 +90,12 @@ def load(path: StrPath) -> Dataset:
 
 def as_dataset(dataset: Dataset | StrPath) -> Dataset:
     return dataset if isinstance(dataset, Dataset) else load(dataset)
+
+
+def stored_schema(dataset: Dataset, table: str) -> TableSchema:
+    return schema_of(table, _columns(dataset, table))
+
+
+def _columns(dataset: Dataset, table: str) -> list[str]:
+    """Format 1 lists no columns, and has neither additions nor later tables."""
+    return list(dataset.manifest["tables"][table].get("columns", ()))

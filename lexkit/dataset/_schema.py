@@ -1,7 +1,8 @@
 """The tables of a dataset: their columns, their keys and the order of their rows."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
@@ -12,11 +13,16 @@ SPLITS = ("train", "dev", "unseen")
 
 @dataclass(frozen=True)
 class TableSchema:
-    """No two rows share a `key`. Rows are sorted by `order`, and ties stay in the recipe's order."""
+    """No two rows share a `key`. Rows are sorted by `order`, and ties stay in the recipe's order.
+
+    `additions` are columns of text that a table may have after its `columns`, or may lack.
+    """
 
     columns: pa.Schema
     key: tuple[str, ...]
     order: tuple[str, ...]
+    additions: tuple[str, ...] = ()
+    holds_labels: bool = False
 
 
 def _required(name: str, kind: pa.DataType | None = None) -> pa.Field:
@@ -28,7 +34,7 @@ def _optional(name: str) -> pa.Field:
 
 
 def _labels(key: tuple[str, ...], *extra: pa.Field) -> TableSchema:
-    return TableSchema(pa.schema([*_WORD, _required("label"), _required("source"), *extra]), key, key)
+    return TableSchema(pa.schema([*_WORD, _required("label"), _required("source"), *extra]), key, key, holds_labels=True)
 
 
 _WORD = (_required("word_id", pa.int32()), _required("word"))
@@ -39,6 +45,7 @@ SCHEMAS = {
         pa.schema([*_WORD, _required("zipf", pa.float32()), _required("benchmark", pa.bool_())]),
         key=("word",),
         order=("word_id",),
+        additions=("display", "traditional", "pinyin"),
     ),
     "definitions": TableSchema(
         pa.schema(
@@ -53,9 +60,10 @@ SCHEMAS = {
         ),
         key=("word_id", "definition"),
         order=("word_id",),
+        additions=("language", "usage"),
     ),
     "queries": TableSchema(
-        pa.schema(map(_required, ["test_set", "word", "query", "source"])), key=(), order=("test_set",)
+        pa.schema(map(_required, ["test_set", "word", "query", "source"])), key=(), order=("test_set",), additions=("kind",),
     ),
     "senses": TableSchema(
         pa.schema(
@@ -73,6 +81,7 @@ SCHEMAS = {
         pa.schema([*map(_required, ["synset", "pos", "lexname", "gloss"]), _optional("examples")]),
         key=("synset",),
         order=("synset",),
+        additions=("ili",),
     ),
     "relations": TableSchema(
         pa.schema(map(_required, ["synset", "relation", "target"])),
@@ -108,6 +117,36 @@ SCHEMAS = {
     "categories": _labels(("word_id", "level", "label"), _required("level", pa.int8())),
     "sememes": _labels(("word_id", "sense_id", "label"), _optional("sense_id")),
 }
+# Format 1 let users give these names to their own label tables, so the columns tell which a table is.
+_LATER_SCHEMAS = {
+    "translations": TableSchema(
+        pa.schema([*_WORD, *map(_required, ["language", "translation", "source"])]),
+        key=("word_id", "language", "translation"),
+        order=("word_id",),
+    ),
+    "label_names": TableSchema(
+        pa.schema(
+            [
+                *map(_required, ["table", "label", "name"]),
+                _optional("parent"),
+                _required("words", pa.int32()),
+                _required("source"),
+            ]
+        ),
+        key=("table", "label"),
+        order=("table", "label"),
+    ),
+    "morphology": TableSchema(
+        pa.schema([*_WORD, _required("position", pa.int16()), *map(_required, ["surface", "canonical", "kind"])]),
+        key=("word_id", "position"),
+        order=("word_id", "position"),
+    ),
+    "synonym_groups": TableSchema(
+        pa.schema([*_WORD, *map(_required, ["group", "mark"])]),
+        key=("word_id", "group"),
+        order=("word_id", "group"),
+    ),
+}
 # The names of tables, and those that `--channels`, `lookup --explain` and `annotate` use.
 _TAKEN = {*SCHEMAS, "lexnames", "pos", "none", "word", "zipf", "dictionary"}
 _TAKEN |= {"vector", "dense", "lexical", "prior", "spelling", "speller"}
@@ -122,10 +161,17 @@ def check_table_name(name: str) -> None:
         )
 
 
-def schema_of(table: str) -> TableSchema:
-    """Return a table's schema. Any name that `SCHEMAS` lacks, such as `lexnames`, is a plain label table."""
-    return SCHEMAS.get(table, _PLAIN_LABELS)
+def is_built_in(table: str, columns: Collection[str]) -> bool:
+    """Say whether a table with these columns is one that lexkit defines, and not a plain label table."""
+    if later := _LATER_SCHEMAS.get(table):
+        return set(later.columns.names) - {"word_id"} <= set(columns)
+    return table in SCHEMAS
 
 
-def is_label_table(table: str) -> bool:
-    return "label" in schema_of(table).columns.names
+def schema_of(table: str, columns: Collection[str]) -> TableSchema:
+    """Return the schema of a table that has these columns. `lexnames` and users' tables are plain labels."""
+    if not is_built_in(table, columns):
+        return _PLAIN_LABELS
+    schema = (SCHEMAS | _LATER_SCHEMAS)[table]
+    added = [_optional(name) for name in schema.additions if name in columns]
+    return replace(schema, columns=pa.schema([*schema.columns, *added]))

@@ -75,7 +75,7 @@ def _digests(dataset: Dataset) -> Problems:
 
 
 def _columns(name: str, table: pa.Table) -> Problems:
-    schema = schema_of(name).columns
+    schema = schema_of(name, table.column_names).columns
     found, expected = (
         ", ".join(f"{field.name} {field.type}" for field in fields) for fields in (table.schema, schema)
     )
@@ -89,7 +89,7 @@ def _columns(name: str, table: pa.Table) -> Problems:
 
 def _keys(tables: Mapping[str, pa.Table]) -> Problems:
     for name, table in tables.items():
-        if key := schema_of(name).key:
+        if key := schema_of(name, table.column_names).key:
             culprits = table["word" if "word" in table.column_names else key[0]].filter(repeats(table, key))
             yield from _found(name, f"repeated key ({', '.join(key)})", culprits.to_pandas())
 

@@ -19,7 +19,7 @@ from lexkit.dataset._validate import content_problems
 from lexkit.store import Json, StrPath, file_digest, replacing, write_manifest
 
 # A dictionary makes any other column larger and slower to write.
-_REPETITIVE = ["corpus", "document", "label", "lexname", "pos", "relation", "source", "split", "tag"]
+_REPETITIVE = ["corpus", "document", "kind", "label", "language", "lexname", "pos", "relation", "source", "split", "table", "tag", "usage"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Draft:
 
     Tables need no `word_id`, and may hold repeated rows or words that `words` lacks: the writer numbers the
     words, and keeps the first row of each key. `sources` gives each source's `version`, `digest`, `terms` and
-    `citation`, or under `missing` why it was left out. `files` are texts to save beside the tables.
+    `citation`, or under `missing` why it was left out. `files` are texts or bytes to save beside the tables.
     """
 
     language: str
@@ -37,7 +37,7 @@ class Draft:
     seed: int = 0
     options: Json = field(default_factory=dict)
     notes: Sequence[str] = ()
-    files: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
 
 
 def write_dataset(draft: Draft, out: StrPath) -> Dataset:
@@ -50,7 +50,7 @@ def write_dataset(draft: Draft, out: StrPath) -> Dataset:
         for name, table in tables.items():
             table["terms"] = terms_of(name, tables, draft.sources)
         files = {f"{name}.parquet": table["digest"] for name, table in tables.items()}
-        files |= {name: _write_text(folder / name, text) for name, text in draft.files.items()}
+        files |= {name: _write_file(folder / name, content) for name, content in draft.files.items()}
         manifest: Json = {
             "language": draft.language,
             "seed": draft.seed,
@@ -60,14 +60,14 @@ def write_dataset(draft: Draft, out: StrPath) -> Dataset:
             "tables": tables,
             "files": files,
         }
-        files[CARD] = _write_text(folder / CARD, card(Dataset(folder, manifest)))
+        files[CARD] = _write_file(folder / CARD, card(Dataset(folder, manifest)))
         write_manifest(folder, "dataset", manifest)
         written = load(folder)  # now, while no other writer can be replacing `out`
     return Dataset(out, written.manifest)
 
 
-def _write_text(file: Path, text: str) -> str:
-    file.write_text(text, encoding="utf-8", newline="\n")
+def _write_file(file: Path, content: str | bytes) -> str:
+    file.write_bytes(content.encode() if isinstance(content, str) else content)
     return file_digest(file)
 
 
@@ -85,7 +85,7 @@ def _write_tables(folder: Path, draft: Draft) -> tuple[dict[str, Json], list[str
 
 def _conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
     """Give rows the columns, the key and the order of their table."""
-    schema = schema_of(name)
+    schema = schema_of(name, rows.columns)
     fields = [column for column in schema.columns if column.name != "word_id"]
     rows = rows.reindex(columns=[column.name for column in fields])
     table = pa.table({column.name: pa.array(rows[column.name]).cast(column.type) for column in fields})
@@ -101,6 +101,6 @@ def _conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
 
 def _write_table(folder: Path, name: str, table: pa.Table) -> Json:
     file = folder / f"{name}.parquet"
-    pq.write_table(table, file, compression="zstd", use_dictionary=_REPETITIVE)
+    pq.write_table(table, file, compression="zstd", use_dictionary=_REPETITIVE, write_page_checksum=True)
     sources = sorted(table["source"].unique().to_pylist()) if "source" in table.column_names else []
-    return {"rows": len(table), "digest": file_digest(file), "sources": sources}
+    return {"rows": len(table), "columns": table.column_names, "digest": file_digest(file), "sources": sources}

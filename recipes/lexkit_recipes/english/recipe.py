@@ -37,7 +37,7 @@ def tables(build: Build, resources: Resources) -> Tables:
             build, [senses, entries], resources.paper_tests, words
         )
         pos = _parts_of_speech(build, senses, resources.wiktionary)
-        for_disambiguation = sense_tables(build.sources, resources.sense_folders, senses)
+        for_disambiguation = sense_tables(build, resources.sense_folders, senses)
         morphemes, build.files[MODEL_FILE] = morfessor()
 
     return {

@@ -8,18 +8,18 @@ from lexkit.progress import say
 from lexkit_recipes.readers.tagged_text import read_semcor, read_test_sets
 from lexkit_recipes.readers.wordnet import join_by_offset
 from lexkit_recipes.readers.wordnet_ic import read_concept_counts
+from lexkit_recipes.skeleton.build import Build
 from lexkit_recipes.skeleton.columns import is_in
-from lexkit_recipes.skeleton.sources import Sources
 
 SOURCES = ("wsd-eval", "semcor", "wordnet-ic")
 _READERS = {"wsd-eval": read_test_sets, "semcor": read_semcor}
 
 
-def sense_tables(sources: Sources, folders: dict[str, Path], senses: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def sense_tables(build: Build, folders: dict[str, Path], senses: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Return those of `tagged_text` and `concept_counts` whose sources are among the `folders`."""
     tables = {}
     texts = [
-        sources.read(name, reader, folders[name]) for name, reader in _READERS.items() if name in folders
+        build.sources.read(name, reader, folders[name]) for name, reader in _READERS.items() if name in folders
     ]
     if texts:
         tables["tagged_text"] = rows = pd.concat(texts, ignore_index=True)

@@ -26,13 +26,13 @@ _Resources = TypeVar("_Resources")
 
 @dataclass(frozen=True)
 class Build:
-    """What a recipe works with. It may put texts into `files`, to be saved beside the tables."""
+    """What a recipe works with. It may put texts or bytes into `files`, to be saved beside the tables."""
 
     language: Language
     seed: int
     sources: Sources
     own: OwnFiles
-    files: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str | bytes] = field(default_factory=dict)
 
     def with_drawn_tests(
         self, queries: pd.DataFrame, definitions: pd.DataFrame, pool: set[str], size: int = TEST_WORDS
