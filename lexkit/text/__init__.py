@@ -1,0 +1,6 @@
+"""Running text: its tokens and multiword terms, their lemmas, and their parts of speech in context."""
+
+from lexkit.text._analyzer import Analyzer
+from lexkit.text._lemmatizer import Lemmatizer
+
+__all__ = ["Analyzer", "Lemmatizer"]

@@ -1,0 +1,118 @@
+"""The steps from text to tagged lemmas, in order."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from lexkit._errors import InputError
+from lexkit.dataset._dataset import Dataset
+from lexkit.language import Language
+from lexkit.text._features import Tokens
+from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
+from lexkit.text._jieba import Jieba
+from lexkit.text._lexicon import Lexicon
+from lexkit.text._tagger import CueTagger, LinearTagger
+from lexkit.text._terms import TermFinder
+from lexkit.text._tokenizer import Tokenizer, passages, telling_capitals
+from lexkit.text._training import Training
+
+_SEGMENTERS = {"jieba": Jieba}
+
+
+class Analyzer:
+    """Analyses text with a dataset's words, parts of speech, inflections and tagged text, as far as it has them."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset, language = dataset, Language.of(dataset.language)
+        words = set(dataset.table("words" if dataset.has("words") else "senses", ["word"])["word"].tolist())
+        segmenter = _SEGMENTERS[language.segmenter](words) if language.segmenter else None
+        self._lexicon = Lexicon(dataset, words, segmenter.usual_tags if segmenter else {})
+        self._tokenizer = Tokenizer(self._lexicon, segmenter.cut if segmenter else None)
+
+    def analyze(self, text: str) -> Iterator[pd.DataFrame]:
+        """Yield a table for each passage of a text, and at least one. A row is a token or a multiword term.
+
+        The columns are `start`, `end`, `text`, `lemma`, `tag`, `is_content` and `sentence`, which counts from 0
+        in each passage. Auxiliaries are verbs, but not content words. Punctuation has the tag "".
+        """
+        if re.search("[\ud800-\udfff]", text):
+            raise InputError("The text is not valid Unicode. Check the encoding of your terminal or file.")
+        for start, end in passages(text):
+            rows = self._with_terms(self._tagged(self._tokenizer.table(text[start:end])), text[start:end])
+            rows = rows.assign(start=rows["start"] + start, end=rows["end"] + start)
+            rows["is_content"] = rows["kind"] < AUXILIARY
+            yield rows[["start", "end", "text", "lemma", "tag", "is_content", "sentence"]]
+
+    def lemmas(self, word: str) -> dict[str, list[str]]:
+        """Return the lemmas that a word can have, the likeliest first, each with its parts of speech.
+
+        A function word has only its tag as one: "who" is no noun, and "are" is only a form of "be".
+        """
+        lexicon, lemmas = self._lexicon, dict[str, list[str]]()
+        readings = lexicon.readings(self._tokenizer.form(word))
+        tags = [*lexicon.content_tags, lexicon.content_tags[VERB], readings.function_tag]
+        for kind in sorted(range(len(CLASSES)), key=lambda kind: -readings.weights[kind]):
+            if readings.weights[kind] and readings.lemmas[kind] in lexicon.words:
+                lemmas.setdefault(readings.lemmas[kind], []).append(tags[kind])
+        return lemmas
+
+    def head(self, term: str) -> str | None:
+        """Return the last word of a term before any preposition, or None if the term is one word."""
+        forms = [form for _, _, form in self._tokenizer.tokens(term)]
+        if len(forms) == 1:
+            forms = re.split("[- ]", forms[0])
+        head = None
+        for form in forms if len(forms) > 1 else ():
+            readings = self._lexicon.readings(form)
+            is_function = bool(np.argmax(readings.weights) == FUNCTION)
+            if head and is_function and readings.function_tag == self._lexicon.tag("prep"):
+                break
+            if form[:1].isalpha() and not (is_function and readings.function_tag):
+                head = form
+        return head
+
+    @cached_property
+    def _learnt(self) -> tuple[LinearTagger | CueTagger, TermFinder]:
+        training = Training(self._dataset, self._lexicon, self._tokenizer)
+        terms = {word for word in self._lexicon.words if " " in word}
+        return training.tagger(), TermFinder(self._lexicon, terms, training.cohesion(terms))
+
+    def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Add each token's `capital`, its class as `kind`, its `lemma` and its `tag`."""
+        lexicon, forms = self._lexicon, rows["form"]
+        capitals = telling_capitals(rows["text"], forms, rows["sentence"])
+        tokens = Tokens.of(forms, capitals, rows["sentence"].to_numpy(), lexicon)
+        classes = self._learnt[0](tokens)
+        names = [*lexicon.content_tags, lexicon.content_tags[VERB]]
+        all_lemmas = np.array([own.lemmas for own in tokens.readings], object).reshape(-1, len(CLASSES))
+        all_tags = np.array([(*names, own.function_tag) for own in tokens.readings], object).reshape(-1, len(CLASSES))
+        lemmas, tags = all_lemmas[tokens.kinds, classes], all_tags[tokens.kinds, classes]
+        # "Gates" and "AIDS" are no plurals.
+        is_word = np.array([form in lexicon.words for form in tokens.forms], bool)[tokens.kinds]
+        lemmas = forms.where((capitals > 0) & (classes == NOUN) & is_word, lemmas)
+        following = np.append(classes[1:], FUNCTION)
+        for form, choices in lexicon.grammar.tag_before.items():
+            for name, tag in choices.items():
+                tags[(forms == form) & (following == CLASSES.index(name))] = lexicon.tag(tag)
+        return rows.assign(capital=capitals, kind=classes, lemma=lemmas, tag=pd.Series(tags, dtype="str"))
+
+    def _with_terms(self, rows: pd.DataFrame, text: str) -> pd.DataFrame:
+        """Make one row of each multiword term."""
+        terms = pd.DataFrame(self._learnt[1].find(rows))
+        if terms.empty:
+            return rows
+        starts, ends = rows["start"].take(terms["first"]).tolist(), rows["end"].take(terms["last"]).tolist()
+        joined = {
+            "end": ends,
+            "text": [text[start:end] for start, end in zip(starts, ends, strict=True)],
+            "lemma": terms["lemma"].tolist(),
+            "kind": terms["kind"].tolist(),
+            "tag": [self._lexicon.content_tags[kind] for kind in terms["kind"]],
+        }
+        for name, values in joined.items():
+            rows.loc[terms["first"], name] = values
+        inside = [at for first, last in zip(terms["first"], terms["last"], strict=True) for at in range(first, last)]
+        return rows.drop(np.add(inside, 1)).reset_index(drop=True)

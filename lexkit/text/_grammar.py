@@ -1,0 +1,46 @@
+"""The little grammar that a dataset's tables do not hold."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import resources
+
+from lexkit.language import Language
+
+CONTENT = ("noun", "verb", "adj", "adv")
+# What the tagger tells apart. Which kind of function word a token is follows from its spelling.
+CLASSES = (*CONTENT, "auxiliary", "function")
+NOUN, VERB, ADJ, ADV, AUXILIARY, FUNCTION = range(len(CLASSES))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grammar:
+    """A language's entry in `grammars.toml`. Parts of speech have their English names here."""
+
+    corpus: str | None = None  # the part of `tagged_text` that the tagger learns from
+    corpus_tags: Mapping[str, str] = field(default_factory=dict)  # any other marks a function word
+    plain_letters: bool = False  # whether its dictionaries leave accents out
+    abbreviations: str = ""  # their full stop ends no sentence
+    unknown: Mapping[str, float] = field(default_factory=dict)  # what a word outside the dataset tends to be
+    endings: Mapping[str, str] = field(default_factory=dict)  # as ending:replacement
+    clitics: Mapping[str, str] = field(default_factory=dict)  # and the words that they stand for
+    contractions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # the same, piece by piece
+    auxiliaries: Mapping[str, str] = field(default_factory=dict)  # each lemma's forms
+    function_words: Mapping[str, str] = field(default_factory=dict)
+    content_uses: Mapping[str, str] = field(default_factory=dict)  # what else those two kinds can be
+    tag_before: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by the next word's class
+    # With no corpus to learn from, these words are the cues: what comes after them, or before them.
+    after: Mapping[str, str] = field(default_factory=dict)
+    before: Mapping[str, str] = field(default_factory=dict)
+
+
+@cache
+def grammar_of(language: Language) -> Grammar:
+    grammars = tomllib.loads(resources.files(__package__).joinpath("grammars.toml").read_text("utf-8"))
+    return Grammar(**grammars.get(language.code, {}))
+
+
+def by_word(lists: Mapping[str, str]) -> dict[str, str]:
+    """Return the name of the list that each word is in."""
+    return {word: name for name, words in lists.items() for word in words.split()}

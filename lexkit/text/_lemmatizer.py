@@ -1,0 +1,77 @@
+"""From an inflected form to its lemma."""
+
+import re
+from collections import defaultdict
+
+import pandas as pd
+
+from lexkit.language import Language
+from lexkit.text._grammar import grammar_of
+
+_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")  # as in "gutted"
+_UNINFLECTED = re.compile(r"^.{,3}(?<!s)$|^..$|ss$")  # "bed" is no past tense, and "us" and "boss" no plurals
+
+
+class Lemmatizer:
+    """Finds lemmas by the table `inflections` and, for the forms that it lacks, by a language's endings.
+
+    `senses` needs the columns word, pos and count, and `pos` needs word and label. Any table may be None.
+    Forms are spelt, and parts of speech named, as in the tables.
+    """
+
+    def __init__(
+        self,
+        language: Language,
+        *,
+        senses: pd.DataFrame | None = None,
+        pos: pd.DataFrame | None = None,
+        inflections: pd.DataFrame | None = None,
+    ) -> None:
+        self._noun, self._verb = language.tag("noun"), language.tag("verb")
+        self._endings = {
+            language.tag(name): [rule.split(":") for rule in rules.split()]
+            for name, rules in grammar_of(language).endings.items()
+        }
+        self._frequencies = defaultdict[str, dict[str, int]](dict)
+        for tag, words in () if pos is None else pos.groupby("label")["word"]:
+            self._frequencies[tag] = dict.fromkeys(words.tolist(), 0)
+        for tag, rows in () if senses is None else senses[["word", "pos", "count"]].groupby("pos"):
+            uses = (rows["count"] + 1).groupby(rows["word"], sort=False).sum()
+            self._frequencies[tag].update(zip(uses.index.tolist(), uses.tolist(), strict=True))
+        self._inflections = defaultdict[str, dict[str, tuple[str, ...]]](dict)
+        for tag, rows in () if inflections is None else inflections.groupby("pos"):
+            lemmas = self._inflections[tag]
+            for form, lemma in zip(rows["form"].tolist(), rows["lemma"].tolist(), strict=True):
+                lemmas[form] = (*lemmas.get(form, ()), lemma)
+
+    def lemma(self, form: str, pos: str) -> str | None:
+        """Return the most frequent of the lemmas that a form can have as this part of speech."""
+        known = self._frequencies[pos]
+        lemmas = [stem for stem in self.stems(form, pos) if stem in known]
+        return max(lemmas, key=known.__getitem__) if lemmas else None
+
+    def stems(self, form: str, pos: str) -> list[str]:
+        """Return a form and what it might be an inflection of, whether or not the tables have that."""
+        if listed := self._inflections[pos].get(form):
+            return [form, *listed]
+        if " " in form:
+            return [form, *self._phrase_stems(form, pos)]
+        stems = [form]
+        for ending, replacement in self._endings.get(pos, ()):
+            if form.endswith(ending) and not _UNINFLECTED.search(form):
+                stem = form.removesuffix(ending)
+                stems.append(stem + replacement)
+                if not replacement and _DOUBLED.search(stem):
+                    stems.append(stem[:-1])
+        return stems
+
+    def frequency(self, lemma: str, pos: str) -> int:
+        """Return the number of a lemma's senses, and of their uses in tagged text."""
+        return self._frequencies[pos].get(lemma, 0)
+
+    def _phrase_stems(self, phrase: str, pos: str) -> list[str]:
+        """A verb inflects its first word, and a noun its last or, as in "heads of state", its first."""
+        (first, _, tail), (front, _, last) = phrase.partition(" "), phrase.rpartition(" ")
+        at_first = [f"{stem} {tail}" for stem in self.stems(first, pos)[1:]]
+        at_last = [f"{front} {stem}" for stem in self.stems(last, pos)[1:]]
+        return {self._verb: at_first + at_last, self._noun: at_last + at_first}.get(pos, [])

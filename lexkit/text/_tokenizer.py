@@ -1,0 +1,152 @@
+"""From text to tokens and sentences."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate
+
+import numpy as np
+import pandas as pd
+import regex
+
+from lexkit.text._lexicon import CACHED_FORMS, Lexicon
+
+_PASSAGE = 200_000  # characters, which are analysed together
+_LONGEST_SENTENCE = 100  # tokens
+_PASSAGE_ENDS = [regex.compile(f"(?r){end}") for end in (r"\n\s{,9}\n", r"[.!?]\s(?=\p{Lu})|[。！？]", r"\s")]
+_SENTENCE_ENDS = [".", "!", "?", "。", "！", "？"]
+_OPENERS = ['"', "'", "(", "[", ":", "-", "--", "*", "•", ">"]
+
+_LETTER = r"[[\p{L}\p{M}\p{N}\xad\u200c]--\p{Han}]"
+_TOKEN = r"""
+    (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=\#]
+  | (?:[a-z0-9][a-z0-9_.+-]{,63}+)?@[a-z0-9_-]+(?:\.[a-z0-9-]+)*
+  | [a-z0-9-]{1,63}+\.(?:com|org|net|edu|gov)\b(?:/[!#-;=?-~]*[A-Za-z0-9/=\#])?
+  | (?:[a-z]\.){2,} | (?-i:[A-HJ-Z]\.(?=\ \p{Lu}))
+  | \d++(?:[.,:/]\d+)+
+  | ['’](?:CLITICS)\b
+  | LETTER++(?:[-‐‑_'’&]LETTER+)*(?:(?<=\b(?:ABBREVIATIONS))\.)?
+  | \p{Han}+
+  | \.{2,} | -{2,} | '' | ``
+  | (?![\s\p{Cc}\p{Cf}])\X
+"""
+_HAN = regex.compile(r"\p{Han}")
+_PART = regex.compile(r"[^-‐‑_]+|.")
+_ELISION = regex.compile(r"\p{L}+['’](?=\p{L})")
+_ACCENTS = regex.compile(r"(?<=[a-z])\p{Mn}+")
+_PLAIN_MARKS = str.maketrans("’‘“”‐‑–—", "''\"\"----", "\xad")
+_QUOTES = {"``": '"', "''": '"'}
+
+Piece = tuple[int, int, str]  # its start and end in a token, and its form
+
+
+def passages(text: str) -> Iterator[tuple[int, int]]:
+    """Yield spans that cover a text. They end with a paragraph or a sentence where one is near."""
+    start = 0
+    while len(text) - start > _PASSAGE:
+        limit = start + _PASSAGE
+        ends = (pattern.search(text, limit - _PASSAGE // 10, limit) for pattern in _PASSAGE_ENDS)
+        end = next((found.end() for found in ends if found), limit)
+        yield start, end
+        start = end
+    yield start, len(text)
+
+
+class Tokenizer:
+    """A token's form is its spelling in the tables. `cut` finds the words in a run of Chinese characters."""
+
+    def __init__(self, lexicon: Lexicon, cut: Callable[[str], Iterable[str]] | None) -> None:
+        self._lexicon, self._grammar, self._cut = lexicon, lexicon.grammar, cut
+        lists = {
+            "CLITICS": [clitic[1:] for clitic in self._grammar.clitics if clitic.startswith("'")],
+            "ABBREVIATIONS": self._grammar.abbreviations.split(),
+        }
+        pattern = _TOKEN.replace("LETTER", _LETTER)
+        for name, words in lists.items():
+            pattern = pattern.replace(name, "|".join(words) or "(?!)")
+        self._pattern = regex.compile(pattern, regex.V1 | regex.VERBOSE | regex.IGNORECASE)
+        self._pieces = lru_cache(CACHED_FORMS)(self._pieces_of)
+
+    def tokens(self, text: str) -> list[Piece]:
+        return [
+            (offset + start, offset + end, form)
+            for token in self._pattern.finditer(text)
+            for offset in [token.start()]
+            for start, end, form in self._pieces(token[0])
+        ]
+
+    def table(self, text: str) -> pd.DataFrame:
+        """Return start, end, form, text, sentence, and whether a paragraph begins with the token."""
+        rows = pd.DataFrame(self.tokens(text), columns=["start", "end", "form"])
+        rows = rows.astype({"start": int, "end": int, "form": "str"})
+        starts, ends = rows["start"].tolist(), rows["end"].tolist()
+        rows["text"] = pd.Series([text[start:end] for start, end in zip(starts, ends, strict=True)], dtype="str")
+        line_ends = [found.start() for found in regex.finditer(r"\r\n?|[\n\f\u2028\u2029]", text)]
+        breaks = np.diff(np.searchsorted(line_ends, rows["start"]), prepend=-2)
+        rows["begins_paragraph"] = breaks > 1
+        # A headline has no full stop, while wrapped lines go on in lower case.
+        begins = (breaks > 1) | ((breaks > 0) & rows["text"].str.match(r"\p{Lu}"))
+        begins |= rows["form"].isin(_SENTENCE_ENDS).shift(fill_value=False)
+        begins |= rows.groupby(begins.cumsum()).cumcount() % _LONGEST_SENTENCE == 0
+        return rows.assign(sentence=begins.cumsum() - 1)
+
+    def form(self, token: str) -> str:
+        form = self._lexicon.language.normalize_word(token.translate(_PLAIN_MARKS)) or token
+        if self._grammar.plain_letters and not form.isascii():
+            plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", form)))
+            form = form if form in self._lexicon.words and not self._lexicon.knows(plain) else plain
+        return self._grammar.clitics.get(form) or _QUOTES.get(form, form)
+
+    def _pieces_of(self, token: str) -> list[Piece]:
+        if self._cut and _HAN.match(token):
+            return self._words_of_run(token, self._cut)
+        form = self.form(token)
+        if (parts := self._grammar.contractions.get(form)) and len(form) == len(token):
+            return _in_a_row(map(len, parts), parts.values())
+        if token.isalpha() or not token[0].isalnum() or regex.search("[@:/]|^www[.]", token):
+            return [(0, len(token), form)]
+        for clitic, word in self._grammar.clitics.items():
+            if form.endswith(clitic) and form != clitic and len(token) < _LONGEST_SENTENCE:
+                cut = len(token) - len(clitic)
+                return [*self._pieces(token[:cut]), (cut, len(token), word)]
+        return self._compound(token, form)
+
+    def _compound(self, token: str, form: str) -> list[Piece]:
+        """Split at hyphens and underscores, unless the tables have the whole in some spelling."""
+        spellings = (form, form.replace("-", " "), form.replace(" ", "-"), form.replace("-", "", form[0].isalpha()))
+        if known := next(filter(self._lexicon.knows, spellings), None):
+            return [(0, len(token), known)]
+        if len(parts := _PART.findall(token)) == 1:
+            elided = None if self._grammar.clitics else _ELISION.match(token)
+            parts = [elided[0], token[elided.end() :]] if elided else parts
+        return _in_a_row(map(len, parts), map(self.form, parts))
+
+    def _words_of_run(self, run: str, cut: Callable[[str], Iterable[str]]) -> list[Piece]:
+        converted = self._lexicon.language.normalize_text(run)
+        # The offsets hold because conversion keeps a text's length, but for a handful of phrases.
+        words = list(cut(converted if len(converted) == len(run) else run))
+        return _in_a_row(map(len, words), words)
+
+
+def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series) -> np.ndarray:
+    """Return 1 for a token whose capital says that it is a name, 2 for an acronym, and else 0.
+
+    The start of a sentence or a quotation says nothing, and nor does a headline.
+    """
+    is_capital, is_lower = texts.str.match(r"\p{Lu}"), texts.str.match(r"\p{Ll}")
+    is_acronym = texts.str.fullmatch(r"\p{Lu}{2,}")
+    is_first = (sentences != sentences.shift()) | forms.isin(_OPENERS).shift(fill_value=True)
+
+    def lacks(kind: pd.Series) -> pd.Series:
+        return ~kind.groupby(sentences).transform("any")
+
+    is_long = texts.str.len() > 3
+    is_headline = lacks(is_lower & is_long) & ((is_capital & is_long).groupby(sentences).transform("sum") > 2)
+    is_shouted = lacks(texts.str.contains(r"\p{Ll}"))
+    is_name = is_capital & ~is_first & ~is_headline & ~is_shouted
+    return np.where(is_acronym & ~is_shouted, 2, is_name).astype(np.int8)
+
+
+def _in_a_row(lengths: Iterable[int], forms: Iterable[str]) -> list[Piece]:
+    edges = [0, *accumulate(lengths)]
+    return list(zip(edges, edges[1:], forms, strict=False))
