@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lexkit.dataset._validate import validate
     from lexkit.dataset._writer import Draft, write_dataset
     from lexkit.language import Language
-    from lexkit.lexicon._describe import describe
+    from lexkit.lexicon._lexicon import Lexicon, describe, find
     from lexkit.reports._stats import stats
 
 __version__ = "0.1.0"
@@ -25,11 +25,13 @@ __all__ = [
     "InputError",
     "LabelMatrix",
     "Language",
+    "Lexicon",
     "LexkitError",
     "SourceError",
     "check_table_name",
     "describe",
     "export",
+    "find",
     "load",
     "stats",
     "validate",
@@ -41,14 +43,20 @@ _HOMES = {
     "Draft": "dataset._writer",
     "LabelMatrix": "dataset._dataset",
     "Language": "language",
+    "Lexicon": "lexicon._lexicon",
     "check_table_name": "dataset._schema",
-    "describe": "lexicon._describe",
+    "describe": "lexicon._lexicon",
     "export": "dataset._export",
+    "find": "lexicon._lexicon",
     "load": "dataset._dataset",
     "stats": "reports._stats",
     "validate": "dataset._validate",
     "write_dataset": "dataset._writer",
 }
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

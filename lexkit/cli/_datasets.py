@@ -1,6 +1,7 @@
-"""`lexkit stats`, `show`, `validate` and `export`."""
+"""`lexkit stats`, `show`, `find`, `validate` and `export`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -37,23 +38,59 @@ def stats(dataset: Path, as_json: bool, html: Path | None) -> None:
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
 @_json
 def show(dataset: Path, words: tuple[str, ...], as_json: bool) -> None:
-    """Print all that a dataset knows of some words."""
-    from lexkit.lexicon._describe import Lexicon
+    """Print all that a dataset knows of some words, labels, synsets or sense keys.
+
+    A word wins where both fit, and TABLE=LABEL is always a label.
+
+    \b
+    lexkit show data/en mice noun.Tops car.n.01 car%1:06:00:: sememes=animal
+    """
     from lexkit.reports._entry_text import as_text
 
-    lexicon = Lexicon(lexkit.load(dataset))
+    lexicon = lexkit.Lexicon(dataset)
     entries, unknown = [], []
     for word in words:
         try:
-            entries.append(lexicon.describe(word))
+            entries += lexicon.show(word)
         except InputError as error:
             unknown.append(str(error))
     if as_json:
         print_json(entries)
     elif entries:
-        print("\n\n".join(map(as_text, entries)))
+        print("\n\n".join(as_text(own) for entry in entries for own in _with_lemmas(lexicon, entry)))
     if unknown:
         raise InputError("\n".join(dict.fromkeys(unknown)))
+
+
+def _with_lemmas(lexicon: "lexkit.Lexicon", entry: dict[str, Any]) -> list[dict[str, Any]]:
+    """Whoever asks for a form with no senses of its own, such as `mice`, most likely wants its lemma."""
+    if entry["kind"] != "word" or (entry["senses"] and entry["form"] == entry["word"]):
+        return [entry]
+    lemmas = dict.fromkeys(row["lemma"] for row in entry["lemmas"] if row["lemma"] != entry["word"])
+    return [entry, *map(lexicon.describe, lemmas)]
+
+
+@click.command()
+@_dataset
+@click.argument("conditions", metavar="TABLE=LABEL...", nargs=-1)
+@click.option("--pattern", metavar="GLOB", help="Keep the words that are spelt so, as in 'b??k*'.")
+@_json
+def find(dataset: Path, conditions: tuple[str, ...], pattern: str | None, as_json: bool) -> None:
+    """List the words that have every given label, the commonest first.
+
+    A label is its code, its name or either half of a sememe, and includes the labels below it.
+
+    \b
+    lexkit find data/en root=spect pos=verb
+    lexkit find data/en sememes=bird --pattern 'p*'
+    """
+    found = lexkit.find(dataset, *conditions, pattern=pattern)
+    if as_json:
+        print_json(found)
+    elif found:
+        print("\n".join(row["word"] for row in found))
+    else:
+        say("No word meets every condition.")
 
 
 @click.command()

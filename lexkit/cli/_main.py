@@ -18,6 +18,7 @@ _COMMANDS = {
     "import-multird": "lexkit_recipes._commands:import_multird",
     "stats": "lexkit.cli._datasets:stats",
     "show": "lexkit.cli._datasets:show",
+    "find": "lexkit.cli._datasets:find",
     "validate": "lexkit.cli._datasets:validate",
     "annotate": "lexkit_recipes._commands:annotate",
     "export": "lexkit.cli._datasets:export",

@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from scipy import sparse
 
 from lexkit._errors import InputError
 from lexkit.dataset._schema import TableSchema, is_built_in, schema_of
 from lexkit.store import Json, StrPath, read_manifest
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass(frozen=True)
 class LabelMatrix:
     """A label table as a sparse matrix of ones. Row `i` is the word whose `word_id` is `i`."""
 
-    matrix: sparse.csr_array
+    matrix: "sparse.csr_array"
     labels: list[str]
 
 
@@ -51,26 +54,18 @@ class Dataset:
 
     def has(self, name: str) -> bool:
         """Say whether lexkit's table of this name is here. A user's label table may have taken the name."""
-        return name in self.tables and (name in ("lexnames", "pos") or is_built_in(name, _columns(self, name)))
+        return name in self.tables and (
+            name in ("lexnames", "pos") or is_built_in(name, _columns(self, name))
+        )
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """Read a table, or some of its columns. An optional column that this dataset lacks reads as null."""
-        if name not in self.tables:
-            raise InputError(f"{self.path} has no table {name!r}; it has {', '.join(self.tables)}.")
-        file = self.path / f"{name}.parquet"
-        schema = stored_schema(self, name)
-        absent = set(schema.additions).intersection(columns or ()).difference(schema.columns.names)
-        stored = columns and [column for column in columns if column not in absent]
-        try:
-            rows = pq.read_table(file, columns=stored, page_checksum_verification=True)
-        except (pa.ArrowException, OSError):
-            raise InputError(f"{file} is missing or damaged; build the dataset again.") from None
-        for column in absent:
-            rows = rows.append_column(column, pa.nulls(len(rows), pa.string()))
-        return (rows.select(columns) if absent else rows).to_pandas()
+        return read_arrow(self, name, columns).to_pandas()
 
     def label_matrix(self, name: str, *, min_words: int = 1) -> LabelMatrix:
         """Return words by labels, without the labels that fewer than `min_words` words have."""
+        from scipy import sparse  # slow to import, and no question about a word needs it
+
         if name not in self.label_tables:
             raise InputError(
                 f"{name!r} is not a label table; {self.path} has {', '.join(self.label_tables)}."
@@ -90,6 +85,22 @@ def load(path: StrPath) -> Dataset:
 
 def as_dataset(dataset: Dataset | StrPath) -> Dataset:
     return dataset if isinstance(dataset, Dataset) else load(dataset)
+
+
+def read_arrow(dataset: Dataset, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+    if name not in dataset.tables:
+        raise InputError(f"{dataset.path} has no table {name!r}; it has {', '.join(dataset.tables)}.")
+    file = dataset.path / f"{name}.parquet"
+    try:
+        with pq.ParquetFile(file, page_checksum_verification=True) as parquet:
+            rows, stored = parquet.read(columns), parquet.schema_arrow.names
+    except (pa.ArrowException, OSError):
+        raise InputError(f"{file} is missing or damaged; build the dataset again.") from None
+    for column in set(columns or ()).difference(stored):
+        if column not in stored_schema(dataset, name).additions:
+            raise InputError(f"{file} has no column {column!r}; it has {', '.join(stored)}.")
+        rows = rows.append_column(column, pa.nulls(len(rows), pa.string()))
+    return rows.select(columns) if columns else rows
 
 
 def stored_schema(dataset: Dataset, table: str) -> TableSchema:

@@ -88,12 +88,13 @@ def _table_stats(dataset: Dataset, name: str, words: _Words) -> Json:
     per_word = rows_per_word(dataset, name)
     covered = per_word > 0
     about_labels: Json = {}
+    names = _names(dataset, name)
     if name != "definitions":
         rows = dataset.table(name, ["word_id", "label"])
-        per_word, about_labels = _labels(name, rows, len(covered))
+        per_word, about_labels = _labels(name, rows, names, len(covered))
     if name == "categories":
         levels = dataset.table(name, ["word_id", "label", "level"]).groupby("level")
-        about_labels["levels"] = {str(level): _level_stats(rows, words) for level, rows in levels}
+        about_labels["levels"] = {str(level): _level_stats(rows, names, words) for level, rows in levels}
     return {
         "rows": dataset.manifest["tables"][name]["rows"],
         "sources": dataset.manifest["tables"][name]["sources"],
@@ -104,8 +105,16 @@ def _table_stats(dataset: Dataset, name: str, words: _Words) -> Json:
     }
 
 
-def _level_stats(rows: pd.DataFrame, words: _Words) -> Json:
-    per_word, about_labels = _labels("categories", rows, len(words.benchmark))
+def _names(dataset: Dataset, table: str) -> dict[str, str]:
+    if not dataset.has("label_names"):
+        return {}
+    rows = dataset.table("label_names", ["table", "label", "name"])
+    own = rows[rows["table"] == table]
+    return dict(zip(own["label"].tolist(), own["name"].tolist(), strict=True))
+
+
+def _level_stats(rows: pd.DataFrame, names: dict[str, str], words: _Words) -> Json:
+    per_word, about_labels = _labels("categories", rows, names, len(words.benchmark))
     covered = per_word > 0
     return {
         "rows": len(rows),
@@ -116,7 +125,7 @@ def _level_stats(rows: pd.DataFrame, words: _Words) -> Json:
     }
 
 
-def _labels(name: str, rows: pd.DataFrame, size: int) -> tuple[NDArray[np.intp], Json]:
+def _labels(name: str, rows: pd.DataFrame, names: dict[str, str], size: int) -> tuple[NDArray[np.intp], Json]:
     """Return how many distinct labels each word has, and the commonest labels."""
     codes, labels = pd.factorize(rows["label"], sort=True)
     pairs = rows["word_id"].to_numpy(np.int64) * len(labels) + codes
@@ -126,10 +135,11 @@ def _labels(name: str, rows: pd.DataFrame, size: int) -> tuple[NDArray[np.intp],
     counts = np.bincount(codes)
     distinct = int(np.count_nonzero(counts))
     commonest = np.argsort(-counts, kind="stable")[: min(_LISTED, distinct)]
-    return np.bincount(word_ids, minlength=size), {
-        "labels": distinct,
-        "commonest": [{"label": labels[code], "words": int(counts[code])} for code in commonest],
-    }
+    tops = [{"label": labels[code], "words": int(counts[code])} for code in commonest]
+    for top in tops:
+        if top["label"] in names:
+            top["name"] = names[top["label"]]
+    return np.bincount(word_ids, minlength=size), {"labels": distinct, "commonest": tops}
 
 
 def _scope_stats(covered: Mask, scope: Mask, words: _Words) -> Json:

@@ -2,6 +2,7 @@
 
 from lexkit.dataset._coverage import headline, percent, warnings
 from lexkit.reports._console import console, print_table
+from lexkit.reports._names import named
 from lexkit.reports._stats import BREAKDOWNS, SCOPES
 from lexkit.store import Json
 
@@ -51,7 +52,7 @@ def commonest(table: Json) -> dict[str, dict[str, int]]:
     """Return the commonest labels under a title. Each level has its own, or the coarsest would fill it."""
     parts = {f"Commonest at level {level}": part for level, part in table.get("levels", {}).items()}
     return {
-        title: {top["label"]: top["words"] for top in part["commonest"]}
+        title: {named(top["label"], top.get("name")): top["words"] for top in part["commonest"]}
         for title, part in (parts or {"Commonest": table}).items()
         if part.get("commonest")
     }

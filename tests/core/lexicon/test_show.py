@@ -43,3 +43,55 @@ def test_an_unknown_word_gets_suggestions_and_the_others_still_print(cli, out):
     assert "to move fast" in result.stdout
     assert "no word 'hihgway'. Did you mean: highway?" in result.stderr
     assert result.stderr.endswith("no word 'qqqq'.\n")
+
+
+def test_a_form_leads_to_its_lemma(cli, en):
+    assert lexkit.describe(en, "mice")["lemmas"] == [{"pos": "noun", "lemma": "mouse"}]
+    text = cli("show", en.path, "mice").stdout
+    assert "mice is a form of mouse (noun)" in text and "the gloss of mouse.n.01" in text
+    entry = lexkit.describe(en, "Cars")
+    assert (entry["form"], entry["word"]) == ("cars", "car")
+    assert "no word 'oxen'" in cli("show", en.path, "oxen").stderr
+
+
+def test_a_derivation_belongs_to_its_lemma(cli, en):
+    assert "machinist" not in cli("show", en.path, "car").stdout
+    assert "derivation: machinist" in cli("show", en.path, "machine").stdout
+    assert lexkit.describe(en, "machinist")["senses"][0]["relations"][0]["words"] == ["machine", "auto"]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("auto", ["display: AUTO"]),
+        ("go", ["(informal) to die"]),
+        ("animal", ["animal  (zipf", 'lexnames: noun.Tops "unique beginners"']),
+        ("inspect", ['morphology: in (prefix) + spect "look, see" (root)']),
+        ("machinist", ["machin < machine (root)"]),
+        ("lexnames=animal", ["lexnames=noun.animal  (1 word)", "commonest: dog"]),
+        ("noun.tops", ['lexnames=noun.Tops "unique beginners"']),
+        ("动物", ["(3 words)", "commonest: dog, mouse, sparrow", "beast|走兽  (2 words)"]),
+        ("bird", ["under: AnimalHuman|动物"]),
+        ("-ology", ["morphemes=ology", "zoology"]),
+        ("car.n.01", ["words: auto, car, machine", "derivation: machinist", "hypernym: machine"]),
+        ("Machine.n.02", ["car.n.01  (noun"]),
+        ("auto%1:06:00::", ["auto\n  noun 1.", "synonyms: car, machine"]),
+    ],
+)
+def test_words_labels_synsets_and_senses_are_shown(cli, en, text, parts):
+    printed = cli("show", en.path, "--", text).stdout
+    assert [part for part in parts if part not in printed] == []
+
+
+def test_a_chinese_word_has_its_readings_translations_and_lines(cli, zh):
+    text = cli("show", zh.path, "人類").stdout
+    for part in ("traditional: 人類", "pinyin: rén lèi", "(en): humanity; mankind", 'level 1: A "人"'):
+        assert part in text
+    assert "Aa01A02 (synonyms) 生人" in text
+
+
+def test_a_word_wins_over_a_label_and_json_says_which(cli, zh):
+    word, label, line = json.loads(cli("show", zh.path, "人", "categories=人", "Aa01A01", "--json").stdout)
+    assert (word["kind"], word["names"]) == ("word", {"categories": {"A": "人"}})
+    assert (label["kind"], label["label"], label["words"]) == ("label", "A", 7)
+    assert [above["label"] for above in line["ancestors"]] == ["A", "Aa", "Aa01", "Aa01A"]

@@ -52,6 +52,28 @@ def test_a_label_counts_once_for_a_word(report):
     assert sememes["per_word"] == {"mean": 4 / 3, "median": 1, "max": 2, "histogram": {"1": 2, "2": 1}}
 
 
+def test_names_stand_beside_codes(cli, tmp_path):
+    content = draft(
+        categories=rows("word label level", ("road", "B", 1), ("road", "Bn", 2), source="cilin"),
+        label_names=rows(
+            "table label name",
+            ("categories", "B", "<物>"),
+            ("pos", "Bn", "no"),
+            parent=None,
+            words=1,
+            source="x",
+        ),
+    )
+    out = write_dataset(content, tmp_path / "en").path
+    categories = lexkit.stats(out)["tables"]["categories"]
+    assert categories["commonest"] == [
+        {"label": "B", "words": 1, "name": "<物>"},
+        {"label": "Bn", "words": 1},
+    ]
+    assert 'level 1: B "<物>" (1)' in cli("stats", out, "--html", tmp_path / "stats.html").stdout
+    assert "B &quot;&lt;物&gt;&quot;" in (tmp_path / "stats.html").read_text(encoding="utf-8")
+
+
 def test_uncovered_words_come_most_frequent_first(report):
     assert report["tables"]["sememes"]["all"]["uncovered"] == ["way", "run", "route", "by-way", "zzz"]
     assert report["tables"]["sememes"]["benchmark"]["uncovered"] == ["way", "run", "route"]

@@ -54,6 +54,19 @@ def test_by_keyboard_alone_a_word_is_found_and_opened(page):
     expect(page.locator("footer")).to_contain_text("model-written")
 
 
+def test_names_stand_beside_codes_as_text(page):
+    entry = {
+        "definitions": [],
+        "labels": {"categories": ["Bn11A", "constructor"], "sememes": ["route|道路"]},
+        "names": {"categories": {"Bn11A": MARKUP}, "sememes": {"route|道路": "route"}},
+    }
+    page.route("**/words/highway?*", lambda route: route.fulfill(json=entry))
+    page.goto("/?q=a+main+road")
+    page.locator("#answers summary").first.click()
+    expect(page.locator(".chips li")).to_have_text([f"Bn11A {MARKUP}", "constructor", "route|道路"])
+    expect(page.locator("img")).to_have_count(0)
+
+
 def test_a_search_has_an_address_and_back_works(page):
     page.get_by_label("Description").fill("a pet that purrs")
     page.keyboard.press("Enter")

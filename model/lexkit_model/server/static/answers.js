@@ -45,7 +45,7 @@ export function answerItem(answer, run) {
     body.replaceChildren(element("p", { className: "quiet" }, "Loading…"));
     try {
       const entry = await get(`words/${encodeURIComponent(answer.word)}`, { v: run.name });
-      body.replaceChildren(definitions(entry, answer, lang), element("div", {}, chart(answer), ...labels(entry, lang)));
+      body.replaceChildren(definitions(entry, answer, lang), element("div", {}, chart(answer), ...labels(entry, answer, lang)));
     } catch (error) {
       body.replaceChildren(element("p", { className: "error" }, error.message));
     }
@@ -74,13 +74,20 @@ function definitions(entry, answer, lang) {
   return section("Definitions", items.length ? element("ol", { lang }, ...items) : none);
 }
 
-function labels(entry, lang) {
+function labels(entry, answer, lang) {
   return Object.entries(entry.labels)
     .filter(([table, own]) => table !== "pos" && own.length)
     .map(([table, own]) => {
-      const chips = own.filter((label) => label.trim()).map((label) => element("li", {}, label));
+      const names = new Map(Object.entries({ ...answer.names?.[table], ...entry.names?.[table] }));
+      const chips = own.filter((label) => label.trim()).map((label) => chip(label, names.get(label)));
       return section(title(table), element("ul", { className: "chips", lang }, ...chips));
     });
+}
+
+// A sememe spells out its own name, which is not said twice.
+function chip(label, name) {
+  const saysMore = name && ![label, ...label.split("|")].includes(name);
+  return element("li", {}, label, saysMore && element("span", { className: "quiet" }, ` ${name}`));
 }
 
 function chart({ reasons, definition }) {

@@ -1,0 +1,79 @@
+"""All that a dataset knows of a word or of a label."""
+
+from lexkit._errors import InputError
+from lexkit.lexicon._labels import Labels
+from lexkit.lexicon._tables import Tables, did_you_mean
+from lexkit.lexicon._wordnet import WordNet
+from lexkit.store import Json
+
+_LISTED = 20
+
+
+def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> Json:
+    """Return the entry of a word. An inflected form that is no word itself gets that of its lemma."""
+    typed = tables.spell(text)
+    lemmas = tables.lemmas(typed)
+    word = lemmas[0]["lemma"] if lemmas and tables.word_id(typed) is None else typed
+    if not (found := tables.rows("words", "word", word)):
+        raise InputError(
+            f"{tables.dataset.path} has no word {word!r}.{did_you_mean(tables.near_words(word))}"
+        )
+    row, word_id = found[0], found[0]["word_id"]
+    definitions = tables.rows("definitions", "word_id", word_id)
+    entry = {
+        "kind": "word",
+        "word": word,
+        "word_id": word_id,
+        **{column: row.get(column) for column in ("display", "traditional", "pinyin")},
+        "form": typed,
+        "lemmas": lemmas,
+        "zipf": round(row["zipf"], 2),
+        "benchmark": row["benchmark"],
+        "split": definitions[0]["split"] if definitions else None,
+        "labels": {name: tables.index(name, "word_id").rows(word_id) for name in tables.label_tables},
+        "morphology": tables.rows("morphology", "word_id", word_id),
+        "synonym_groups": synonym_groups(tables, word_id, word),
+        "translations": tables.rows("translations", "word_id", word_id),
+        "definitions": definitions,
+        "senses": wordnet.senses(word_id, word),
+        "queries": tables.rows("queries", "word", word),
+    }
+    return entry | {"names": _names(labels, entry)}
+
+
+def synonym_groups(tables: Tables, word_id: int, word: str) -> list[Json]:
+    """Return a word's lines in Cilin, each with its other words."""
+    groups = tables.rows("synonym_groups", "word_id", word_id)
+    for group in groups:
+        members = tables.values("synonym_groups", "group", group["group"], "word")
+        group["words"] = [member for member in members if member != word]
+    return groups
+
+
+def label_entry(tables: Tables, labels: Labels, table: str, label: str) -> Json:
+    taxonomy = labels.taxonomy(table)
+
+    def about(label: str) -> Json:
+        return {"label": label, "name": taxonomy.names.get(label), "words": taxonomy.count(label)}
+
+    words = tables.commonest_first(taxonomy.word_ids([label]))
+    return {
+        "kind": "label",
+        "table": table,
+        **about(label),
+        "ancestors": [about(above) for above in taxonomy.lineage(label)[:0:-1]],
+        "children": [about(child) for child in taxonomy.children.get(label, ())],
+        "commonest": words["word"][:_LISTED].to_pylist(),
+    }
+
+
+def _names(labels: Labels, entry: Json) -> dict[str, dict[str, str]]:
+    used = {table: [row["label"] for row in rows] for table, rows in entry["labels"].items()}
+    for table, column in (("morphology", "canonical"), ("synonym_groups", "group")):
+        used.setdefault(table, [row[column] for row in entry[table]])
+    names = {}
+    for table, own in used.items():
+        known = labels.names(table)
+        if found := {label: known[label] for label in own if label in known}:
+            names[table] = found
+    return names

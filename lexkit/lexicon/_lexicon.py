@@ -1,0 +1,169 @@
+"""The questions that a dataset answers."""
+
+import fnmatch
+import re
+import weakref
+from functools import reduce
+
+import numpy as np
+
+from lexkit._errors import InputError
+from lexkit.dataset._dataset import Dataset
+from lexkit.lexicon._entries import label_entry, synonym_groups, word_entry
+from lexkit.lexicon._labels import Labels
+from lexkit.lexicon._similarity import likeness, senses_of
+from lexkit.lexicon._tables import Tables
+from lexkit.lexicon._wordnet import WordNet
+from lexkit.progress import warn
+from lexkit.store import Json, StrPath
+
+_MAX_PATTERN = 64
+_WILDCARDS = str.maketrans("？＊", "?*")
+
+
+class Lexicon:
+    """Answers questions about a dataset's words and labels. It keeps the tables that it reads in memory."""
+
+    def __init__(self, dataset: Dataset | StrPath) -> None:
+        self._tables = Tables(dataset.path if isinstance(dataset, Dataset) else dataset)
+        self._labels, self._wordnet = Labels(self._tables), WordNet(self._tables)
+
+    def describe(self, word: str) -> Json:
+        """Return all that the dataset knows of a word. See `lexkit.describe`."""
+        return word_entry(self._tables, self._labels, self._wordnet, word)
+
+    def show(self, text: str) -> list[Json]:
+        """Return the entry of a word, a sense key, a synset or a label, as `lexkit show --json` does.
+
+        The first of these that fits wins, and `TABLE=LABEL` is always a label. Only a label can give several
+        entries, where several have that name.
+        """
+        tables, labels = self._tables, self._labels
+        table, equals, _ = text.partition("=")
+        if equals and labels.table_named(table):
+            return self._label_entries(text)
+        if tables.readings(text):
+            return [self.describe(text)]
+        if sense := self._wordnet.sense(text):
+            return [{"kind": "sense"} | sense]
+        if synset := self._wordnet.synset_named(text):
+            return [{"kind": "synset"} | self._wordnet.synset(synset)]
+        if found := labels.anywhere(text):
+            return [label_entry(tables, labels, table, label) for table, label in found]
+        # Nothing fits, so either call raises the error that suits the text.
+        return self._label_entries(text) if equals else [self.describe(text)]
+
+    def find(self, *conditions: str, pattern: str | None = None) -> list[Json]:
+        """Return the words that meet every condition, the commonest first. See `lexkit.find`."""
+        if not conditions and pattern is None:
+            raise InputError("Give a condition TABLE=LABEL, as in sememes=animal, or a pattern.")
+        matches = None if pattern is None else self._glob(pattern).match
+        meeting = []
+        for table, labels in map(self._labels.parse, conditions):
+            meeting.append(self._labels.taxonomy(table).word_ids(labels))
+            if table == "sememes" and not self._tables.has("label_names"):
+                warn("Sememes below that one are not included. For their hierarchy, build the dataset again.")
+        word_ids = reduce(np.intersect1d, meeting) if meeting else np.arange(len(self._tables.words))
+        found = self._tables.commonest_first(word_ids)
+        words = zip(found["word"].to_pylist(), found["zipf"].to_pylist(), strict=True)
+        return [
+            {"word": word, "zipf": round(zipf, 2)} for word, zipf in words if not matches or matches(word)
+        ]
+
+    def synonyms(self, word: str, *, pos: str | None = None) -> list[list[str]]:
+        """Return a word's synonyms in each of its senses, as nltk's `wordnet.synonyms` does.
+
+        The senses are WordNet's synsets and Cilin's lines of synonyms. `pos` keeps the synsets of one part of
+        speech. A word with no senses has those of its lemma, and an unknown word has none.
+        """
+        self._need("synonyms", "senses", "synonym_groups")
+        if pos is not None:
+            self._need("a part of speech for its synonyms", "senses")
+        tag = self._tag(pos)
+        for word_id, lemma in self._tables.readings(word):
+            senses = [self._wordnet.members(synset) for synset in self._wordnet.synsets(word_id, tag)]
+            lines = [] if tag else synonym_groups(self._tables, word_id, lemma)
+            senses += [line["words"] if line["mark"] == "=" else [] for line in lines]
+            if senses:
+                return [[other for other in sense if other != lemma] for sense in senses]
+        return []
+
+    def hypernym_paths(self, text: str, *, pos: str | None = None) -> list[list[str]]:
+        """Return each path of synsets from a root down to a synset, as nltk's `hypernym_paths` does.
+
+        `text` is a synset, a sense key or a word. A word gives the paths of each of its senses in turn.
+        """
+        self._need("hypernyms", "relations")
+        tag = self._tag(pos)
+        of_words = (self._wordnet.synsets(word_id, tag) for word_id, _ in self._tables.readings(text))
+        if not (synsets := next(filter(None, of_words), [])):
+            sense = self._wordnet.sense(text)
+            synset = sense["synset"] if sense else self._wordnet.synset_named(text)
+            synsets = [synset] if synset else []
+        return [path for synset in synsets for path in self._wordnet.hypernym_paths(synset)]
+
+    def similarity(self, first: str, second: str, *, by: str = "sememes") -> float | None:
+        """Say from 0 to 1 how alike the closest senses of two words are, or None if either has no label.
+
+        `by` is a label table: `sememes` for HowNet, `categories` for Cilin, or any other.
+        """
+        if (table := self._labels.check_table(by)) not in self._labels.tables:
+            raise InputError(f"Similarity needs a whole table; give by='morphology' in place of {by!r}.")
+        taxonomy, both = self._labels.taxonomy(table), []
+        for word in (first, second):
+            senses = (senses_of(self._tables, table, taxonomy, own) for own, _ in self._tables.readings(word))
+            both.append(next(filter(None, senses), []))
+        return max((likeness(one, other) for one in both[0] for other in both[1]), default=None)
+
+    def _label_entries(self, condition: str) -> list[Json]:
+        table, labels = self._labels.parse(condition)
+        return [label_entry(self._tables, self._labels, table, label) for label in labels]
+
+    def _glob(self, pattern: str) -> re.Pattern[str]:
+        if not 0 < len(pattern) <= _MAX_PATTERN:
+            raise InputError(f"A pattern must have from 1 to {_MAX_PATTERN} characters, as in 'b??k*'.")
+        return re.compile(fnmatch.translate(self._tables.spell(pattern.translate(_WILDCARDS))))
+
+    def _tag(self, pos: str | None) -> str | None:
+        tag = None if pos is None else self._tables.language.tag(pos)
+        if pos is not None and tag is None:
+            raise InputError(f"{pos!r} is not a part of speech; give noun, verb, adj or adv.")
+        return tag
+
+    def _need(self, what: str, *tables: str) -> None:
+        if not any(map(self._tables.has, tables)):
+            raise InputError(
+                f"{self._tables.dataset.path} cannot give {what}: it has no table {' or '.join(tables)}. "
+                "It needs a build by this lexkit, from a source that has them."
+            )
+
+
+def describe(dataset: Dataset | StrPath, word: str) -> Json:
+    """Return a word's frequency, labels, definitions, senses and queries, as `lexkit show --json` does.
+
+    An inflected form that is no word gives its lemma. Any other word that the dataset lacks raises
+    `InputError`, which suggests near spellings. A loaded dataset keeps its tables for the next call.
+    """
+    return _lexicon_of(dataset).describe(word)
+
+
+def find(dataset: Dataset | StrPath, *conditions: str, pattern: str | None = None) -> list[Json]:
+    """Return `word` and `zipf` for the words that meet every `TABLE=LABEL`, as `lexkit find --json` does.
+
+    A label is given by its code, its name or either half of a sememe, and includes the labels below it.
+    `pattern` is a glob for the spelling. The commonest words come first.
+    """
+    return _lexicon_of(dataset).find(*conditions, pattern=pattern)
+
+
+# By the `id` of a loaded dataset, which cannot be hashed and should stay light to pickle.
+_LEXICONS: dict[int, Lexicon] = {}
+
+
+def _lexicon_of(dataset: Dataset | StrPath) -> Lexicon:
+    if not isinstance(dataset, Dataset):
+        return Lexicon(dataset)
+    if id(dataset) not in _LEXICONS:
+        _LEXICONS[id(dataset)] = Lexicon(dataset)
+        weakref.finalize(dataset, _LEXICONS.pop, id(dataset), None)
+    return _LEXICONS[id(dataset)]

@@ -1,0 +1,56 @@
+"""How alike two words are, by their labels.
+
+This is Lin's (1998) measure: the information that two senses share, as a share of all that they have. A label
+adds to its parent the more information, the fewer of the parent's words it has.
+"""
+
+from collections import defaultdict
+from math import fsum, log
+
+from lexkit.lexicon._tables import Tables
+from lexkit.lexicon._taxonomy import Taxonomy
+
+# The information in each label of a sense, and in each label above those.
+Sense = dict[str, float]
+
+
+def likeness(first: Sense, second: Sense) -> float:
+    """
+    >>> likeness({"animal": 1.0, "dog": 3.0}, {"animal": 1.0, "cat": 3.0})
+    0.25
+    """
+    shared = fsum(information for label, information in first.items() if label in second)
+    return 2 * shared / (fsum(first.values()) + fsum(second.values()))
+
+
+def senses_of(tables: Tables, table: str, taxonomy: Taxonomy, word_id: int) -> list[Sense]:
+    """Return a word's senses in a label table. Where the table does not tell them apart, it has one."""
+    if table in ("categories", "synonym_groups") and tables.has(table):
+        return _cilin_senses(tables, taxonomy, word_id)
+    labels = defaultdict(list)
+    for row in tables.index(table, "word_id").rows(word_id):
+        labels[row.get("sense_id")].append(row["label"] if "label" in row else row["canonical"])
+    return [_sense(taxonomy, own) for own in labels.values()]
+
+
+def _cilin_senses(tables: Tables, taxonomy: Taxonomy, word_id: int) -> list[Sense]:
+    """Each of the finest categories is a sense. In a line of related words, each word is one of its own."""
+    marks = {row["group"]: row["mark"] for row in tables.rows("synonym_groups", "word_id", word_id)}
+    labels = marks.keys() or set(tables.values("categories", "word_id", word_id, "label"))
+    senses = []
+    for label in labels - {taxonomy.parents.get(label) for label in labels}:
+        senses.append(_sense(taxonomy, [label]))
+        if marks.get(label) == "#":
+            senses[-1][f"{label} {word_id}"] = log(taxonomy.count(label))
+    return senses
+
+
+def _sense(taxonomy: Taxonomy, labels: list[str]) -> Sense:
+    return {above: _information(taxonomy, above) for label in labels for above in taxonomy.lineage(label)}
+
+
+def _information(taxonomy: Taxonomy, label: str) -> float:
+    parent = taxonomy.parents.get(label)
+    # One more, so that even a label that every word has says something.
+    among = taxonomy.count(parent) if parent else taxonomy.word_count + 1
+    return log(among / taxonomy.count(label))

@@ -1,0 +1,89 @@
+"""A dataset's tables in memory. Each is read once, when a question first needs it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lexkit._errors import InputError
+from lexkit.dataset._dataset import load, read_arrow, stored_schema
+from lexkit.language import Language
+from lexkit.lexicon._index import Index
+from lexkit.store import Json, StrPath
+
+
+class Tables:
+    """A table that the dataset lacks has no rows here."""
+
+    def __init__(self, path: StrPath) -> None:
+        self.dataset = load(path)
+        self.language = Language.of(self.dataset.language)
+        self.label_tables = self.dataset.label_tables
+        self._built_in = set(filter(self.dataset.has, self.dataset.tables))
+        self._indexes: dict[tuple[str, str], Index] = {}
+
+    def has(self, name: str) -> bool:
+        """Say whether lexkit's own table of this name is here."""
+        return name in self._built_in
+
+    def read(self, name: str, columns: Sequence[str]) -> pa.Table:
+        # A new build numbers its words anew, so its tables must not meet those that are in memory.
+        if load(self.dataset.path).manifest["tables"].get(name) != self.dataset.manifest["tables"][name]:
+            raise InputError(f"{self.dataset.path} was built again after it was opened; load it again.")
+        return read_arrow(self.dataset, name, columns)
+
+    def rows(self, name: str, key: str, value: str | int) -> list[Json]:
+        """Return the rows of one of lexkit's tables whose column `key` has a value."""
+        return self.index(name, key).rows(value) if name in self._built_in else []
+
+    def values(self, name: str, key: str, value: str | int, column: str) -> list[Any]:
+        """Return one column of those rows."""
+        return self.index(name, key).values(value, column) if name in self._built_in else []
+
+    def index(self, name: str, key: str) -> Index:
+        if (name, key) not in self._indexes:
+            columns = stored_schema(self.dataset, name).columns.names
+            # Whoever asks by `word_id` knows the word.
+            wanted = [column for column in columns if (key, column) != ("word_id", "word")]
+            self._indexes[name, key] = Index(self.read(name, wanted), key)
+        return self._indexes[name, key]
+
+    def spell(self, text: str) -> str:
+        """Spell typed text as the tables do. Bytes that a terminal could not decode match nothing."""
+        return self.language.normalize_word(text.encode(errors="backslashreplace").decode())
+
+    def word_id(self, word: str) -> int | None:
+        return next(iter(self.values("words", "word", word, "word_id")), None)
+
+    @cached_property
+    def words(self) -> pa.Table:
+        """The spelling and the frequency of every word, by `word_id`."""
+        return self.read("words", ["word", "zipf"]).combine_chunks()
+
+    def commonest_first(self, word_ids: NDArray[np.intp]) -> pa.Table:
+        """Return these rows of `words`. Those of one frequency stay in their order."""
+        return self.words.take(word_ids).sort_by([("zipf", "descending")])
+
+    def lemmas(self, form: str) -> list[Json]:
+        """Return the `pos` and `lemma` of each word that has this inflected form, the commonest first."""
+        rows = [row for row in self.rows("inflections", "form", form) if row["lemma"] != form]
+        zipf = {row["lemma"]: self.values("words", "word", row["lemma"], "zipf") for row in rows}
+        known = [row for row in rows if zipf[row["lemma"]]]
+        return sorted(known, key=lambda row: zipf[row["lemma"]], reverse=True)
+
+    def readings(self, text: str) -> list[tuple[int, str]]:
+        """Return the id and spelling of the word that is typed, and then those of its lemmas."""
+        word = self.spell(text)
+        words = dict.fromkeys([word, *(row["lemma"] for row in self.lemmas(word))])
+        return [(word_id, word) for word in words if (word_id := self.word_id(word)) is not None]
+
+    def near_words(self, word: str) -> list[str]:
+        spellings, zipf = (column.to_pylist() for column in self.words.columns)
+        return self.language.near_spellings(word, spellings, zipf, 5)
+
+
+def did_you_mean(suggestions: Sequence[str]) -> str:
+    return f" Did you mean: {', '.join(suggestions)}?" if suggestions else ""
