@@ -34,7 +34,9 @@ def _optional(name: str) -> pa.Field:
 
 
 def _labels(key: tuple[str, ...], *extra: pa.Field) -> TableSchema:
-    return TableSchema(pa.schema([*_WORD, _required("label"), _required("source"), *extra]), key, key, holds_labels=True)
+    return TableSchema(
+        pa.schema([*_WORD, _required("label"), _required("source"), *extra]), key, key, holds_labels=True
+    )
 
 
 _WORD = (_required("word_id", pa.int32()), _required("word"))
@@ -63,7 +65,10 @@ SCHEMAS = {
         additions=("language", "usage"),
     ),
     "queries": TableSchema(
-        pa.schema(map(_required, ["test_set", "word", "query", "source"])), key=(), order=("test_set",), additions=("kind",),
+        pa.schema(map(_required, ["test_set", "word", "query", "source"])),
+        key=(),
+        order=("test_set",),
+        additions=("kind",),
     ),
     "senses": TableSchema(
         pa.schema(
@@ -87,6 +92,7 @@ SCHEMAS = {
         pa.schema(map(_required, ["synset", "relation", "target"])),
         key=("synset", "relation", "target"),
         order=("synset", "relation", "target"),
+        additions=("word", "target_word"),
     ),
     "inflections": TableSchema(
         pa.schema(map(_required, ["form", "pos", "lemma"])),
@@ -137,7 +143,9 @@ _LATER_SCHEMAS = {
         order=("table", "label"),
     ),
     "morphology": TableSchema(
-        pa.schema([*_WORD, _required("position", pa.int16()), *map(_required, ["surface", "canonical", "kind"])]),
+        pa.schema(
+            [*_WORD, _required("position", pa.int16()), *map(_required, ["surface", "canonical", "kind"])]
+        ),
         key=("word_id", "position"),
         order=("word_id", "position"),
     ),

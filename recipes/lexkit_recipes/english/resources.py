@@ -8,17 +8,14 @@ import pandas as pd
 from lexkit.store import StrPath
 from lexkit_recipes.english import sense_tables
 from lexkit_recipes.readers import multird
-from lexkit_recipes.readers.wiktionary import read_wiktionary
 from lexkit_recipes.readers.wordnet_files import WordNetFiles
 from lexkit_recipes.skeleton.build import Build
 from lexkit_recipes.skeleton.hownet import own_sememes
-from lexkit_recipes.skeleton.sources import Sources
-from lexkit_recipes.skeleton.stages import run_stage
 from lexkit_recipes.skeleton.wordnet import choose_wordnet, synset_sememes, wordnet_senses
 
 # What a dataset lacks without each source.
 OPTIONAL = {
-    "wiktionary-en": "Wiktionary's definitions are absent",
+    "wiktionary-en": "Wiktionary's definitions and inflections are absent",
     "hownet-synsets": "there are no sememes",
     "openhownet": "sememes come from hownet-synsets",
     "multird-tests": "there is no description set",
@@ -38,7 +35,7 @@ class Resources:
     paper_tests: pd.DataFrame | None
     paper_words: set[str]
     gold_morphemes: Path | None
-    wiktionary: pd.DataFrame
+    wiktionary: Path | None
     sense_folders: dict[str, Path]
 
 
@@ -65,14 +62,6 @@ def gather(build: Build, wordnet: StrPath | None, hownet: StrPath | None) -> Res
         paper_tests=tests,
         paper_words=paper_words,
         gold_morphemes=sources.get("morphochallenge-2010"),
-        wiktionary=_wiktionary(sources),
+        wiktionary=sources.get("wiktionary-en"),
         sense_folders=sources.folders(sense_tables.SOURCES) if has_all_words else {},
     )
-
-
-def _wiktionary(sources: Sources) -> pd.DataFrame:
-    """Return word, pos, definition and source, with no rows if Wiktionary is left out."""
-    if folder := sources.get("wiktionary-en"):
-        rows = run_stage("wiktionary", sources.records["wiktionary-en"]["digest"], read_wiktionary, folder)
-        return rows.assign(source="wiktionary-en")
-    return pd.DataFrame(columns=["word", "pos", "definition", "source"], dtype="str")

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -42,24 +43,70 @@ _STUB = re.compile(
 )
 _STUB_MEANING = re.compile(r"\([“\"]([^”\"]+)|, ((?:an?|the) .+)")
 _REQUEST = re.compile(r"needs a definition|please add|rfdef|\{\{|^Template:", re.IGNORECASE)
+_INFLECTION = re.compile(
+    r"""(?:(?:(?:first|second|third)-person|and|or|simple|past|present|tense|participle|gerund|singular|plural
+        |indicative|subjunctive|comparative|superlative|degree|form)[ ,]+)+?
+        (?<!^form\ )(?<!^singular\ )(?<!^degree\ )(?<!^present\ )
+        of\ ([\w'-]+(?:\ [\w'-]+)*?)\ ?(?:[.,;:(]|$)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Such a form would hide a standard word: `seed` as the past of `see`.
+_NOT_STANDARD = re.compile(r"obsolete|non-?standard|dialect|rare|humorous|childish|proscribed|slang|AAVE")
+_MISTAKE = re.compile(r"mis(?:spelling|construction)|obsolete", re.IGNORECASE)
+_LABEL_GROUP = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)")
+_LABEL_BREAK = re.compile(r"[,;] (?![^()]*\))")
+_COLUMNS = ["word", "pos", "definition", "usage", "lemma", "is_variant", "examples"]
 
 
 def read_wiktionary(folder: Path) -> pd.DataFrame:
-    """Return word, pos and definition for each sense. The definition of a stub is null."""
+    """Return word, pos, definition, usage, lemma, is_variant and examples for each sense.
+
+    A stub has no definition. It may name the `lemma` that it is an inflection of, or be a variant, such as
+    another spelling or an abbreviation.
+    """
     tag = cache(_ENGLISH.tag)  # A heading such as Letter or Symbol has none.
     rows = [
-        (
-            _ENGLISH.normalize_word(word),
-            tag(part["partOfSpeech"]),
-            clean_definition(sense["sense"]),
-        )
+        (word, tag(part["partOfSpeech"]), *_read_sense(sense["sense"]), "\n".join(sense.get("examples", ())))
         for file in sorted(folder.glob("api/*/*.json"))
-        for word, entry in json.loads(file.read_bytes()).items()
+        for spelling, entry in json.loads(file.read_bytes()).items()
+        if (word := _ENGLISH.normalize_word(spelling))
         for etymology in entry["etymologies"]
         for part in etymology["partsOfSpeech"]
         for sense in part["senses"]
     ]
-    return pd.DataFrame(rows, columns=["word", "pos", "definition"], dtype="str")
+    return sense_table(rows)
+
+
+def sense_table(rows: Sequence[tuple[object, ...]]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=_COLUMNS).astype(
+        dict.fromkeys(_COLUMNS, "str") | {"is_variant": "bool"}
+    )
+
+
+def _read_sense(sense: str) -> tuple[str | None, str | None, str | None, bool]:
+    labels, text = _labels_and_text(sense)
+    definition, usage = _definition(text), labels and _usage(labels)
+    if inflection := _INFLECTION.match(text):
+        lemma = None if _NOT_STANDARD.search(usage) else _ENGLISH.normalize_word(inflection[1])
+        return definition, usage or None, lemma, False
+    is_variant = definition is None and bool(_STUB.match(text)) and not _MISTAKE.search(labels + text)
+    return definition, usage or None, None, is_variant
+
+
+def _labels_and_text(sense: str) -> tuple[str, str]:
+    text = " ".join(html.unescape(_MARKUP.sub("", sense)).split())
+    labels = _LABELS.match(text)
+    return (labels[0], text[labels.end() :]) if labels else ("", text)
+
+
+@cache
+def _usage(labels: str) -> str:
+    """
+    >>> _usage("(UK, slang) (vulgar) ")
+    'UK; slang; vulgar'
+    """
+    each = (label.strip() for group in _LABEL_GROUP.findall(labels) for label in _LABEL_BREAK.split(group))
+    return "; ".join(dict.fromkeys(filter(None, each)))
 
 
 def clean_definition(sense: str) -> str | None:
@@ -72,8 +119,11 @@ def clean_definition(sense: str) -> str | None:
     >>> clean_definition("Synonym of highway (“a main road”)")
     'a main road'
     """
-    text = " ".join(html.unescape(_MARKUP.sub("", sense)).split())
-    clauses = _CLAUSE_BREAK.split(_ASIDES.sub("", _LABELS.sub("", text)))
+    return _definition(_labels_and_text(sense)[1])
+
+
+def _definition(text: str) -> str | None:
+    clauses = _CLAUSE_BREAK.split(_ASIDES.sub("", text))
     text = _LABELS.sub("", " ".join(filter(None, map(_meaning, clauses)))).strip(" :;,")
     return text if any(map(str.isalpha, text)) and not _REQUEST.search(text) else None
 

@@ -1,20 +1,14 @@
-"""Finding a copy of WordNet, and opening it with nltk."""
+"""Finding a copy of WordNet."""
 
 import re
-import tempfile
-import warnings
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from lexkit import InputError
 from lexkit.files import folder_or_zip
-from lexkit.store import home
 
-_PARTS = ("noun", "verb", "adj", "adv")
-_FILES = ("index.sense", *(name for pos in _PARTS for name in (f"index.{pos}", f"data.{pos}", f"{pos}.exc")))
+PARTS = ("noun", "verb", "adj", "adv")
+_FILES = ("index.sense", *(name for pos in PARTS for name in (f"index.{pos}", f"data.{pos}", f"{pos}.exc")))
 _DEBIAN = Path("/usr/share/wordnet")
 
 # Debian ships no `lexnames` file. The names and their order are fixed by lexnames(5WN).
@@ -26,6 +20,7 @@ _LEXNAMES = """
     verb.communication verb.competition verb.consumption verb.contact verb.creation verb.emotion verb.motion
     verb.perception verb.possession verb.social verb.stative verb.weather adj.ppl
 """
+LEXNAMES = _LEXNAMES.split()
 
 WordNetFiles = dict[str, bytes]
 
@@ -62,31 +57,3 @@ def installed_copy() -> Path | None:
         if zipfile.is_zipfile(place) or (place / "index.sense").is_file():
             return place
     return None
-
-
-@contextmanager
-def nltk_reader(files: WordNetFiles) -> Iterator[Any]:
-    """Open a private copy of the files, since nltk refuses a corpus that other accounts can write."""
-    import nltk
-    from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
-
-    class Reader(WordNetCorpusReader):  # type: ignore[misc]
-        def map_wn(self, version: str = "wordnet") -> None:
-            """The map serves other languages only, and making it needs NLTK's own copy of WordNet."""
-
-    lexnames = "".join(f"{number:02} {name} 0\n" for number, name in enumerate(_LEXNAMES.split()))
-    home().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=home().resolve()) as folder:
-        for name, content in {**files, "lexnames": lexnames.encode()}.items():
-            Path(folder, name).touch(0o600)
-            Path(folder, name).write_bytes(content)
-        nltk.data.path.append(folder)
-        try:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                yield Reader(folder, omw_reader=None)
-        except (WordNetError, AttributeError, LookupError, StopIteration, ValueError) as error:
-            raise InputError(
-                f"This WordNet is damaged ({error!r}); give a whole copy with --wordnet."
-            ) from error
-        finally:
-            nltk.data.path.remove(folder)

@@ -9,8 +9,9 @@ from lexkit.progress import say
 from lexkit.sources import source
 from lexkit.store import StrPath
 from lexkit_recipes.readers.hownet import read_synset_sememes
-from lexkit_recipes.readers.wordnet import join_by_offset, read_senses, read_synsets
+from lexkit_recipes.readers.wordnet import join_by_offset, read_senses
 from lexkit_recipes.readers.wordnet_files import WordNetFiles, installed_copy, read_files, version_of
+from lexkit_recipes.readers.wordnet_synsets import read_synsets
 from lexkit_recipes.skeleton.sources import Sources, files_digest
 from lexkit_recipes.skeleton.stages import run_stage
 
