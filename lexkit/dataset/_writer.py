@@ -19,7 +19,21 @@ from lexkit.dataset._validate import content_problems
 from lexkit.store import Json, StrPath, file_digest, replacing, write_manifest
 
 # A dictionary makes any other column larger and slower to write.
-_REPETITIVE = ["corpus", "document", "kind", "label", "language", "lexname", "pos", "relation", "source", "split", "table", "tag", "usage"]
+_REPETITIVE = [
+    "corpus",
+    "document",
+    "kind",
+    "label",
+    "language",
+    "lexname",
+    "pos",
+    "relation",
+    "source",
+    "split",
+    "table",
+    "tag",
+    "usage",
+]
 
 
 @dataclass(frozen=True)
@@ -79,7 +93,10 @@ def _write_tables(folder: Path, draft: Draft) -> tuple[dict[str, Json], list[str
         jobs = {name: pool.submit(_conform, name, rows, words) for name, rows in draft.tables.items()}
         tables = {name: job.result() for name, job in jobs.items()}
         problems = pool.submit(content_problems, tables, draft.language)
-        jobs = {name: pool.submit(_write_table, folder, name, table) for name, table in tables.items()}
+        jobs = {
+            name: pool.submit(_write_table, folder, name, table, draft.tables[name])
+            for name, table in tables.items()
+        }
         return {name: job.result() for name, job in jobs.items()}, problems.result()
 
 
@@ -99,8 +116,17 @@ def _conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
     return table.take(order[~repeats(table, schema.key)[order]]).cast(schema.columns).combine_chunks()
 
 
-def _write_table(folder: Path, name: str, table: pa.Table) -> Json:
+def _write_table(folder: Path, name: str, table: pa.Table, drafted: pd.DataFrame) -> Json:
+    """A table that stores no `source` still carries the terms of those that its draft names."""
     file = folder / f"{name}.parquet"
     pq.write_table(table, file, compression="zstd", use_dictionary=_REPETITIVE, write_page_checksum=True)
-    sources = sorted(table["source"].unique().to_pylist()) if "source" in table.column_names else []
-    return {"rows": len(table), "columns": table.column_names, "digest": file_digest(file), "sources": sources}
+    if "source" in table.column_names:
+        sources = sorted(table["source"].unique().to_pylist())
+    else:
+        sources = sorted(drafted["source"].dropna().unique()) if "source" in drafted else []
+    return {
+        "rows": len(table),
+        "columns": table.column_names,
+        "digest": file_digest(file),
+        "sources": sources,
+    }

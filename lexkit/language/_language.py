@@ -21,6 +21,8 @@ _UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khme
 _TOKEN = regex.compile(rf"{_LETTER}+|{_MASK}")
 _PIECE = regex.compile(rf"(?s){_LETTER}+|.")
 _INSIDE_WORD = regex.compile(rf"(?V1)(?<=[{_LETTER}--{_UNSPACED}])[{_LETTER}--{_UNSPACED}]")
+# Curly apostrophes, and what is typed at full width inside a word. Chinese punctuation is not among them.
+_STYLED = re.compile("[’‘＇＃％＆＋－０-９Ａ-Ｚａ-ｚ]")
 
 _ENTRIES = tomllib.loads(resources.files(__package__).joinpath("languages.toml").read_text(encoding="utf-8"))
 
@@ -31,6 +33,8 @@ class Language:
 
     >>> Language.of("en").normalize_word(" New_York "), Language.of("zh").normalize_word("銀河")
     ('new york', '银河')
+    >>> Language.of("en").normalize_word("O’clock"), Language.of("zh").normalize_word("卡拉ＯＫ")
+    ("o'clock", '卡拉ok')
     """
 
     MASK: ClassVar[str] = _MASK
@@ -42,6 +46,7 @@ class Language:
     conversion: str | None = None  # OpenCC's table that leads to the script of the tables
     segmenter: str | None = None  # the library that finds words, where no space parts them
     character_morphemes: bool = False
+    sememe_half: int = 0  # the half of `route|道路` that names a sememe for its speakers
     tags: Mapping[str, str] = field(default_factory=dict)  # its own names for the English tags
     encodings: Sequence[str] = ("utf_8", "utf_16", "cp1252", "gb18030")  # of users' files, likeliest first
     bracketed_entries: bool = False  # whether its dictionaries come as text with 【headwords】
@@ -63,7 +68,7 @@ class Language:
 
     def normalize_word(self, word: str) -> str:
         """Spell a word as the tables do."""
-        return self.normalize_text(" ".join(word.replace("_", " ").lower().split()))
+        return self.normalize_text(" ".join(_plain(word).replace("_", " ").lower().split()))
 
     def normalize_text(self, text: str) -> str:
         """Write text in the characters that the tables use."""
@@ -97,14 +102,15 @@ class Language:
         ('即大~。', '经过')
         """
         composed = unicodedata.normalize("NFC", text)
-        if word not in composed.lower() or (len(word) == 1 and word not in self.tokenize(text)):
+        plain, word = _plain(composed), _plain(word)
+        if word not in plain.lower() or (len(word) == 1 and word not in self.tokenize(text)):
             return text
-
-        def hidden(found: re.Match[str]) -> str:
-            is_part = any(_INSIDE_WORD.match(composed, edge) for edge in found.span())
-            return found[0] if is_part else _MASK
-
-        return re.sub(re.escape(word), hidden, composed, flags=re.IGNORECASE)
+        kept, start = [], 0
+        for found in re.finditer(re.escape(word), plain, flags=re.IGNORECASE):
+            if not any(_INSIDE_WORD.match(plain, edge) for edge in found.span()):
+                kept.append(composed[start : found.start()])
+                start = found.end()
+        return _MASK.join([*kept, composed[start:]])
 
     def tag(self, name: str) -> str | None:
         """Return the tables' name for a part of speech that is given by any usual name, or else None.
@@ -133,6 +139,15 @@ class Language:
         # Of spellings that are about as near, the frequent one is the likelier.
         likelihood = {spelling: likeness + 2 * zipf[index] for spelling, likeness, index in near}
         return sorted(likelihood, key=lambda spelling: (spelling != word, -likelihood[spelling]))[:count]
+
+
+def _plain(text: str) -> str:
+    """Give each styled character its plain form. No character changes its place."""
+    return text if text.isascii() else _STYLED.sub(_plain_character, text)
+
+
+def _plain_character(styled: re.Match[str]) -> str:
+    return "'" if styled[0] in "’‘" else unicodedata.normalize("NFKC", styled[0])
 
 
 @cache

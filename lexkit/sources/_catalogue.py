@@ -27,6 +27,7 @@ class Source:
     derivatives: Literal["allowed", "forbidden", "unstated"]
     citation: str
     folder: str = ""
+    sample: str = ""
 
     def record(self) -> dict[str, str]:
         """Return what a manifest says of this source."""
@@ -36,7 +37,7 @@ class Source:
         """Say where `fetch` would take this source from."""
         if is_whole(self, cache_folder(self), verify=False):
             return "cached"
-        if (archive := mirror_archive(self)) and archive.exists():
+        if any(file and file.exists() for file in (mirror_archive(self), mirror_sample(self))):
             return "mirror"
         return "missing" if is_offline() else "upstream"
 
@@ -70,6 +71,11 @@ def cache_folder(source: Source) -> Path:
 def mirror_archive(source: Source) -> Path | None:
     mirror = os.environ.get("LEXKIT_MIRROR")
     return Path(mirror).expanduser() / f"{source.name}.tar.xz" if mirror else None
+
+
+def mirror_sample(source: Source) -> Path | None:
+    archive = mirror_archive(source)
+    return archive.parent / ".." / "samples" / source.sample if archive and source.sample else None
 
 
 def _names(folder: Path) -> list[str]:

@@ -17,6 +17,7 @@ from lexkit.sources._catalogue import (
     is_offline,
     is_whole,
     mirror_archive,
+    mirror_sample,
 )
 
 
@@ -59,11 +60,15 @@ def _obtain(source: Source, scratch: Path) -> Path:
     """Return a new folder under `scratch` that holds exactly the pinned files."""
     draft = scratch / "files"
     make_private(draft)
-    archive = mirror_archive(source)
+    archive, sample = mirror_archive(source), mirror_sample(source)
+    file = scratch / source.url.rpartition("/")[2]
     if archive and archive.exists():
         origin = str(archive)
         say(f"Unpacking {origin}")
         unpack(archive, f"(?:\\./)?({source.files})", draft, origin)
+    elif sample and sample.is_file():
+        origin = str(sample)
+        Path(shutil.copyfile(sample, draft / file.name)).chmod(0o644)
     elif is_offline():
         looked = f"{archive} does not exist" if archive else "LEXKIT_MIRROR is not set"
         raise SourceError(f"{looked}, and LEXKIT_OFFLINE=1 forbids downloading it")
@@ -71,7 +76,6 @@ def _obtain(source: Source, scratch: Path) -> Path:
         from lexkit.sources._download import download  # Most runs need no HTTP library.
 
         origin = source.url
-        file = scratch / origin.rpartition("/")[2]
         download(origin, file)
         if file.name.endswith((".zip", ".tar.gz")):
             unpack(file, f"[^/]+/{re.escape(source.folder)}({source.files})", draft, origin)

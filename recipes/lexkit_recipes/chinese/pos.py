@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lexkit_recipes.readers.jieba_dictionary import read_jieba_dictionary
+from lexkit_recipes.skeleton.columns import is_in
 
 # For each tag, what the glossary and jieba call it. Their other tags, such as jieba's `i` (idiom),
 # `l` (set phrase) and `j` (abbreviation), are not parts of speech.
@@ -24,13 +24,21 @@ _GLOSSARY = {name: tag for tag, (names, _) in _TAGS.items() for name in names.sp
 _JIEBA = {name: tag for tag, (_, names) in _TAGS.items() for name in names.split()}
 
 
-def parts_of_speech(senses: pd.DataFrame, glossary: pd.DataFrame | None) -> pd.DataFrame:
+def parts_of_speech(
+    senses: pd.DataFrame, glossary: pd.DataFrame | None, jieba: pd.DataFrame, cedict: pd.DataFrame | None
+) -> pd.DataFrame:
     """Return word, label and source. A word gets all its tags from the first source that has any."""
     rows = senses.rename(columns={"pos": "label"})[["word", "label", "source"]].dropna()
-    fallbacks = [("hownet-glossary", glossary, _GLOSSARY), ("jieba", read_jieba_dictionary(), _JIEBA)]
+    # CC-CEDICT has no tags, but what it spells with a capital or gives a classifier is a noun.
+    nouns = None if cedict is None else cedict[cedict["is_name"] | cedict["is_counted"]].assign(tag="n")
+    fallbacks = [
+        ("hownet-glossary", glossary, _GLOSSARY),
+        ("jieba", jieba, _JIEBA),
+        ("cc-cedict", nouns, _JIEBA),
+    ]
     for source, tagged, tags in fallbacks:
         if tagged is not None:
-            new = tagged[~tagged["word"].isin(rows["word"])]
+            new = tagged[~is_in(tagged["word"], rows["word"])]
             new = new[["word"]].assign(label=new["tag"].map(tags), source=source).dropna()
             rows = pd.concat([rows, new], ignore_index=True)
     return rows

@@ -4,54 +4,71 @@ import pandas as pd
 
 from lexkit.progress import stage
 from lexkit_recipes._background import in_background
+from lexkit_recipes.chinese import readings
 from lexkit_recipes.chinese.pos import parts_of_speech
 from lexkit_recipes.chinese.resources import Resources
+from lexkit_recipes.chinese.vocabulary import known_or_common, without_placeholders
 from lexkit_recipes.morphology.characters import character_morphemes
+from lexkit_recipes.readers.cedict import read_cedict
+from lexkit_recipes.readers.cilin import categories_of
+from lexkit_recipes.readers.jieba_dictionary import read_jieba_dictionary
 from lexkit_recipes.readers.moedict import read_moedict, resolve
 from lexkit_recipes.skeleton.build import Build, Tables
-from lexkit_recipes.skeleton.splits import written_queries
+from lexkit_recipes.skeleton.columns import is_in
+from lexkit_recipes.skeleton.splits import with_later_queries, written_queries
 from lexkit_recipes.skeleton.vocabulary import words_with_frequencies
 
 TEST_WORDS = 2000
 _WRITTEN = {"description": "zh-descriptions.tsv", "question": "zh-idioms.tsv", "dev": "zh-dev.tsv"}
+_WRITTEN_LATER = {"dev": "zh-everyday.tsv", "blind": "zh-blind.tsv"}
 
 
 def tables(build: Build, resources: Resources) -> Tables:
-    own, sources = build.own, build.sources
+    own, sources, groups = build.own, build.sources, resources.groups
     dictionaries = [
         sources.read(name, read_moedict, folder) for name, folder in resources.dictionaries.items()
     ]
     senses = pd.concat(dictionaries, ignore_index=True) if dictionaries else pd.DataFrame()
-    parts = [resolve(senses) if dictionaries else None, own.definitions.assign(copies=None)]
+    parts = [resolve(senses) if dictionaries else None, own.definitions.assign(copies=None, usage=None)]
     definitions = own.listed(pd.concat(parts, ignore_index=True))
-    defined = set(definitions["word"].tolist())
-    benchmark = own.words or defined & _labelled_words(resources) or defined
+    cedict = sources.read("cc-cedict", read_cedict, resources.cedict) if resources.cedict else None
+    jieba = read_jieba_dictionary()
 
+    defined, labelled = _words_of(definitions), _words_of(resources.sememes, groups)
+    benchmark = own.words or defined & labelled or defined
+    listed = labelled | _words_of(resources.glossary, cedict)
+    candidates = own.words or defined | listed | _words_of(jieba)
     with (
         stage("Drawing the test sets"),
-        in_background(words_with_frequencies, defined, build.language) as frequencies,
+        in_background(words_with_frequencies, candidates, build.language) as frequencies,
     ):
         definitions, queries = _split(build, definitions, benchmark)
-        pos = parts_of_speech(pd.concat([own.pos, senses], ignore_index=True), resources.glossary)
+        cedict = None if cedict is None else readings.usual_first(cedict)
+        pos = parts_of_speech(
+            pd.concat([own.pos, senses], ignore_index=True), resources.glossary, jieba, cedict
+        )
         general = frequencies()
-    general = general[general["word"].isin(definitions["word"])]
-    words = own.vocabulary(general.assign(benchmark=general["word"].isin(benchmark)))
+    with stage("Listing the words"):
+        defined = _words_of(definitions)  # A word that only copied a held-out one has lost its definitions.
+        general = known_or_common(general, defined | listed, jieba)
+        words = own.vocabulary(general.assign(benchmark=is_in(general["word"], benchmark & defined)))
+        words = readings.with_readings(words, cedict, senses)
 
     return {
         "words": words,
-        "definitions": definitions,
-        "queries": queries,
+        "definitions": definitions.assign(language=build.language.code),
+        "queries": with_later_queries(queries, _WRITTEN_LATER, definitions, words),
         "pos": pos,
         "morphemes": character_morphemes(words["word"].tolist()),
-        "sememes": resources.sememes,
-        "categories": resources.categories,
-        **own.label_tables(words),
+        "sememes": None if resources.sememes is None else without_placeholders(resources.sememes),
+        "categories": None if groups is None else categories_of(groups),
+        "synonym_groups": groups,
+        "translations": None if cedict is None else readings.translations(cedict),
     }
 
 
-def _labelled_words(resources: Resources) -> set[str]:
-    labels = (rows for rows in (resources.sememes, resources.categories) if rows is not None)
-    return {word for rows in labels for word in rows["word"].tolist()}
+def _words_of(*tables: pd.DataFrame | None) -> set[str]:
+    return {word for rows in tables if rows is not None for word in rows["word"].tolist()}
 
 
 def _split(build: Build, definitions: pd.DataFrame, benchmark: set[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -69,4 +86,4 @@ def _split(build: Build, definitions: pd.DataFrame, benchmark: set[str]) -> tupl
     queries = build.with_drawn_tests(written, original, pool, TEST_WORDS)
     definitions = build.split(definitions, queries, pool)
     held_out = definitions.loc[definitions["split"] != "train", "word"]
-    return definitions[~definitions["copies"].isin(held_out)], queries
+    return definitions[~is_in(definitions["copies"], held_out)], queries

@@ -9,6 +9,8 @@ from lexkit.store import Json, StrPath, check_replaceable, digest
 from lexkit_recipes.morphology.characters import character_morphemes
 from lexkit_recipes.multird import chinese, english
 from lexkit_recipes.multird.folder import AuthorsFolder, Tables
+from lexkit_recipes.skeleton.label_names import label_names
+from lexkit_recipes.skeleton.name_sources import NameSources
 from lexkit_recipes.skeleton.splits import without_leaks, written_queries
 from lexkit_recipes.skeleton.vocabulary import words_with_frequencies
 
@@ -46,6 +48,8 @@ def import_multird(folder: StrPath, out: StrPath | None = None) -> Dataset:
         "multird": _ABOUT | {"digest": digest(files.digests), "shareable": False},
         "multird-labels": _ABOUT | {"digest": digest(files.digests), "terms": "those of their resources"},
     }
+    if "label_names" not in tables:  # An export may bring a user's label table of that name.
+        tables["label_names"] = label_names(tables, NameSources(), language)
     return write_dataset(Draft(language.code, tables, sources, notes=files.notes), out)
 
 

@@ -15,14 +15,14 @@ _GLOSSARY_SEMEME = re.compile(r"[A-Za-z]+\|\w+")
 
 
 def read_sememes(folder: Path, synsets: Path | None, glossary: pd.DataFrame | None) -> pd.DataFrame:
-    """Return word and label, with English halves from the folder of hownet-synsets, or else the glossary."""
+    """Return word, record and label, with English halves from hownet-synsets, or else the glossary."""
     of_synsets = read_synset_sememes(synsets)["label"].tolist() if synsets else []
     of_glossary = [] if glossary is None else _glossary_sememes(glossary)
     return read_word_sememes(folder, of_synsets, of_glossary)
 
 
 def read_word_sememes(folder: Path, *inventories: Iterable[str]) -> pd.DataFrame:
-    """Return word and label. The list has only Chinese names, so `inventories` supply the English halves.
+    """Return word, record and label. The list has only Chinese names, so `inventories` supply the rest.
 
     The first inventory that knows a name gives it its commonest label. If none does, the half is `?`.
     """
@@ -34,11 +34,11 @@ def read_word_sememes(folder: Path, *inventories: Iterable[str]) -> pd.DataFrame
     lines = (folder / "hownet.txt").read_text(encoding="utf-8").splitlines()
     words = [_CHINESE.normalize_word(word) for word in lines[::2]]
     rows = [
-        (word, labels.get(name, f"?|{name}"))
-        for word, names in zip(words, lines[1::2], strict=False)
+        (word, record, labels.get(name, f"?|{name}"))
+        for record, (word, names) in enumerate(zip(words, lines[1::2], strict=False))
         for name in names.split()
     ]
-    return pd.DataFrame(rows, columns=["word", "label"], dtype="str")
+    return pd.DataFrame(rows, columns=["word", "record", "label"])
 
 
 def read_glossary(folder: Path) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import pandas as pd
 from lexkit import Language
 from lexkit.store import Json
 from lexkit_recipes._background import in_background
-from lexkit_recipes.readers.moedict_text import Sense, clean
+from lexkit_recipes.readers.moedict_text import Sense, clean, usage_of
 
 _CHINESE = Language.of("zh")
 _PLACEHOLDER = re.compile(r"[\ue000-\uf8ff\U000f0000-\U0010ffff□{⿰-⿻]")
@@ -21,12 +21,13 @@ _ZHU = re.compile(
     r"(?<=[卓專譯原編拙論遺撰土名巨鉅顯昭彰最])著(?![急手眼火涼])|(?<![^。，、；所另又並])著(?=有)|著(?=有?[《〈])"
     r"|(?<=所)著(?![之的]?[釉衣色服鞋弓黑])|(?:(?<=微知)|(?<=明較))著"
 )
+_tag = cache(_CHINESE.tag)
 _HEADING_LENGTH = 8
-_COLUMNS = ["headword", "word", "definition", "pos", "see"]
+_COLUMNS = ["headword", "word", "definition", "pos", "see", "usage"]
 
 
 def read_moedict(folder: Path) -> pd.DataFrame:
-    """Return headword (as printed), word, definition, pos and see (a headword), one row for each sense."""
+    """Return headword (as printed), word, definition, pos, see (a headword) and usage for each sense."""
     files = sorted(folder.glob("*.txt"))
     half = len(files) // 2
     with in_background(_read_files, files[half:]) as rest:
@@ -38,9 +39,11 @@ def resolve(senses: pd.DataFrame) -> pd.DataFrame:
     """Return the definitions. A word that has only cross-references gets those of the words it `copies`."""
     own = senses.dropna(subset="definition").drop(columns="see")
     # Beside a word's own senses, a reference mostly points to a compound that merely holds the word.
-    pointers = senses.loc[~senses["word"].isin(own["word"]), ["word", "see"]].dropna()
+    pointers = senses.loc[~senses["word"].astype(object).isin(own["word"]), ["word", "see"]].dropna()
     copies = pointers.merge(own.rename(columns={"word": "copies"}), left_on="see", right_on="headword")
-    return pd.concat([own, copies], ignore_index=True)[["word", "definition", "pos", "source", "copies"]]
+    return pd.concat([own, copies], ignore_index=True)[
+        ["word", "definition", "pos", "usage", "source", "copies"]
+    ]
 
 
 def _read_files(files: Sequence[Path]) -> list[tuple[str | None, ...]]:
@@ -55,13 +58,13 @@ def _read_files(files: Sequence[Path]) -> list[tuple[str | None, ...]]:
             for reading in entry.get("h", ()):
                 word = _spell(headword, reading.get("p", ""))
                 rows += [
-                    (headword, word, _simplify(text) or None, _CHINESE.tag(pos) if pos else None, see)
-                    for text, pos, see in dict.fromkeys(_senses(reading, headword))
+                    (headword, word, _simplify(text) or None, _tag(pos) if pos else None, see, usage)
+                    for (text, pos, see), usage in dict.fromkeys(_senses(reading, headword))
                 ]
     return rows
 
 
-def _senses(reading: Json, headword: str) -> Iterator[Sense]:
+def _senses(reading: Json, headword: str) -> Iterator[tuple[Sense, str | None]]:
     heading, before = None, ""
     for raw in reading.get("d", ()):
         text = raw.get("f", "").strip()
@@ -75,7 +78,7 @@ def _senses(reading: Json, headword: str) -> Iterator[Sense]:
             continue
         if not text.startswith("("):
             heading = None
-        yield sense._replace(pos=sense.pos or heading or raw.get("type"))
+        yield Sense(sense.text, sense.pos or heading or raw.get("type"), sense.see), usage_of(text)
 
 
 def _spell(headword: str, pinyin: str) -> str:
@@ -87,7 +90,7 @@ def _spell(headword: str, pinyin: str) -> str:
 
 
 def _simplify(text: str) -> str:
-    return "著".join(map(_tw2s(), _ZHU.split(text)))
+    return "著".join(map(_tw2s(), _ZHU.split(text))) if "著" in text else _tw2s()(text)
 
 
 @cache

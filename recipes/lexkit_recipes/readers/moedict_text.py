@@ -48,6 +48,26 @@ _NOT_DEFINING = re.compile(
 _MEANING = re.compile(r"(?:[後今].{0,20}?|用[以來])?(?:比喻|形容)|[後今].{0,20}?[指喻稱表]|[借泛意]?指")
 _STORY = re.compile(r"(?:^|[，；])(?:典[出本]|事?見(?:於)?[^，「]{0,10}[《〈])|[》〉]中?記?載[：，]")
 _STUB = re.compile(r".{1,4}名。")
+# Most text has none of the characters that a pattern needs, and these tell so several times as fast.
+_MAY_HAVE_ITEM = re.compile(r"[(（①-⑳⑴-⒇.]")
+_MAY_HAVE_TAIL = re.compile(r"[語典見閱《如讀「]")
+_MAY_NOT_DEFINE = re.compile(r"[「『」》〉獻音ㄅ-ㄩ丨\ue000-\uf8ff\U000f0000-\U0010ffff□{]")
+
+_OPENING_MARKS = re.compile(
+    r"(?:〈.〉|.\u20dd|[（(][^（）()]{1,3}[）)]|.{0,4}方言[。，]|[吳粵]語。|罵人的話|\s)+"
+)
+_USAGES = {
+    "literary": "〈書〉|〈文〉",
+    "colloquial": "〈口〉|[（(]俗語",
+    "dialect": "〈方〉|方言[。，]|[吳粵]語。",
+    "archaic": "〈古〉",
+    "slang": "〈俚〉|[（(]俚語",
+    "proverb": "〈諺〉|[（(]諺語",
+    "xiehouyu": "〈歇〉|[（(]歇後語",
+    "offensive": "罵人的話",
+    "Mainland": "陸\u20dd",
+    "Taiwan": "臺\u20dd",
+}
 
 
 class Sense(NamedTuple):
@@ -65,37 +85,54 @@ def clean(raw: str, headword: str) -> Sense:
     Sense(text='', pos=None, see='荇菜')
     """
     raw = unicodedata.normalize("NFC", raw)  # Some entries are typed in compatibility ideographs.
-    text = _ITEM.sub("", html.unescape(_MARKUP.sub("", raw))).strip()
+    text = html.unescape(_MARKUP.sub("", raw))
+    text = (_ITEM.sub("", text) if _MAY_HAVE_ITEM.search(text) else text).strip()
     pos = see = None
     if tag := _POS.match(text):
         pos, text = _POS_NAMES.get(tag[1], tag[1]), text[tag.end() :]
     kept: list[str] = []
-    for sentence in _without_story(_SENTENCE.findall(_QUOTATION_END.sub(r"\1。", text))):
-        if pointer := _POINTER.search(sentence):
+    if "」" in text:
+        text = _QUOTATION_END.sub(lambda end: f"{end[1]}。", text)
+    for sentence in _without_story(_SENTENCE.findall(text)):
+        if ("「" in sentence or "【" in sentence) and (pointer := _POINTER.search(sentence)):
             see = see or re.split("[」】]", pointer[1] or pointer[2])[0][1:]
-        sentence = _TAIL.sub("", _POINTER.sub("", sentence))
+            sentence = _POINTER.sub("", sentence)
+        if _MAY_HAVE_TAIL.search(sentence):
+            sentence = _TAIL.sub("", sentence)
         sentence = _without_own_name(sentence, headword).strip(" ，；：、")
         names_a_bearer = kept[-1:] in (["姓"], ["複姓"]) and sentence.startswith("如")
-        if any(map(str.isalpha, sentence)) and not _NOT_DEFINING.search(sentence) and not names_a_bearer:
+        is_aside = _MAY_NOT_DEFINE.search(sentence) and _NOT_DEFINING.search(sentence)
+        if not is_aside and not names_a_bearer and any(map(str.isalpha, sentence)):
             kept.append(sentence)
     text = "".join(s if s[-1] in "！？" else f"{s}。" for s in kept)
     return Sense("" if see and _STUB.fullmatch(text) else text, pos, see)
 
 
+def usage_of(raw: str) -> str | None:
+    """Return the register and the region that open a sense, by their English names.
+
+    >>> usage_of("臺\u20dd〈口〉機車。"), usage_of("方言的一種。")
+    ('colloquial, Taiwan', None)
+    """
+    if not (marks := _OPENING_MARKS.match(raw)):
+        return None
+    return ", ".join(name for name, pattern in _USAGES.items() if re.search(pattern, marks[0])) or None
+
+
 def _without_story(sentences: list[str]) -> list[str]:
     """An idiom's entry may tell a story with its source, and only then give the meaning."""
-    told = False
-    for index, sentence in enumerate(sentences):
-        if told and _MEANING.match(sentence):
+    for index, sentence in enumerate(sentences[1:], 1):
+        if _MEANING.match(sentence) and any(map(_STORY.search, sentences[:index])):
             return sentences[index:]
-        told = told or bool(_STORY.search(sentence))
     return sentences
 
 
 def _without_own_name(sentence: str, headword: str) -> str:
     """Drop a closing "is called <headword>", which would give the answer away."""
     head = sentence.removesuffix(f"「{headword}」")
+    if head == sentence:
+        return sentence
     shorter, found = re.subn(
         "(?:[故即則便就皆均都亦也俗統通合簡總泛]|所以|因此|因而)?(?:稱之?為|稱作|叫做)$", "", head
     )
-    return shorter if found and head != sentence else sentence
+    return shorter if found else sentence

@@ -2,6 +2,7 @@
 
 A recipe is two functions. `gather` gets its resources from `build.sources`, and so settles all that the
 dataset depends on. `tables` makes the tables from them, and is not run if the dataset is up to date.
+The skeleton adds the user's label tables, and completes `label_names`, for which a recipe may give some rows.
 """
 
 from collections.abc import Callable, Mapping
@@ -14,6 +15,8 @@ import pandas as pd
 from lexkit import Dataset, Draft, Language, load, write_dataset
 from lexkit.progress import say, stage, warn
 from lexkit.store import check_replaceable, digest
+from lexkit_recipes.skeleton import name_sources
+from lexkit_recipes.skeleton.label_names import label_names
 from lexkit_recipes.skeleton.options import Options
 from lexkit_recipes.skeleton.own_files import OwnFiles
 from lexkit_recipes.skeleton.sources import Sources
@@ -56,10 +59,11 @@ def run_recipe(
 ) -> Dataset:
     """Build a dataset. `optional` says what it lacks without each source that it can do without."""
     check_replaceable(out := Path(options.out), "dataset")
-    sources = Sources(optional, options.without, options.skip_missing)
+    sources = Sources({**optional, **name_sources.OPTIONAL}, options.without, options.skip_missing)
     build = Build(language, options.seed, sources, OwnFiles(sources, language, options))
     resources = gather(build)
-    for note in sources.notes:
+    names = name_sources.gather_names(sources)
+    for note in (*sources.notes, *names.notes):
         warn(note)
     inputs = digest(language.code, sources.records, sources.options, build.seed)
     if is_built(out, inputs):
@@ -67,10 +71,27 @@ def run_recipe(
         return load(out)
 
     made = {name: rows for name, rows in tables(build, resources).items() if rows is not None}
-    draft = Draft(
-        language.code, made, sources.records, build.seed, sources.options, sources.notes, build.files
-    )
+    made = _completed(build, made, names)
+    notes = [*sources.notes, *names.notes]
+    draft = Draft(language.code, made, sources.records, build.seed, sources.options, notes, build.files)
     with stage("Writing the dataset"):
         dataset = write_dataset(draft, out)
     mark_built(out, inputs)
     return dataset
+
+
+def _completed(
+    build: Build, made: dict[str, pd.DataFrame], names: name_sources.NameSources
+) -> dict[str, pd.DataFrame]:
+    """Add `label_names` and the user's tables. One of the user's takes the place of ours of the same name."""
+    own = build.own.label_tables(made["words"])
+    ours = {name: rows for name, rows in made.items() if rows is not own.get(name)}
+    with stage("Naming the labels"):
+        ours["label_names"] = label_names(ours, names, build.language)
+    for name in sorted(own.keys() & ours.keys()):
+        build.sources.note(
+            f"lexkit's table {name} is left out, because a label table of the builder's has that name. "
+            "To have both, give yours another name."
+        )
+        warn(build.sources.notes[-1])
+    return made | ours | own

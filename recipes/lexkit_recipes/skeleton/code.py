@@ -14,7 +14,7 @@ from lexkit.store import digest, file_digest
 _CORE = Path(lexkit.__file__).parent
 _LANGUAGE = Path(inspect.getfile(lexkit.Language)).parent
 _RECIPES = Path(__file__).parents[1]
-_LIBRARIES = ("jieba", "morfessor", "nltk", "opencc", "OpenHowNet", "regex", "wordfreq")
+_LIBRARIES = ("jieba", "morfessor", "nltk", "opencc", "OpenHowNet", "pypinyin", "regex", "wordfreq")
 
 
 @cache

@@ -35,6 +35,7 @@ class OwnFiles:
         )
         tagged = rows[["word", "pos", "source"]].drop_duplicates()
         self.pos = tagged.assign(pos=tags).explode("pos").dropna().astype("str")
+        self._label_tables: dict[str, pd.DataFrame] = {}
         self._labels = {
             name: self._label_table(name, Path(file).expanduser())
             for name, file in sorted((options.labels or {}).items())
@@ -53,8 +54,11 @@ class OwnFiles:
         return rows if self.words is None else rows[is_in(rows["word"], self.words)]
 
     def label_tables(self, words: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        tables = {}
+        """Return the user's label tables, cut to `words`. A recipe may ask early, so as to refuse early."""
+        tables = self._label_tables
         for name, (path, rows) in self._labels.items():
+            if name in tables:
+                continue
             known = is_in(rows["word"], words["word"])
             if not known.any():
                 raise InputError(

@@ -26,6 +26,7 @@ class Sources:
         self._optional, self._skip_missing = optional, skip_missing
         self._without = sorted({without} if isinstance(without, str) else set(without))
         self.records: dict[str, Json] = {}
+        self.supplied: dict[str, Mapping[str, bytes]] = {}  # the files of each source that is the user's own
         self.notes: list[str] = []
         self.options: Json = {"without": self._without, "skip_missing": skip_missing}
         for name in self._without:
@@ -35,21 +36,27 @@ class Sources:
     def wants(self, name: str) -> bool:
         return name not in self._without
 
+    def uses(self, name: str) -> bool:
+        return "digest" in self.records.get(name, {})
+
     def require(self, name: str) -> Path:
         """Return the folder of a source, whatever the options say."""
         folder = fetch(name)
         self.records[name] = source(name).record()
         return folder
 
-    def get(self, name: str, other_way: str = "") -> Path | None:
-        """Return the folder of an optional source, or None if the options let it be absent."""
+    def get(self, name: str, other_way: str = "", *, stops: bool = True) -> Path | None:
+        """Return the folder of an optional source, or None if the options let it be absent.
+
+        A source that older mirrors lack must not stop a build, and is got with `stops=False`.
+        """
         if not self.wants(name):
             self._lack(name, "left out with --without", f"build again without `--without {name}`")
             return None
         try:
             return self.require(name)
         except SourceError as error:
-            if not self._skip_missing:
+            if stops and not self._skip_missing:
                 advice = f"{other_way} To build without it, add --skip-missing.".lstrip()
                 raise SourceError(f"{error} {advice}") from error
             warn(str(error))
@@ -68,6 +75,7 @@ class Sources:
     def own(self, name: str, files: Mapping[str, bytes], about: Mapping[str, str]) -> None:
         """Record files that the user has supplied. `about` gives their version, terms and citation."""
         self.records[name] = {**about, "digest": files_digest(files)}
+        self.supplied[name] = files
 
     def note(self, sentence: str) -> None:
         self.notes.append(sentence)

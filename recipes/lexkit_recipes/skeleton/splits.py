@@ -1,16 +1,18 @@
 """Seeded choices of words: drawn test sets and the split of the definitions."""
 
 import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from lexkit import Language
 from lexkit.progress import warn
+from lexkit_recipes.skeleton.columns import is_in
 
 TEST_WORDS = 500
 DEV_WORDS = 1000
+_DESCRIBED = ("description", "question")
 _QUERIES = Path(__file__).parents[1] / "queries"
 
 
@@ -18,7 +20,7 @@ def draw_tests(definitions: pd.DataFrame, pool: set[str], seed: int, size: int =
     """Draw `seen` and `unseen` words from `pool`, each with one of its definitions as the query."""
     size = _at_most(size, pool)
     words = _shuffled(pool, f"tests {seed}")[: 2 * size]
-    rows = definitions[definitions["word"].isin(words)]
+    rows = definitions[is_in(definitions["word"], words)]
     choices = rows.groupby("word")["definition"].agg(lambda texts: _shuffled(texts, f"queries {seed}")[0])
     drawn = rows[rows["definition"] == rows["word"].map(choices)].drop_duplicates("word").sort_values("word")
     test_set = drawn["word"].isin(words[:size]).map({True: "unseen", False: "seen"})
@@ -29,6 +31,20 @@ def written_queries(file: str, test_set: str) -> pd.DataFrame:
     """Return one of the sets of queries that ship with the recipes."""
     rows = pd.read_csv(_QUERIES / file, sep="\t", dtype=str, na_filter=False)
     return rows.assign(test_set=test_set, source="model-written")
+
+
+def with_later_queries(
+    queries: pd.DataFrame, files: Mapping[str, str], definitions: pd.DataFrame, words: pd.DataFrame
+) -> pd.DataFrame:
+    """Add written sets, by name, once the draws and splits are made, so that they change neither.
+
+    A row is left out if its word is not in `words`, is held out, or is asked for by a test description.
+    """
+    held_out = definitions.loc[definitions["split"] != "train", "word"]
+    taken = pd.concat([held_out, queries.loc[queries["test_set"].isin(_DESCRIBED), "word"]])
+    later = pd.concat([written_queries(file, name) for name, file in files.items()])
+    usable = is_in(later["word"], words["word"]) & ~is_in(later["word"], taken)
+    return pd.concat([queries, later[usable]], ignore_index=True)
 
 
 def split_by_word(
@@ -43,14 +59,14 @@ def split_by_word(
 
 
 def without_leaks(definitions: pd.DataFrame, queries: pd.DataFrame, language: Language) -> pd.DataFrame:
-    """Drop a definition that is, word for word, a test description of its word."""
-    tested = queries.loc[queries["test_set"] == "description", ["word", "query"]]
+    """Drop a definition that is, word for word, a test description of its word, or a question for it."""
+    tested = queries.loc[queries["test_set"].isin(_DESCRIBED), ["word", "query"]]
     descriptions = {(word, *language.tokenize(text)) for word, text in tested.itertuples(index=False)}
     leaks = definitions["word"].isin(tested["word"]).to_numpy(copy=True)
     rows = definitions.loc[leaks, ["word", "definition"]].itertuples(index=False)
     leaks[leaks] = [(word, *language.tokenize(text)) in descriptions for word, text in rows]
     for word in definitions.loc[leaks, "word"]:
-        warn(f"a definition of {word!r} is left out, because it is also a query of the description set.")
+        warn(f"a definition of {word!r} is left out, because it is also a query of a test set.")
     return definitions[~leaks]
 
 
