@@ -32,7 +32,7 @@ def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> J
         "split": definitions[0]["split"] if definitions else None,
         "labels": {name: tables.index(name, "word_id").rows(word_id) for name in tables.label_tables},
         "morphology": tables.rows("morphology", "word_id", word_id),
-        "synonym_groups": synonym_groups(tables, word_id, word),
+        "synonym_groups": synonym_groups(tables, word_id),
         "translations": tables.rows("translations", "word_id", word_id),
         "definitions": definitions,
         "senses": wordnet.senses(word_id, word),
@@ -41,12 +41,13 @@ def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> J
     return entry | {"names": _names(labels, entry)}
 
 
-def synonym_groups(tables: Tables, word_id: int, word: str) -> list[Json]:
-    """Return a word's lines in Cilin, each with its other words."""
+def synonym_groups(tables: Tables, word_id: int) -> list[Json]:
+    """Return a word's lines in Cilin, each with its other words, the commonest first."""
     groups = tables.rows("synonym_groups", "word_id", word_id)
     for group in groups:
-        members = tables.values("synonym_groups", "group", group["group"], "word")
-        group["words"] = [member for member in members if member != word]
+        members = tables.rows("synonym_groups", "group", group["group"])
+        members.sort(key=lambda member: -tables.zipf[member["word_id"]])
+        group["words"] = [member["word"] for member in members if member["word_id"] != word_id]
     return groups
 
 

@@ -3,14 +3,13 @@
 import re
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from lexkit._errors import InputError
+from lexkit.lexicon._morphs import COLUMNS, KINDS, morph_labels
 from lexkit.lexicon._tables import Tables, did_you_mean
 from lexkit.lexicon._taxonomy import Taxonomy
 from lexkit.reports._names import named
 
-_KINDS = ("prefix", "root", "suffix", "inflection")
 # Cilin's codes spell out their paths, so they have a hierarchy even where `label_names` gives none.
 _CILIN_CODE = re.compile(r"[A-Z][a-z](\d\d([A-Z](\d\d)?)?)?")
 _PARENT_LENGTHS = {2: 1, 4: 2, 5: 4, 7: 5}
@@ -22,7 +21,7 @@ class Labels:
         self._taxonomies: dict[str, Taxonomy] = {}
         self._names: dict[str, dict[str, str]] = {}
         self.tables = tables.label_tables + list(filter(tables.has, ["synonym_groups", "morphology"]))
-        self._kinds = [kind for kind in _KINDS if tables.has("morphology") and kind not in self.tables]
+        self._kinds = [kind for kind in KINDS if tables.has("morphology") and kind not in self.tables]
 
     def table_named(self, text: str) -> str | None:
         choices = self.tables + self._kinds
@@ -33,7 +32,7 @@ class Labels:
             return table
         choices = ", ".join(self.tables + self._kinds) or "none"
         message = f"{self._tables.dataset.path} has no label table {text!r}; it has {choices}."
-        if text.strip().lower() in ("morphology", "synonym_groups", *_KINDS):
+        if text.strip().lower() in ("morphology", "synonym_groups", *KINDS):
             message += " If an earlier lexkit built the dataset, build it again."
         raise InputError(message)
 
@@ -93,22 +92,13 @@ class Labels:
 
     def _rows(self, table: str) -> pa.Table:
         """Return `word_id` and `label` for every label that a word has under this name."""
-        if table in self._kinds:
-            return self._pieces(kind=table)
-        if table not in self._tables.label_tables:
-            return self._pieces() if table == "morphology" else self._groups()
-        finer = [self._rows(name) for name in self._family(table) if name != table]
-        return pa.concat_tables([self._tables.read(table, ["word_id", "label"]), *finer])
-
-    def _groups(self) -> pa.Table:
-        return self._tables.read("synonym_groups", ["word_id", "group"]).rename_columns(["word_id", "label"])
-
-    def _pieces(self, kind: str | None = None) -> pa.Table:
-        rows = self._tables.read("morphology", ["word_id", "surface", "canonical", "kind"])
-        rows = rows.filter(pc.equal(rows["kind"], kind)) if kind else rows
-        changed = rows.filter(pc.not_equal(rows["surface"], rows["canonical"]))
-        forms = [rows.select(["word_id", "surface"]), changed.select(["word_id", "canonical"])]
-        return pa.concat_tables([form.rename_columns(["word_id", "label"]) for form in forms])
+        if table in self._tables.label_tables:
+            finer = [self._rows(name) for name in self._family(table) if name != table]
+            own = self._tables.read(table, ["word_id", "label"])
+            return pa.concat_tables([own, *finer], promote_options="default")
+        if table == "synonym_groups":
+            return self._tables.read(table, ["word_id", "group"]).rename_columns(["word_id", "label"])
+        return morph_labels(self._tables.read("morphology", COLUMNS), table if table in KINDS else None)
 
     def _advice(self, table: str, text: str) -> str:
         taxonomy = self.taxonomy(table)

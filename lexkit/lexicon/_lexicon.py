@@ -82,7 +82,7 @@ class Lexicon:
         tag = self._tag(pos)
         for word_id, lemma in self._tables.readings(word):
             senses = [self._wordnet.members(synset) for synset in self._wordnet.synsets(word_id, tag)]
-            lines = [] if tag else synonym_groups(self._tables, word_id, lemma)
+            lines = [] if tag else synonym_groups(self._tables, word_id)
             senses += [line["words"] if line["mark"] == "=" else [] for line in lines]
             if senses:
                 return [[other for other in sense if other != lemma] for sense in senses]

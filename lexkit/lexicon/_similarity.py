@@ -1,7 +1,9 @@
 """How alike two words are, by their labels.
 
-This is Lin's (1998) measure: the information that two senses share, as a share of all that they have. A label
-adds to its parent the more information, the fewer of the parent's words it has.
+A sense is its labels and those above them, and two senses are as alike as the share of weight that they
+have in common. A label weighs the information that it adds to its parent, which gives Lin's (1998) measure.
+Cilin's levels weigh the same, which gives Wu and Palmer's (1994): by information, the words of two small
+lines in one category would be further apart than those of two large categories.
 """
 
 from collections import defaultdict
@@ -10,8 +12,7 @@ from math import fsum, log
 from lexkit.lexicon._tables import Tables
 from lexkit.lexicon._taxonomy import Taxonomy
 
-# The information in each label of a sense, and in each label above those.
-Sense = dict[str, float]
+Sense = dict[str, float]  # the weight of each label
 
 
 def likeness(first: Sense, second: Sense) -> float:
@@ -19,7 +20,7 @@ def likeness(first: Sense, second: Sense) -> float:
     >>> likeness({"animal": 1.0, "dog": 3.0}, {"animal": 1.0, "cat": 3.0})
     0.25
     """
-    shared = fsum(information for label, information in first.items() if label in second)
+    shared = fsum(weight for label, weight in first.items() if label in second)
     return 2 * shared / (fsum(first.values()) + fsum(second.values()))
 
 
@@ -34,14 +35,15 @@ def senses_of(tables: Tables, table: str, taxonomy: Taxonomy, word_id: int) -> l
 
 
 def _cilin_senses(tables: Tables, taxonomy: Taxonomy, word_id: int) -> list[Sense]:
-    """Each of the finest categories is a sense. In a line of related words, each word is one of its own."""
+    """Each finest category is a sense. Related words, unlike synonyms, share only half of their line."""
     marks = {row["group"]: row["mark"] for row in tables.rows("synonym_groups", "word_id", word_id)}
     labels = marks.keys() or set(tables.values("categories", "word_id", word_id, "label"))
     senses = []
     for label in labels - {taxonomy.parents.get(label) for label in labels}:
-        senses.append(_sense(taxonomy, [label]))
+        sense = dict.fromkeys(taxonomy.lineage(label), 1.0)
         if marks.get(label) == "#":
-            senses[-1][f"{label} {word_id}"] = log(taxonomy.count(label))
+            sense |= {label: 0.5, f"{label} {word_id}": 0.5}
+        senses.append(sense)
     return senses
 
 

@@ -63,6 +63,10 @@ class Tables:
         """The spelling and the frequency of every word, by `word_id`."""
         return self.read("words", ["word", "zipf"]).combine_chunks()
 
+    @cached_property
+    def zipf(self) -> list[float]:
+        return list(self.read("words", ["zipf"])["zipf"].to_numpy().tolist())
+
     def commonest_first(self, word_ids: NDArray[np.intp]) -> pa.Table:
         """Return these rows of `words`. Those of one frequency stay in their order."""
         return self.words.take(word_ids).sort_by([("zipf", "descending")])
@@ -81,8 +85,7 @@ class Tables:
         return [(word_id, word) for word in words if (word_id := self.word_id(word)) is not None]
 
     def near_words(self, word: str) -> list[str]:
-        spellings, zipf = (column.to_pylist() for column in self.words.columns)
-        return self.language.near_spellings(word, spellings, zipf, 5)
+        return self.language.near_spellings(word, self.words["word"].to_pylist(), self.zipf, 5)
 
 
 def did_you_mean(suggestions: Sequence[str]) -> str:

@@ -31,7 +31,7 @@ PIECES = {
     "inspect": "in/in/prefix spect/spect/root",
     "respect": "re/re/prefix spect/spect/root",
     "unhappy": "un/un/prefix happy/happy/root",
-    "zoology": "zo/zoo/root ology/ology/suffix",
+    "zoology": "zoo/zo/root log/log/root y/y/suffix",
     "machinist": "machin/machine/root ist/ist/suffix",
 }
 LINES = {

@@ -29,6 +29,7 @@ def found(dataset, *conditions, **options):
         ("morphemes=see", "respect inspect"),
         ("morphemes=machine", "machinist"),
         ("morphemes=-ology", "zoology"),
+        ("suffix=-logy", "zoology"),
         ("morphology=machin", "machinist"),
         ("root=spect", "respect inspect"),
         ("prefix=un-", "unhappy"),

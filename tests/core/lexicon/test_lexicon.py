@@ -46,9 +46,9 @@ def test_similarity_by_sememes_takes_the_closest_senses(en):
 def test_similarity_by_cilin_falls_with_each_level(zh, build):
     lexicon = Lexicon(zh)
     scores = [lexicon.similarity("人", other, by="categories") for other in ("人士", "人类", "男人", "水果")]
-    assert 1 == scores[0] > scores[1] > scores[2] > scores[3] == 0
+    assert scores == [1, 0.8, 0.2, 0]
     fruits = [lexicon.similarity("苹果", other, by="categories") for other in ("苹果", "香蕉", "水果")]
-    assert 1 == fruits[0] > fruits[1] > fruits[2] > 0
+    assert fruits == [1, 0.9, 0.8]
     coarse = Lexicon(build("zh", synonym_groups=None, label_names=None))
     scores = [coarse.similarity("人", other, by="categories") for other in ("人类", "男人", "水果")]
     assert 1 == scores[0] > scores[1] > scores[2] == 0

@@ -86,7 +86,8 @@ function labels(entry, answer, lang) {
 
 // A sememe spells out its own name, which is not said twice.
 function chip(label, name) {
-  const saysMore = name && ![label, ...label.split("|")].includes(name);
+  const letters = (text) => text.toLowerCase().replace(/[_ ]/g, "");
+  const saysMore = name && ![label, ...label.split("|")].map(letters).includes(letters(name));
   return element("li", {}, label, saysMore && element("span", { className: "quiet" }, ` ${name}`));
 }
 
