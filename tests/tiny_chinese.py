@@ -1,5 +1,6 @@
 """Small model-written stand-ins for the Chinese sources, in the real formats."""
 
+import gzip
 import json
 from contextlib import nullcontext
 
@@ -41,6 +42,26 @@ CILIN = [
     "Db09B02# 道路",
     "Cb23A01@ 银河",
 ]
+CEDICT = """# CC-CEDICT
+北京 北京 [Bei3 jing1] /Beijing/
+行 行 [hang2] /row/trade/firm/
+行 行 [xing2] /to walk/
+銀行 银行 [yin2 hang2] /bank/CL:家[jia1],個|个[ge4]/
+髮 发 [fa4] /hair/Taiwan pr. [fa3]/
+發 发 [fa1] /to send out/
+綠 绿 [lu:4] /green/
+菉 绿 [lu:4] /variant of 綠|绿[lu:4]/
+"""
+HOWNET = "\n功能词 \n道路\n道路 \n人士\n人 \n研究\n学 无名 \n"
+HOWNET += "發\n文字 中国 \n发\n学 \n丂\n文字 中国 \n大银行\n道路 \n"
+CATEGORY_NAMES = "A 人\r\nAa  泛称\r\nAa01 人 人民\r\nAa01A 人士 人物 大家 众人\r\nB 物\r\nAa01A01= 人士\r\n"
+TAXONOMY = """route|道路 hypernym facilities|设施
+facilities|设施 hyponym route|道路
+facilities|设施 hypernym thing|万物
+human|人 hypernym thing|万物
+Nameless|无名 hypernym thing|万物
+bird|禽 hypernym thing|万物
+"""
 
 
 def dictionary(entries):
@@ -55,7 +76,12 @@ def dictionary(entries):
 
 
 def no_frequencies(words, language):
-    return pd.DataFrame({"word": sorted(words), "zipf": 0.0})
+    return pd.DataFrame({"word": sorted(words - {""}), "zipf": 0.0})
+
+
+def few_jieba_words():
+    rows = [("狗", "n"), ("人物", "n"), ("画蛇添足", "i"), ("这个", "r"), ("這個", "r"), ("狗发", "n")]
+    return pd.DataFrame(rows, columns=["word", "tag"])
 
 
 def in_this_process(function, *args):
@@ -69,7 +95,10 @@ def use_mirror(folder, monkeypatch):
         "moedict-revised": {"0.txt": dictionary(REVISED), "1.txt": dictionary({"貓": ["捕鼠的家畜。"]})},
         "moedict-csld": {"0.txt": dictionary(CSLD)},
         "cilin": {"cilin.txt": "\r\n".join(CILIN).encode("gbk")},
-        "hownet-zh": {"hownet.txt": "\n功能词 \n道路\n道路 \n人士\n人 \n研究\n学 无名 \n"},
+        "hownet-zh": {"hownet.txt": HOWNET},
+        "cc-cedict": {"cedict_1_0_ts_utf-8_mdbg.txt.gz": gzip.compress(CEDICT.encode(), mtime=0)},
+        "cilin-names": {"new_cilin.txt": CATEGORY_NAMES.encode("gb18030")},
+        "sememe-taxonomy": {"sememe_triples_taxonomy.txt": TAXONOMY},
         "hownet-synsets": {"synsetStructed.txt": "".join(f"wn:1n\tbn:0\t={text}\r\n" for text in synsets)},
         "hownet-glossary": {"glossary.txt": "\ufeff" + "\n".join(glossary)},
     }

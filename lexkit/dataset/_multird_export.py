@@ -18,6 +18,7 @@ Tables = dict[str, pd.DataFrame]
 def write_multird(folder: Path, tables: Tables, dataset: Dataset) -> None:
     rest = {name: tables[name] for name in ("words", "definitions", "queries", *dataset.label_tables)}
     splits = tables["definitions"].query("split != 'train'")
+    rest["definitions"] = rest["definitions"].drop(columns=["language", "usage"], errors="ignore")
     language = Language.of(dataset.language)
     # Only the Chinese layout takes characters for morphemes.
     rest |= _chinese(folder, rest, language) if language.character_morphemes else _english(folder, rest)
@@ -30,8 +31,21 @@ def write_multird(folder: Path, tables: Tables, dataset: Dataset) -> None:
     }
     _write(
         folder / MULTIRD.rest,
-        {"splits": dict(zip(splits["word"], splits["split"], strict=True)), "tables": columns},
+        {
+            "splits": dict(zip(splits["word"], splits["split"], strict=True)),
+            "tables": columns,
+            "marked": _marked(tables["definitions"], language),
+        },
     )
+
+
+def _marked(definitions: pd.DataFrame, language: Language) -> dict[str, list[str]] | None:
+    """Return the definitions that have a usage or another language, for which the layout has no place."""
+    if "usage" not in definitions and "language" not in definitions:
+        return None
+    rows = definitions.reindex(columns=["word", "definition", "language", "usage"]).astype(object).fillna("")
+    marked = rows[(rows["usage"] != "") | (rows["language"] != language.code)]
+    return dict(marked.to_dict("list"))
 
 
 def _english(folder: Path, tables: Tables) -> Tables:

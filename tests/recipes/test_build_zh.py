@@ -17,6 +17,7 @@ def isolate(patch, folder):
     patch.setenv("HOME", str(folder))
     patch.setenv("LEXKIT_HOME", str(folder / "home"))
     patch.setattr("lexkit_recipes.chinese.recipe.words_with_frequencies", tiny_chinese.no_frequencies)
+    patch.setattr("lexkit_recipes.chinese.recipe.read_jieba_dictionary", tiny_chinese.few_jieba_words)
     for module in ("chinese.recipe", "readers.moedict"):
         patch.setattr(f"lexkit_recipes.{module}.in_background", tiny_chinese.in_this_process)
 
@@ -34,6 +35,7 @@ def dataset(tmp_path_factory):
     folder = tmp_path_factory.mktemp("chinese")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(folder))
+        patch.setattr("lexkit_recipes.chinese.recipe.read_jieba_dictionary", tiny_chinese.few_jieba_words)
         tiny_chinese.use_mirror(folder / "mirror", patch)
         return build_zh(folder / "zh")
 
@@ -43,10 +45,86 @@ def of(dataset, table, word, *columns):
     return rows[list(columns)].to_numpy().tolist() if columns[1:] else rows[columns[0]].tolist()
 
 
+def names(dataset, table):
+    rows = dataset.table("label_names").query("table == @table").fillna({"parent": ""})
+    return {label: rest for _, label, *rest in rows.to_numpy().tolist()}
+
+
+def test_every_word_that_a_source_knows_is_there_but_only_defined_ones_are_benchmark(dataset):
+    words = dataset.table("words").set_index("word")
+    assert not words["benchmark"][["人物", "北京", "大银行", "丂", "这个"]].any()
+    assert not {"這個", "狗发"} & set(words.index)  # jieba adds only common words in Simplified script
+    assert of(dataset, "pos", "北京", "label", "source") == [["名", "cc-cedict"]]
+
+
+@pytest.mark.parametrize(
+    ("word", "traditional", "pinyin", "translations"),
+    [
+        ("北京", "北京", "běi jīng", ["Beijing"]),
+        ("行", "行", "xíng; háng", ["to walk", "row", "trade", "firm"]),
+        ("发", "發", "fā; fà", ["to send out", "hair"]),
+        ("绿", "綠", "lǜ", ["green"]),
+        ("银行", "銀行", "yín háng", ["bank"]),
+        ("大银行", "大銀行", "dà yín háng", []),
+    ],
+)
+def test_readings_and_translations(dataset, word, traditional, pinyin, translations):
+    assert of(dataset, "words", word, "traditional", "pinyin") == [[traditional, pinyin]]
+    assert of(dataset, "translations", word, "translation") == translations
+
+
+def test_a_placeholder_is_no_sememe_of_a_character_or_of_its_simplified_form(dataset):
+    assert [of(dataset, "sememes", word, "label") for word in ("丂", "发")] == [[], ["study|学"]]
+
+
+def test_definitions_keep_their_usage(dataset):
+    rows = dataset.table("definitions").query("word == '道路'")
+    assert rows[["language", "usage"]].fillna("").to_numpy().tolist() == [["zh", ""], ["zh", "literary"]]
+
+
+def test_cilins_lines_keep_their_marks(dataset):
+    assert of(dataset, "synonym_groups", "道路", "group", "mark") == [["Bn11A01", "="], ["Db09B02", "#"]]
+    assert list(dataset.manifest["tables"]["synonym_groups"]["terms"]) == ["cilin"]
+
+
+def test_every_label_has_a_name_a_parent_and_a_count(dataset):
+    categories, sememes = names(dataset, "categories"), names(dataset, "sememes")
+    assert set(categories) == set(dataset.table("categories")["label"])
+    assert categories["A"] == ["人", "", 2, "cilin-names"]
+    assert categories["Aa01A"] == ["人士 人物 大家", "Aa01", 2, "cilin-names"]
+    assert categories["Bn11"] == ["路 道路 路途", "Bn", 4, "cilin"]
+    assert sememes["route|道路"] == ["道路", "facilities|设施", 2, "sememe-taxonomy"]
+    assert sememes["?|无名"][:2] == ["无名", "thing|万物"]
+    assert sememes["thing|万物"][:3] == ["万物", "", 4]
+    assert sememes["study|学"] == ["学", "", 2, "hownet-zh"] and "bird|禽" not in sememes
+    assert names(dataset, "pos")["动"][0] == "动词"
+
+
+def test_a_mirror_of_an_earlier_release_still_builds(cli, sources, tmp_path):
+    absent = ["cc-cedict", "cilin-names", "sememe-taxonomy"]
+    for name in absent:
+        (sources / f"{name}.tar.xz").unlink()
+    assert cli("build-zh", "--out", tmp_path / "zh").exit_code == 0
+    dataset = lexkit.load(tmp_path / "zh")
+    assert all(f"lexkit sources fetch {name}" in " ".join(dataset.notes) for name in absent)
+    assert names(dataset, "categories")["A"] == ["人士 人物", "", 2, "cilin"]
+    assert names(dataset, "sememes")["route|道路"][:2] == ["道路", ""]
+    assert of(dataset, "words", "银河", "traditional", "pinyin") == [["銀河", "yín hé"]]
+
+
+@pytest.mark.parametrize("name", ["label_names", "translations", "synonym_groups", "morphology"])
+def test_a_users_table_keeps_a_name_that_lexkit_took_later(sources, tmp_path, name):
+    (tmp_path / "mine.csv").write_text("word,label\n道路,mine\n", "utf-8")
+    dataset = build_zh(tmp_path / "zh", labels={name: tmp_path / "mine.csv"})
+    assert of(dataset, name, "道路", "label") == ["mine"] and not dataset.has(name)
+    assert (f"table {name} is left out" in " ".join(dataset.notes)) == (name != "morphology")
+    assert lexkit.validate(dataset) == []
+
+
 def test_words_are_simplified_merged_and_defined(dataset):
     words = dataset.table("words").set_index("word")
     assert {"发", "睡着", "土著", "炳著", "猫"} <= set(words.index)
-    assert not {"發", "髮", "迷途", "{[8e40]}", "\U000f59dd", "人物"} & set(words.index)
+    assert not {"發", "髮", "迷途", "{[8e40]}", "\U000f59dd"} & set(words.index)
     assert all(Language.of("zh").normalize_word(word) == word for word in words.index)
     assert of(dataset, "definitions", "发", "definition", "pos") == [["送出。", "动"], ["头上的毛。", "名"]]
     assert words.loc["研究", "zipf"] > 4
@@ -66,13 +144,13 @@ def test_definitions_keep_only_their_defining_text(dataset):
 
 def test_a_cross_reference_is_resolved_unless_its_target_is_held_out(sources, tmp_path):
     outcomes = set()
-    for seed in range(4):
+    for seed in range(8):
         dataset = build_zh(tmp_path / "zh", seed=seed)
         split = of(dataset, "definitions", "道路", "split")[0]
         expected = of(dataset, "definitions", "道路", "definition") if split == "train" else []
         for word in ("路途", "衜"):
             assert of(dataset, "definitions", word, "definition") == expected
-            assert of(dataset, "words", word, "word") == ([word] if expected else [])
+            assert of(dataset, "words", word, "benchmark") == [bool(expected)]
         outcomes.add(split == "train")
     assert outcomes == {True, False}
 
@@ -98,6 +176,7 @@ def test_morphemes_are_characters(dataset):
 
 def test_test_sets_are_apart_and_say_where_they_come_from(dataset):
     queries = dataset.table("queries")
+    queries = queries[queries["kind"].isna()]
     sizes = {"description": 200, "question": 100, "dev": 100, "seen": 1, "unseen": 1}
     assert queries["test_set"].value_counts().to_dict() == sizes
     drawn = queries["test_set"].isin(["seen", "unseen"])
@@ -133,7 +212,7 @@ def test_stats_report_cilin_level_by_level(cli, dataset, tmp_path):
 
 
 def test_show_gives_all_of_a_words_categories_by_level(cli, dataset):
-    assert "level 1: B, D\n    level 2: Bn, Db\n" in cli("show", dataset.path, "道路").stdout
+    assert 'level 1: B "物", D "道路"\n    level 2: Bn ' in cli("show", dataset.path, "道路").stdout
     assert "level 4: Cb23A" in cli("show", dataset.path, "銀河").stdout
 
 
@@ -160,6 +239,8 @@ def test_own_cilin_as_people_save_it(cli, sources, tmp_path, encoding, newline, 
     assert cli("build-zh", "--out", tmp_path / "zh", "--cilin", tmp_path / "own.txt").exit_code == 0
     own = lexkit.load(tmp_path / "zh")
     assert own.table("categories").equals(pinned.table("categories"))
+    assert own.table("synonym_groups").equals(pinned.table("synonym_groups"))
+    assert names(own, "categories")["Aa01A"] == ["狗", "Aa01", 2, "cilin"]
     assert own.manifest["sources"]["cilin"]["version"] == "own copy"
 
 
@@ -168,8 +249,10 @@ def test_openhownet_takes_the_place_of_hownet_zh(sources, tmp_path):
     sense |= {"en_grammar": "noun", "ch_grammar": "noun"}
     (tmp_path / "sememe_all").write_bytes(pickle.dumps({"livestock|牲畜": 1, "bird|禽": 1}))
     (tmp_path / "HowNet_dict_complete").write_bytes(pickle.dumps({"1": sense}))
-    (tmp_path / "sememe_triples_taxonomy.txt").write_text("bird|禽 hypernym livestock|牲畜\n", "utf-8")
-    rows = build_zh(tmp_path / "zh", hownet=tmp_path).table("sememes")
+    (tmp_path / "sememe_triples_taxonomy.txt").write_text("livestock|牲畜 hypernym bird|禽\n", "utf-8")
+    dataset = build_zh(tmp_path / "zh", hownet=tmp_path)
+    assert names(dataset, "sememes")["livestock|牲畜"] == ["牲畜", "bird|禽", 1, "openhownet"]
+    rows = dataset.table("sememes")
     assert rows[["word", "label", "source"]].to_numpy().tolist() == [["狗", "livestock|牲畜", "openhownet"]]
 
 
@@ -191,10 +274,10 @@ def test_a_missing_source_is_named_with_how_to_supply_it(cli, sources, tmp_path,
     assert lexkit.stats(tmp_path / "zh")["missing_sources"] == {name: "not available"}
 
 
-def test_with_no_labels_every_word_is_a_candidate(sources, tmp_path):
+def test_with_no_labels_every_defined_word_is_a_candidate(sources, tmp_path):
     dataset = build_zh(tmp_path / "zh", without=["cilin", "hownet-zh"])
     assert dataset.label_tables == ["pos", "morphemes"]
-    assert dataset.table("words")["benchmark"].all()
+    assert set(dataset.table("words").query("benchmark")["word"]) == set(dataset.table("definitions")["word"])
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def test_a_chinese_dictionary_can_stand_alone(chinese, tmp_path):
     alone = build_zh(
         tmp_path / "alone", dictionary=[tmp_path / "mine.txt"], without=["moedict-revised", "moedict-csld"]
     )
-    assert alone.table("words")[["word", "benchmark"]].to_numpy().tolist() == [["网红", True]]
+    assert alone.table("words").query("benchmark")["word"].tolist() == ["网红"]
 
 
 def test_hownets_record_text_gives_the_sememes(tmp_path):
@@ -184,7 +184,7 @@ def test_multird_there_and_back_is_the_same(request, cli, language, tmp_path):
     back = lexkit.load(tmp_path / "back")
     for name in ("words", "definitions", "queries", *dataset.label_tables):
         ours, theirs = (
-            copy.table(name).drop(columns=["source", "sense_id", "pos"], errors="ignore")
+            copy.table(name).drop(columns=["source", "sense_id", "pos"], errors="ignore").fillna("")
             for copy in (dataset, back)
         )
         assert sorted(theirs.itertuples(index=False)) == sorted(

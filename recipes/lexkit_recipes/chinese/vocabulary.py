@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from lexkit import Language
 from lexkit_recipes.skeleton.columns import is_in
 
+_CHINESE = Language.of("zh")
 # Much of jieba's dictionary is chance strings, so only its common words and names count.
 _LEAST_ZIPF, _LEAST_ZIPF_OF_NAMES = 3.0, 2.5
 _NAME_TAGS = ["nr", "nrfg", "nrt", "ns", "nt", "nz"]
@@ -14,9 +16,13 @@ def known_or_common(words: pd.DataFrame, known: set[str], jieba: pd.DataFrame) -
     """Of `words`, which have word and zipf, return those that are `known`, and jieba's common ones."""
     is_name = is_in(words["word"], jieba.loc[jieba["tag"].isin(_NAME_TAGS), "word"])
     is_common = (words["zipf"] >= _LEAST_ZIPF) | (is_name & (words["zipf"] >= _LEAST_ZIPF_OF_NAMES))
-    # jieba has slips such as 着名, and wordfreq does not tell them from the right spelling.
-    is_slip = is_in(words["word"].str.replace("着", "著"), known)
-    return words[is_in(words["word"], known) | (is_common & ~is_slip)]
+    # jieba also has words in Traditional script, and slips of conversion such as 着名.
+    common = {
+        word
+        for word in set(words.loc[is_common, "word"].tolist()) - known
+        if word == _CHINESE.normalize_word(word) and word.replace("着", "著") not in known
+    }
+    return words[is_in(words["word"], known | common)]
 
 
 def without_placeholders(sememes: pd.DataFrame) -> pd.DataFrame:

@@ -69,6 +69,8 @@ def _finished(tables: Tables, rest: Json, language: Language) -> Tables:
     if language.character_morphemes:
         tables["morphemes"] = character_morphemes(words["word"])
     definitions, queries = tables["definitions"], tables["queries"]
+    if marked := rest.get("marked"):
+        definitions = _with_marks(definitions, pd.DataFrame(marked, dtype="str"), language)
     splits = dict(definitions.drop_duplicates("word")[["word", "split"]].itertuples(index=False))
     splits |= rest.get("splits", {}) | dict.fromkeys(
         queries.loc[queries["test_set"] == "unseen", "word"], "unseen"
@@ -87,3 +89,9 @@ def _finished(tables: Tables, rest: Json, language: Language) -> Tables:
         usable = dev["word"].isin(words["word"]) & (dev["word"].map(splits) != "unseen")
         tables["queries"] = pd.concat([tables["queries"], dev[usable]])
     return tables
+
+
+def _with_marks(definitions: pd.DataFrame, marked: pd.DataFrame, language: Language) -> pd.DataFrame:
+    """Give back `language` and `usage`. An export lists only the definitions that are not plain."""
+    rows = definitions.merge(marked, on=["word", "definition"], how="left")
+    return rows.fillna({"language": language.code}).replace({"language": {"": None}, "usage": {"": None}})

@@ -19,13 +19,14 @@ _UNKNOWN_READING = "xx5"
 # would try every way to divide a long name.
 _OTHER_WORD = r"(?=[\w|]*?[^\x00-\u024f]|\w*\[)[^\s,;()\[]++(?: ?\[[^\]]*+\])?+"
 _POINTER = (
-    r"(?:(?:[\w-]++ ){0,3}(?:(?:variant|contraction|equivalent)(?: of|:)|written(?: as)?|used (?:in|for))"
+    r"(?:(?:[\w.-]++ ){0,3}(?:(?:variant|contraction|equivalent)(?: of|:)|written(?: as)?|used (?:in|for))"
     r"|see(?: also)?|cf\.?|same as|(?:also )?abbr\.(?: (?:for|to|of))?|also(?: called)?)"
     rf" {_OTHER_WORD}(?:(?:,|,? or| and)? {_OTHER_WORD})*+"
 )
 _NOT_MEANING = re.compile(
     r"\([^()]*?(?:\bCL:|\bpr\. |\bvariant of )[^()]*\)|(?:^|[,;] ?)(?:CL:|(?:[\w.]++ ){0,3}pr\. ).*"
-    rf"|\({_POINTER}\)|(?:^(?:\([^()]*\) )?|[,;] ){_POINTER}",
+    rf"|\({_POINTER}\)|(?:^(?:\([^()]*\) )*|[,;] ){_POINTER}"
+    r"|^(?:variant of|see also:) .*",
     re.IGNORECASE,
 )
 _MENTIONS_WORD = re.compile(r"[^\x00-\u024f]|\[")

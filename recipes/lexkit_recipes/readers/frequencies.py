@@ -56,6 +56,8 @@ def _listed_zipf(code: str) -> Callable[[str], float]:
         if _NUMBER.search(word):  # The list pools all numbers of one shape.
             pooled = zipfs.get(smash_numbers(spell(word)))
             return max(pooled + math.log10(digit_freq(word) or 1e-9), 0.0) if pooled else 0.0
+        if len(word) == 1:  # A rare variant of a character must not pass for the usual one.
+            return zipfs.get(word, 0.0)
         return zipfs.get(word) or zipfs.get(spell(word), 0.0)
 
     return listed

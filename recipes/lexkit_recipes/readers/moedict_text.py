@@ -112,11 +112,11 @@ def usage_of(raw: str) -> str | None:
     """Return the register and the region that open a sense, by their English names.
 
     >>> usage_of("臺\u20dd〈口〉機車。"), usage_of("方言的一種。")
-    ('colloquial, Taiwan', None)
+    ('colloquial; Taiwan', None)
     """
     if not (marks := _OPENING_MARKS.match(raw)):
         return None
-    return ", ".join(name for name, pattern in _USAGES.items() if re.search(pattern, marks[0])) or None
+    return "; ".join(name for name, pattern in _USAGES.items() if re.search(pattern, marks[0])) or None
 
 
 def _without_story(sentences: list[str]) -> list[str]:

@@ -10,6 +10,8 @@ from lexkit import Language
     [
         ("en", "cat", "A Cat, not a catalogue or a bobcat.", "A ~, not a catalogue or a bobcat."),
         ("en", "c++", "C++ compilers", "~ compilers"),
+        ("en", "o'clock", "Two O’clock, ‘sharp’", "Two ~, ‘sharp’"),
+        ("zh", "b超", "即Ｂ超（ＡＢ）。", "即~（ＡＢ）。"),
         ("fr", "thé", "Le thé du théâtre", "Le ~ du théâtre"),
         ("fr", "the", "the\u0301a\u0302tre", "the\u0301a\u0302tre"),
         ("ru", "кот", "Кот и котлета", "~ и котлета"),
@@ -19,6 +21,15 @@ from lexkit import Language
 )
 def test_a_headword_is_masked_only_where_it_is_a_word(code, word, text, masked):
     assert Language.of(code).mask(text, word) == masked
+
+
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_styled_letters_match_plain_ones_and_punctuation_stays(code):
+    language = Language.of(code)
+    assert language.normalize_word("Ｏ’ＣＬＯＣＫ") == "o'clock"
+    assert language.tokenize("ＡＢＣ１２") == language.tokenize("abc12")
+    assert language.normalize_word("成事不足，败事有余！") == "成事不足，败事有余！"
+    assert language.normalize_text("他说：‘Ａ（甲）？’") == "他说：‘Ａ（甲）？’"
 
 
 def test_a_vowel_sign_does_not_end_a_word():

@@ -165,6 +165,20 @@ def test_the_mirror_comes_before_upstream_and_offline_forbids_upstream(server, p
     assert server.replies == [WORDS]
 
 
+def test_a_sample_beside_the_mirror_is_checked_and_named_as_upstream(pin, archive, monkeypatch):
+    pin(ONE, "upstream/words.txt")
+    monkeypatch.setitem(SOURCES, "toy", replace(SOURCES["toy"], sample="copy.txt"))
+    sample = archive.parents[1] / "samples" / "copy.txt"
+    sample.parent.mkdir()
+    assert SOURCES["toy"].status() == "missing"
+    sample.write_bytes(WORDS.upper())
+    with pytest.raises(SourceError, match=r"copy\.txt have the digest"):
+        fetch("toy")
+    sample.write_bytes(WORDS)
+    assert SOURCES["toy"].status() == "mirror"
+    assert contents(fetch("toy")) == ONE
+
+
 def test_a_mirror_archive_made_with_tar_dot_is_read(pin, archive):
     pin(MANY)
     archive.write_bytes(tar({f"./{name}": content for name, content in MANY.items()}))
@@ -285,6 +299,8 @@ def test_a_mistyped_name_lists_the_real_ones(cli):
 @pytest.mark.parametrize("name", SOURCES)
 def test_each_pin_matches_the_mirror(name, mirror, monkeypatch):
     monkeypatch.setenv("LEXKIT_MIRROR", str(mirror))
+    if SOURCES[name].sample and SOURCES[name].status() == "missing":
+        pytest.skip("there are no samples beside the mirror")
     assert sum(path.stat().st_size for path in fetch(name).rglob("*") if path.is_file()) == SOURCES[name].size
 
 

@@ -6,11 +6,14 @@ from unicodedata import normalize
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from wordfreq import tokenize, top_n_list, zipf_frequency
 
 from lexkit import Language
 from lexkit.files import read_text
 from lexkit.sources import fetch
-from lexkit_recipes.readers.cilin import read_cilin
+from lexkit_recipes.readers.cedict import meaning
+from lexkit_recipes.readers.cilin import categories_of, read_cilin
+from lexkit_recipes.readers.frequencies import read_frequencies
 from lexkit_recipes.readers.hownet_chinese import read_word_sememes
 from lexkit_recipes.readers.moedict_text import clean
 
@@ -68,8 +71,41 @@ def test_a_bare_cross_reference_names_its_target(raw):
     assert clean(raw, "詞") == ("", None, "甲")
 
 
+@pytest.mark.parametrize(
+    ("gloss", "kept"),
+    [
+        ("CL:個|个[ge4],位[wei4]", ""),
+        ("(Tw) (coll.) variant of 夠|够[gou4]", ""),
+        ("see also 甲[jia3] and 乙[yi3]", ""),
+        ("Taiwan pr. [fa3]", ""),
+        ("used in 葡萄[pu2 tao5]", ""),
+        ("world (CL:個|个[ge4])", "world"),
+        ("erhua variant of 花[hua1], flower", "flower"),
+        ("a bank (abbr. for 銀行|银行[yin2 hang2])", "a bank"),
+        ("a county in Yibin 宜賓|宜宾[Yi2 bin1], Sichuan", "a county in Yibin 宜宾, Sichuan"),
+        ("used in cooking", "used in cooking"),
+    ],
+)
+def test_a_translation_is_a_meaning(gloss, kept):
+    assert meaning(gloss) == kept
+
+
+def test_a_frequency_is_the_words_own_and_an_estimate_is_low():
+    words = ["的", "银河", "全球变暖", "的的"]
+    assert read_frequencies(words, "zh").sort_values("zipf", ascending=False)["word"].tolist() == words
+    assert read_frequencies(["的的"], "zh")["zipf"].between(0, 1, inclusive="neither").all()
+    assert read_frequencies(["hello"], "tlh")["zipf"].tolist() == [0]
+
+
+def test_a_listed_word_has_wordfreqs_value():
+    words = [*top_n_list("en", 100_000, ascii_only=True)[::500], "1990s", "o'clock", "e.g."]
+    words = [word for word in words if len(tokenize(word, "en")) == 1]
+    expected = [zipf_frequency(word, "en") for word in words]
+    assert read_frequencies(words, "en")["zipf"].tolist() == pytest.approx(expected, abs=0.001)
+
+
 def assert_whole_cilin(text):
-    rows = read_cilin(text, "cilin")
+    rows = categories_of(read_cilin(text, "cilin"))
     assert rows.groupby("level")["label"].nunique().tolist() == [12, 95, 1425, 4223]
     # No line is lost, though some codes occur twice.
     found = set(zip(rows["word"].tolist(), rows["label"].tolist(), strict=True))
