@@ -11,27 +11,33 @@ import click
 from lexkit import LexkitError
 from lexkit.cli import print_table
 from lexkit.sources import fetch
-from lexkit_recipes.morphology.gold import boundary_score, gold_split
-from lexkit_recipes.morphology.segmenter import Segmenter
-from lexkit_recipes.readers.segmentations import read_morpho_challenge, read_sigmorphon
+from lexkit_recipes.morphology.gold import boundary_score, gold_split, split_of
+from lexkit_recipes.morphology.segmenter import MODEL_FILE, Segmenter
+from lexkit_recipes.readers.roots import Morpheme, read_roots
+from lexkit_recipes.readers.segmentations import (
+    read_morpho_challenge,
+    read_respelt_sigmorphon,
+    read_sigmorphon,
+)
 
 
 @click.command(help=__doc__)
 @click.argument("dataset", type=click.Path(path_type=Path), default="data/en")
 def main(dataset: Path) -> None:
-    model = dataset / "morfessor.json"
+    model = dataset / MODEL_FILE
     if not model.is_file():
         raise click.ClickException(f"{model} is missing; give a folder that `lexkit build-en` wrote.")
     segmenter = Segmenter.from_json(model.read_text("utf-8"))
     try:
         challenge = read_morpho_challenge(fetch("morphochallenge-2010"))
-        sigmorphon = read_sigmorphon(fetch("sigmorphon-2022"))
+        sigmorphon, roots = fetch("sigmorphon-2022"), read_roots(fetch("ecdict-roots"))
     except LexkitError as error:
         raise click.ClickException(str(error)) from error
     sets = {
         "morphochallenge-2010 dev": gold_split(challenge, "dev"),
         "morphochallenge-2010 test": gold_split(challenge, "test"),
-        "sigmorphon-2022": sigmorphon,
+        "sigmorphon-2022 test": gold_split(read_sigmorphon(sigmorphon), "test"),
+        "sigmorphon-2022 test, respelt": gold_split(read_respelt_sigmorphon(sigmorphon), "test"),
     }
     rows = []
     for name, gold in sets.items():
@@ -39,6 +45,25 @@ def main(dataset: Path) -> None:
         score = boundary_score(segmenter.segment, held_out)
         rows.append((name, len(held_out), *(f"{value:.3f}" for value in astuple(score))))
     print_table(["gold", "words", "precision", "recall", "F1"], rows, right=range(1, 5))
+    rows = [(kind, *_found(segmenter, roots, kind)) for kind in ("prefix", "root")]
+    print_table(["ecdict-roots test", "examples", "in morphemes", "in morphology"], rows, right=range(1, 4))
+
+
+def _found(segmenter: Segmenter, roots: list[Morpheme], kind: str) -> tuple[int, str, str]:
+    """Return how many examples are held out, and the shares in which a form of their morpheme is a piece."""
+    examples = [
+        (word, set(morpheme.forms))
+        for morpheme in roots
+        for word in morpheme.examples
+        if morpheme.kind == kind and word.isalpha() and split_of(word) == "test"
+    ]
+    coarse = fine = 0
+    for (_, forms), (pieces, morphs) in zip(
+        examples, segmenter.read([word for word, _ in examples]), strict=True
+    ):
+        coarse += not forms.isdisjoint(pieces)
+        fine += any({morph.surface, morph.canonical} & forms for morph in morphs)
+    return len(examples), f"{coarse / len(examples):.3f}", f"{fine / len(examples):.3f}"
 
 
 if __name__ == "__main__":

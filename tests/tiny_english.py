@@ -26,7 +26,7 @@ SYNSETS = {
     "nan": ("n", 18, "nan", "(British slang) a grandmother", []),
     "007": ("n", 18, "007", "(fiction) a secret agent", []),
     "road": ("n", 6, "road highway", "a way for cars", []),
-    "driver": ("n", 18, "driver", "someone who steers a car", ["+ drive"]),
+    "driver": ("n", 18, "driver motorist", "someone who steers a car", ["+ drive"]),
     "drive": ("v", 38, "drive", "steer a car", ["+ driver"]),
     "reserve": ("v", 41, "book reserve", "arrange to have later", []),
     "be": ("v", 42, "be", "have a quality", []),
@@ -42,7 +42,20 @@ WIKTIONARY = {
     "dogs": {"Noun": ["plural of dog"]},
     "roads": {"Noun": ["plural of road"]},
     "Ouch": {"Interjection": ["A cry of pain."]},
+    "who": {"Pronoun": ["What person."]},
+    "us": {"Pronoun": ["Me and others, so that all of us and each of us is meant."]},
+    "are": {"Verb": ["second-person singular simple present of be"]},
+    "drove": {"Verb": ["simple past tense of drive", "(obsolete) simple past tense of reserve"]},
+    "hiway": {"Noun": ["Alternative spelling of highway"]},
+    "rode": {"Noun": ["Misspelling of road."]},
+    "arse": {"Noun": ["(UK, vulgar) The rump, as Richard says and as Richard writes of the GPU era."]},
     "water": {"Noun": ["(chemistry) The liquid H<sub>2</sub>O."]},
+}
+
+ROOTS = {
+    "re-": {"class": "prefix", "meaning": "back", "example": ["reserve"]},
+    "serv1": {"class": "root", "meaning": "keep", "example": ["reserve"]},
+    "-er, -or": {"class": "noun-forming suffix", "meaning": "one who", "example": ["driver"]},
 }
 
 TESTS = {
@@ -145,6 +158,9 @@ def sources():
         "morphochallenge-2010": {
             "goldstd_combined.segmentation.eng": "drivers\tdriv:drive_V er:er_s s:+PL\n"
         },
+        "sigmorphon-2022": {"eng.word.dev.tsv": "roads\troad @@s\t100\ndriving\tdrive @@ing\t100\n"},
+        "ecdict-roots": {"wordroot.txt": json.dumps(ROOTS)},
+        "sememe-taxonomy": {"sememe_triples_taxonomy.txt": "livestock|牲畜 hypernym AnimalHuman|动物\n"},
     }
 
 

@@ -9,6 +9,8 @@ import pyarrow as pa
 from lexkit._errors import InputError
 
 SPLITS = ("train", "dev", "unseen")
+MORPH_KINDS = ("prefix", "root", "suffix", "inflection")
+SYNONYM_MARKS = ("=", "#", "@")  # Cilin's: synonyms, related words, and a word alone
 
 
 @dataclass(frozen=True)

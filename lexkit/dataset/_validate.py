@@ -1,6 +1,6 @@
 """Checking a dataset. Each check yields one line for each kind of problem that it finds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from lexkit.dataset._columns import is_in, repeats
 from lexkit.dataset._dataset import Dataset, as_dataset
-from lexkit.dataset._schema import SPLITS, schema_of
+from lexkit.dataset._schema import MORPH_KINDS, SPLITS, SYNONYM_MARKS, is_built_in, schema_of
 from lexkit.language import Language
 from lexkit.store import StrPath, file_digest
 from lexkit.store._manifest import MANIFEST
@@ -24,6 +24,11 @@ _SYNSET_COLUMNS = (
     ("relations", "synset"),
     ("relations", "target"),
     ("concept_counts", "synset"),
+)
+_CHOICES = (
+    ("definitions", "split", SPLITS),
+    ("morphology", "kind", MORPH_KINDS),
+    ("synonym_groups", "mark", SYNONYM_MARKS),
 )
 
 
@@ -53,12 +58,16 @@ def validate(dataset: Dataset | StrPath) -> list[str]:
 def content_problems(tables: Mapping[str, pa.Table], language: str) -> list[str]:
     """Return the problems of tables that have the right columns."""
     frames = {name: table.to_pandas() for name, table in tables.items()}
+    ours = {name: rows for name, rows in frames.items() if is_built_in(name, rows.columns)}
     return [
         *_keys(tables),
         *_word_ids(frames),
         *_references(frames),
         *_splits(frames),
-        *_morphemes(frames),
+        *_choices(ours),
+        *_pieces(ours),
+        *_lemma_pairs(ours),
+        *_label_names(ours, frames.keys()),
         *_leaks(frames, Language.of(language)),
     ]
 
@@ -90,7 +99,9 @@ def _columns(name: str, table: pa.Table) -> Problems:
 def _keys(tables: Mapping[str, pa.Table]) -> Problems:
     for name, table in tables.items():
         if key := schema_of(name, table.column_names).key:
-            culprits = table["word" if "word" in table.column_names else key[0]].filter(repeats(table, key))
+            culprits = table["word" if "word_id" in table.column_names else key[0]].filter(
+                repeats(table, key)
+            )
             yield from _found(name, f"repeated key ({', '.join(key)})", culprits.to_pandas())
 
 
@@ -126,23 +137,52 @@ def _splits(tables: Tables) -> Problems:
     if "definitions" not in tables:
         return
     rows = tables["definitions"]
-    yield from _found("definitions", f"split is none of {', '.join(SPLITS)}", _absent(rows["split"], SPLITS))
     firsts = rows[["word_id", "word"]][~rows.duplicated(["word_id", "split"])]
     yield from _found(
         "definitions", "word is in several splits", firsts["word"][firsts.duplicated("word_id")]
     )
 
 
-def _morphemes(tables: Tables) -> Problems:
-    if "morphemes" not in tables:
+def _choices(tables: Tables) -> Problems:
+    for name, column, allowed in _CHOICES:
+        if name in tables:
+            yield from _found(
+                name, f"{column} is none of {', '.join(allowed)}", _absent(tables[name][column], allowed)
+            )
+
+
+def _pieces(tables: Tables) -> Problems:
+    for name, column in (("morphemes", "label"), ("morphology", "surface")):
+        if name in tables:
+            rows = tables[name][["word_id", "position", "word", column]].sort_values(["word_id", "position"])
+            starts = np.flatnonzero(~rows.duplicated("word_id"))
+            labels = pa.table({column: rows[column]})[column].cast(pa.string()).combine_chunks()
+            pieces = pa.ListArray.from_arrays(np.append(starts, len(rows)), labels)
+            words = rows["word"].iloc[starts]
+            wrong = words != pc.binary_join(pieces, "").to_pandas().array
+            yield from _found(name, "pieces do not concatenate to the word", words[wrong])
+
+
+def _lemma_pairs(tables: Tables) -> Problems:
+    if "relations" not in tables:
         return
-    rows = tables["morphemes"].sort_values(["word_id", "position"])
-    starts = np.flatnonzero(~rows.duplicated("word_id"))
-    labels = pa.table({"label": rows["label"]})["label"].cast(pa.string()).combine_chunks()
-    pieces = pa.ListArray.from_arrays(np.append(starts, len(rows)), labels)
-    words = rows["word"].iloc[starts]
-    wrong = words != pc.binary_join(pieces, "").to_pandas().array
-    yield from _found("morphemes", "pieces do not concatenate to the word", words[wrong])
+    rows = tables["relations"]
+    ours, theirs = (
+        rows[column].str.count("; ").fillna(-1) if column in rows else -1
+        for column in ("word", "target_word")
+    )
+    unpaired = pd.Series(ours != theirs, rows.index)
+    yield from _found("relations", "word and target_word do not pair up", rows["synset"][unpaired])
+
+
+def _label_names(tables: Tables, names: Collection[str]) -> Problems:
+    if "label_names" not in tables:
+        return
+    rows = tables["label_names"]
+    yield from _found("label_names", "table is not in the dataset", _absent(rows["table"], tuple(names)))
+    children = rows.dropna(subset="parent")
+    parents = _absent(children["table"] + "=" + children["parent"], rows["table"] + "=" + rows["label"])
+    yield from _found("label_names", "parent has no row", parents)
 
 
 def _leaks(tables: Tables, language: Language) -> Problems:

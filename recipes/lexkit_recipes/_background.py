@@ -3,6 +3,7 @@
 `multiprocessing` would run the user's script again on macOS and Windows, unless it had a `__main__` guard.
 """
 
+import gc
 import json
 import logging
 import os
@@ -20,6 +21,8 @@ from lexkit import LexkitError
 from lexkit.progress import say, warn
 
 _Result = TypeVar("_Result")
+# A stage makes millions of rows and few cycles, so that Python's usual 700 would waste much of its time.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @contextmanager
@@ -88,6 +91,7 @@ def _end_with_parent() -> None:
 def _serve(file: Path) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _send_messages_to_parent()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     function, args = pickle.loads(file.read_bytes())
     try:
         outcome = function(*args)

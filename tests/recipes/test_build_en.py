@@ -13,7 +13,7 @@ import tiny_english
 from lexkit_recipes import build_en
 
 ALL_OPTIONAL = ["wiktionary-en", "hownet-synsets", "multird-tests", "multird-words", "morphochallenge-2010"]
-ALL_OPTIONAL += ["semcor", "wordnet-ic", "wsd-eval"]
+ALL_OPTIONAL += ["semcor", "wordnet-ic", "wsd-eval", "sigmorphon-2022", "ecdict-roots"]
 
 
 def isolate(patch, folder):
@@ -82,7 +82,7 @@ def test_the_dataset_is_valid_and_lacks_nothing(dataset):
     assert lexkit.validate(dataset) == []
     assert dataset.notes == []
     assert dataset.label_tables == ["lexnames", "pos", "morphemes", "sememes"]
-    assert set(dataset.manifest["sources"]) == {"wordnet", *ALL_OPTIONAL}
+    assert set(dataset.manifest["sources"]) == {"wordnet", "sememe-taxonomy", *ALL_OPTIONAL}
     assert "morfessor.json" in dataset.manifest["files"]
 
 
@@ -92,13 +92,71 @@ def test_words_are_lemmas_defined_entries_and_the_papers_words(dataset):
     assert "dogs" not in words
 
 
+def test_variants_and_names_are_words_but_not_benchmark_words(dataset):
+    words = dataset.table("words").set_index("word")
+    assert not words.loc[["hiway", "richard", "gpu"], "benchmark"].any()
+    assert "rode" not in words.index
+
+
+def test_words_keep_their_usual_capitals(dataset):
+    display = dataset.table("words").set_index("word")["display"]
+    expected = ["United States", "us", "Richard", "GPU", "dog"]
+    assert display[[word.lower() for word in expected]].tolist() == expected
+
+
+def test_definitions_keep_their_usage_labels(dataset):
+    assert of(dataset, "definitions", "arse", "usage") == ["UK; vulgar"]
+    assert of(dataset, "definitions", "null", "usage") == ["informal"]
+    rows = dataset.table("definitions")
+    assert rows.query("word == 'road'")["usage"].isna().all()
+    assert set(rows["language"]) == {"en"}
+
+
+def test_inflections_come_from_stubs_and_from_rules_if_in_use(dataset):
+    rows = set(dataset.table("inflections").itertuples(index=False, name=None))
+    assert {("are", "verb", "be"), ("dogs", "noun", "dog"), ("drove", "verb", "drive")} <= rows
+    assert {("cats", "noun", "cat"), ("reserving", "verb", "reserve"), ("truer", "adj", "true")} <= rows
+    assert ("drove", "verb", "reserve") not in rows
+    assert "falsest" not in {form for form, _, _ in rows}
+
+
+def test_a_lexical_relation_names_its_lemmas(dataset):
+    rows = dataset.table("relations").set_index(["synset", "relation"]).fillna("")
+    assert rows.loc[("driver.n.01", "derivation")].tolist() == ["drive.v.01", "driver", "drive"]
+    assert rows.loc[("dog.n.01", "hypernym")].tolist() == ["animal.n.01", "", ""]
+
+
+def test_morphemes_have_kinds_and_meanings(dataset):
+    assert of(dataset, "morphology", "reserve", "surface") == ["re", "serve"]
+    assert of(dataset, "morphology", "reserve", "kind") == ["prefix", "root"]
+    names = dataset.table("label_names").query("table == 'morphemes'").set_index("label")
+    assert names.loc["re", ["name", "source"]].tolist() == ["back", "ecdict-roots"]
+    assert "wiktionary-en" in dataset.manifest["tables"]["inflections"]["terms"]
+    assert "ecdict-roots" in dataset.manifest["tables"]["morphology"]["terms"]
+
+
+def test_later_queries_ask_only_for_words_that_are_there_and_not_withheld(dataset):
+    later = dataset.table("queries").dropna(subset="kind")
+    withheld = dataset.table("definitions").query("split != 'train'")["word"]
+    assert len(later)
+    assert set(later["word"]) <= set(dataset.table("words")["word"]) - {*withheld, "road"}
+
+
+def test_a_label_table_of_the_users_may_be_called_morphology(sources, tmp_path):
+    (tmp_path / "own.csv").write_text("word,label\ndog,simple\n")
+    dataset = build_en(tmp_path / "en", labels={"morphology": tmp_path / "own.csv"})
+    assert of(dataset, "morphology", "dog") == ["simple"]
+    assert dataset.manifest["tables"]["morphology"]["terms"].keys() == {"user-morphology"}
+    assert lexkit.validate(dataset) == []
+
+
 def test_the_benchmark_is_the_papers_words_filled_up_by_frequency(dataset):
     words = dataset.table("words").set_index("word")
     required = ["roads", "was", "null", "007", "cat", "dog", "road", "undefined"]
     assert words["benchmark"].sum() == 25
     assert words.loc[required, "benchmark"].all()
     assert not words.loc["united states", "benchmark"]
-    others = words.drop([*required, "united states"]).groupby("benchmark")["zipf"]
+    others = words.drop([*required, "united states", "hiway", "richard", "gpu"]).groupby("benchmark")["zipf"]
     assert others.min()[True] >= others.max()[False]
 
 
@@ -157,7 +215,7 @@ def test_senses_synsets_and_relations(dataset):
         ("true.a.01", "similar_to", "honest.s.01"),
         ("true.a.01", "antonym", "false.a.01"),
         ("driver.n.01", "derivation", "drive.v.01"),
-    } <= set(dataset.table("relations").itertuples(index=False, name=None))
+    } <= set(dataset.table("relations", ["synset", "relation", "target"]).itertuples(index=False, name=None))
 
 
 def test_synset_sememes_reach_each_lemma_with_one_spelling(dataset):
@@ -168,7 +226,7 @@ def test_synset_sememes_reach_each_lemma_with_one_spelling(dataset):
 
 def test_definitions_are_split_by_word(dataset):
     definitions, queries = dataset.table("definitions"), dataset.table("queries")
-    assert set(queries["test_set"]) == {"seen", "unseen", "description", "dev"}
+    assert set(queries["test_set"]) - {"blind"} == {"seen", "unseen", "description", "dev"}
     assert set(queries.query("test_set == 'dev'")["source"]) == {"model-written"}
     assert of(dataset, "definitions", "dog", "split") == ["unseen"] * 3
     dev = set(definitions.query("split == 'dev'")["word"])
@@ -226,7 +284,7 @@ def test_an_installed_wordnet_alone_builds_and_says_what_is_missing(cli, own_wor
     notes = " ".join(dataset.notes)
     assert all(f"lexkit sources fetch {name}" in notes for name in ALL_OPTIONAL)
     assert "drawn from WordNet" in notes
-    drawn = dataset.table("queries").query("test_set != 'dev'")
+    drawn = dataset.table("queries").query("source != 'model-written'")
     rows = drawn.merge(
         dataset.table("definitions"), left_on=["word", "query"], right_on=["word", "definition"]
     )
@@ -304,6 +362,7 @@ def test_openhownet_gives_the_sememes_of_the_definition(cli, sources, resources,
         ["dog", "000000000001", "livestock|牲畜", "openhownet"],
         ["dog", "000000000002", "New_Zealand|新西兰", "openhownet"],
         ["dog", "000000000002", "livestock|牲畜", "openhownet"],
+        ["not a headword", "000000000003", "bird|禽", "openhownet"],
     ]
 
 

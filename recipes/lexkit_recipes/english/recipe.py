@@ -8,7 +8,8 @@ from lexkit_recipes.english import dictionaries
 from lexkit_recipes.english.resources import Resources
 from lexkit_recipes.english.sense_tables import sense_tables
 from lexkit_recipes.english.vocabulary import vocabulary
-from lexkit_recipes.morphology.segmenter import MODEL_FILE, learn_morphemes
+from lexkit_recipes.morphology.learning import Lessons, learn_morphemes
+from lexkit_recipes.morphology.segmenter import MODEL_FILE
 from lexkit_recipes.readers import wordnet
 from lexkit_recipes.readers.wordnet_synsets import relations, usage_labels
 from lexkit_recipes.skeleton.build import Build, Tables
@@ -32,30 +33,29 @@ def tables(build: Build, resources: Resources) -> Tables:
         wiktionary = reading()
     spellings = dictionaries.spellings(wiktionary, synsets, digests)
     found = vocabulary(build, resources, wiktionary, synsets, spellings, BENCHMARK_WORDS)
-    general, words = found.general, found.words
+    words = found.words
     own_labels = build.own.label_tables(words)
+    pos = _parts_of_speech(senses, wiktionary)
 
+    lessons = Lessons(found.general, pos, found.inflections, links, resources.morpheme_folders)
     with (
         stage("Finding morphemes"),
-        in_background(
-            learn_morphemes, general, resources.gold_morphemes, build.seed, words["word"]
-        ) as morfessor,
+        in_background(learn_morphemes, lessons, words["word"], build.seed) as learning,
     ):
         entries = wiktionary.dropna(subset="definition")
         definitions, queries = _definitions_and_queries(
             build, [senses, entries], resources.paper_tests, words
         )
-        pos = _parts_of_speech(build, senses, wiktionary)
         for_disambiguation = sense_tables(build, resources.sense_folders, senses)
-        morphemes, build.files[MODEL_FILE] = morfessor()
+        morpheme_tables, build.files[MODEL_FILE] = learning()
 
     return {
         "words": words,
         "definitions": definitions,
         "queries": queries,
         "lexnames": senses.rename(columns={"lexname": "label"}),
-        "pos": pos,
-        "morphemes": morphemes,
+        "pos": pd.concat([pos, build.own.pos.rename(columns={"pos": "label"})], ignore_index=True),
+        **morpheme_tables,
         "sememes": resources.sememes,
         **own_labels,
         "senses": senses,
@@ -84,9 +84,9 @@ def _definitions_and_queries(
     return definitions, with_later_queries(queries, _LATER_QUERIES, definitions, words)
 
 
-def _parts_of_speech(build: Build, senses: pd.DataFrame, wiktionary: pd.DataFrame) -> pd.DataFrame:
+def _parts_of_speech(senses: pd.DataFrame, wiktionary: pd.DataFrame) -> pd.DataFrame:
     """Wiktionary adds the words and the classes that WordNet lacks: `who` is a pronoun."""
     is_function_word = wiktionary["pos"].isin(_CLOSED_CLASSES) & wiktionary["definition"].notna()
     others = wiktionary[is_function_word | ~is_in(wiktionary["word"], senses["word"])].dropna(subset="pos")
-    parts = [rows[["word", "pos", "source"]] for rows in (senses, others, build.own.pos)]
+    parts = [rows[["word", "pos", "source"]] for rows in (senses, others)]
     return pd.concat(parts, ignore_index=True).rename(columns={"pos": "label"})

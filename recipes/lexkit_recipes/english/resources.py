@@ -7,6 +7,7 @@ import pandas as pd
 
 from lexkit.store import StrPath
 from lexkit_recipes.english import sense_tables
+from lexkit_recipes.morphology import learning
 from lexkit_recipes.readers import multird
 from lexkit_recipes.readers.wordnet_files import WordNetFiles
 from lexkit_recipes.skeleton.build import Build
@@ -21,6 +22,8 @@ OPTIONAL = {
     "multird-tests": "there is no description set",
     "multird-words": "the benchmark words are chosen by frequency, and are not the paper's",
     "morphochallenge-2010": "Morfessor had no gold annotations to learn from",
+    "sigmorphon-2022": "morpheme boundaries are less accurate",
+    "ecdict-roots": "there is no morphology table, and morphemes have no meanings",
     "wsd-eval": "disambiguation has no test sets",
     "semcor": "`lexkit wsd tag` guesses parts of speech from WordNet alone",
     "wordnet-ic": "disambiguation has no jcn methods",
@@ -34,7 +37,7 @@ class Resources:
     sememes: pd.DataFrame | None
     paper_tests: pd.DataFrame | None
     paper_words: set[str]
-    gold_morphemes: Path | None
+    morpheme_folders: dict[str, Path]
     wiktionary: Path | None
     sense_folders: dict[str, Path]
 
@@ -61,7 +64,7 @@ def gather(build: Build, wordnet: StrPath | None, hownet: StrPath | None) -> Res
         sememes=sememes,
         paper_tests=tests,
         paper_words=paper_words,
-        gold_morphemes=sources.get("morphochallenge-2010"),
+        morpheme_folders=sources.folders(learning.SOURCES),
         wiktionary=sources.get("wiktionary-en"),
         sense_folders=sources.folders(sense_tables.SOURCES) if has_all_words else {},
     )

@@ -51,5 +51,9 @@ def vocabulary(
     words = build.own.vocabulary(general)
     plain = set(wiktionary["word"].tolist())
     spelt = chain.from_iterable(synsets["spellings"])
-    display = capitals.display_forms(words["word"].tolist(), spelt, plain, spellings)
-    return Vocabulary(general, words.assign(display=display), forms)
+    every = list({*general["word"].tolist(), *words["word"].tolist()})
+    display = dict(zip(every, capitals.display_forms(every, spelt, plain, spellings), strict=True))
+    general, words = (
+        rows.assign(display=[display[word] for word in rows["word"].tolist()]) for rows in (general, words)
+    )
+    return Vocabulary(general, words, forms)

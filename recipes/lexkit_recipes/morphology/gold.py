@@ -15,14 +15,14 @@ class BoundaryScore:
     f1: float
 
 
-def gold_split(gold: Gold, name: str) -> Gold:
-    """Return the `annotations` (60%), `dev` (20%) or `test` (20%) words, which no seed changes."""
+def split_of(word: str) -> str:
+    """Return `annotations` (60% of words), `dev` (20%) or `test` (20%), which no seed changes."""
     names = ("annotations", "annotations", "annotations", "dev", "test")
-    return {
-        word: analyses
-        for word, analyses in gold.items()
-        if names[int(hashlib.sha256(word.encode()).hexdigest(), 16) % len(names)] == name
-    }
+    return names[int(hashlib.sha256(word.encode()).hexdigest(), 16) % len(names)]
+
+
+def gold_split(gold: Gold, *names: str) -> Gold:
+    return {word: analyses for word, analyses in gold.items() if split_of(word) in names}
 
 
 def boundaries(morphs: Sequence[str]) -> set[int]:

@@ -1,12 +1,15 @@
 """Gold segmentations of English words, from Morpho Challenge 2010 and the SIGMORPHON 2022 shared task."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from lexkit import InputError
 
 # Each word has one or more analyses, and each analysis spells the word.
 Gold = dict[str, list[list[str]]]
+# What may happen to the end of a morph before another.
+_CHANGES = (("(?:[aeioy]|u[ms]|is)$", ""), ("y$", "i"), ("(.)$", r"\1\1"), ("ble$", "bil"))
 
 
 def read_morpho_challenge(folder: Path) -> Gold:
@@ -33,6 +36,31 @@ def read_morpho_challenge(folder: Path) -> Gold:
 
 def read_sigmorphon(folder: Path) -> Gold:
     """Read the rows whose morphs spell the word; the others restore letters, as in `happy @@ness`."""
-    lines = (folder / "eng.word.dev.tsv").read_text("utf-8").lower().splitlines()
-    rows = ((word, morphs.split(" @@")) for word, morphs, _ in (line.split("\t") for line in lines))
-    return {word: [morphs] for word, morphs in rows if "".join(morphs) == word}
+    return {word: [morphs] for word, morphs in _canonical_rows(folder) if "".join(morphs) == word}
+
+
+def read_respelt_sigmorphon(folder: Path) -> Gold:
+    """Read the other rows, where the rules of spelling lead from their morphs to the word."""
+    rows = ((word, morphs) for word, morphs in _canonical_rows(folder) if "".join(morphs) != word)
+    return {word: [pieces] for word, morphs in rows if (pieces := _surfaces(word, morphs))}
+
+
+def _canonical_rows(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    for line in (folder / "eng.word.dev.tsv").read_text("utf-8").lower().splitlines():
+        word, morphs, _ = line.split("\t")
+        yield word, morphs.split(" @@")
+
+
+def _surfaces(word: str, morphs: list[str]) -> list[str] | None:
+    """
+    >>> _surfaces("happiness", ["happy", "ness"]), _surfaces("ran", ["run", "ed"])
+    (['happi', 'ness'], None)
+    """
+    morph, *others = morphs
+    if not others:
+        return [word] if word in (morph, "e" + morph) else None
+    changed = [re.sub(old, new, morph) for old, new in _CHANGES]
+    for piece in filter(None, dict.fromkeys([morph, *changed])):
+        if word.startswith(piece) and (rest := _surfaces(word[len(piece) :], others)):
+            return [piece, *rest]
+    return None

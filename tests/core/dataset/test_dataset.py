@@ -158,7 +158,7 @@ def test_each_table_records_its_terms(out):
     terms = {name: table["terms"] for name, table in lexkit.load(out).manifest["tables"].items()}
     assert terms["sememes"] == {"hownet-synsets": "Research only"}
     assert terms["definitions"] == {"wiktionary-en": "Share alike", "wordnet": "Open terms"}
-    assert terms["words"] == terms["definitions"] | {"wordfreq": "CC BY-SA 4.0"}
+    assert terms["words"] == terms["definitions"] | terms["sememes"] | {"wordfreq": "CC BY-SA 4.0"}
     assert terms["relations"] == {"wordnet": "Open terms"}
     assert terms["morphemes"] == {"morfessor": "not recorded"}
 

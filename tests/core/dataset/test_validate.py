@@ -1,6 +1,8 @@
 import json
 import shutil
+from dataclasses import replace
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -78,6 +80,56 @@ def test_damaged_files_are_named(cli, out, name, damage, problem):
     result = cli("validate", out)
     assert result.exit_code == 1
     assert problem in result.stdout
+
+
+LATER_ROWS = {
+    "morphology": {"word": "road", "position": 0, "surface": "road", "canonical": "road", "kind": "root"},
+    "synonym_groups": {"word": "road", "group": "Bn11A01", "mark": "="},
+    "translations": {"word": "road", "language": "fr", "translation": "route", "source": "cc-cedict"},
+    "label_names": {
+        "table": "pos",
+        "label": "noun",
+        "name": "noun",
+        "parent": None,
+        "words": 1,
+        "source": "x",
+    },
+}
+
+
+def with_tables(tables):
+    return replace(draft(), tables={**draft().tables, **tables})
+
+
+def test_later_tables_are_valid_and_have_terms(tmp_path):
+    dataset = write_dataset(
+        with_tables({name: pd.DataFrame([row]) for name, row in LATER_ROWS.items()}), tmp_path
+    )
+    assert lexkit.validate(dataset) == []
+    terms = {name: set(table["terms"]) for name, table in dataset.manifest["tables"].items()}
+    assert terms["synonym_groups"] == {"cilin"}
+    assert "cc-cedict" in terms["translations"] & terms["words"]
+
+
+@pytest.mark.parametrize(
+    ("table", "change", "problem"),
+    [
+        ("morphology", {"surface": "ro"}, "do not concatenate"),
+        ("morphology", {"kind": "stem"}, "kind is none of"),
+        ("synonym_groups", {"mark": "?"}, "mark is none of"),
+        ("label_names", {"table": "gone"}, "table is not in the dataset"),
+        ("label_names", {"parent": "gone"}, "parent has no row"),
+    ],
+)
+def test_each_check_of_a_later_table_can_fail(tmp_path, table, change, problem):
+    with pytest.raises(lexkit.InputError, match=problem):
+        write_dataset(with_tables({table: pd.DataFrame([LATER_ROWS[table] | change])}), tmp_path)
+
+
+def test_the_lemmas_of_a_relation_come_in_pairs(tmp_path):
+    rows = draft().tables["relations"].assign(word="road; route", target_word="way")
+    with pytest.raises(lexkit.InputError, match="do not pair up"):
+        write_dataset(with_tables({"relations": rows}), tmp_path)
 
 
 def test_an_incomplete_manifest_is_a_problem(out):

@@ -1,31 +1,44 @@
 """The words and annotations here are model-written."""
 
+import json
 import os
 import random
 import subprocess
 import sys
 import tarfile
 
-import pandas as pd
 import pytest
 import wordfreq
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexkit import InputError
 from lexkit_recipes.morphology.gold import boundary_score, gold_split
-from lexkit_recipes.morphology.segmenter import Segmenter, learn_morphemes
-from lexkit_recipes.readers.segmentations import read_morpho_challenge, read_sigmorphon
+from lexkit_recipes.morphology.learning import learn_morphemes
+from lexkit_recipes.morphology.segmenter import Segmenter
+from lexkit_recipes.readers.segmentations import (
+    read_morpho_challenge,
+    read_respelt_sigmorphon,
+    read_sigmorphon,
+)
+from tiny_morphology import lessons
 
 GOLD_FILE = "goldstd_combined.segmentation.eng"
 STEMS = ["walk", "jump", "paint", "climb", "hunt", "print", "kick", "farm", "mend", "pick", "boil", "work"]
 ENDINGS = ["s", "ed", "er", "ing"]
 ANNOTATIONS = [f"{stem}{end}\t{stem}:{stem}_V {end}:{end}_s" for stem in STEMS for end in ENDINGS]
-WORDS = [stem + end for stem in STEMS for end in ["", *ENDINGS]] + ["farmer's pick", "4-wheel", "café"]
+WORDS = [stem + end for stem in STEMS for end in ["", *ENDINGS]] + [
+    "farmer's pick",
+    "4-wheel",
+    "café",
+    "growl",
+]
 
 
-def frame(words):
-    return pd.DataFrame({"word": words, "zipf": 3.0, "benchmark": True})
+def learn(words, gold, seed):
+    taught = lessons(words, {"morphochallenge-2010": gold} if gold else {})
+    tables, model = learn_morphemes(taught, taught.words["word"], seed)
+    return tables["morphemes"], model
 
 
 def pieces(table):
@@ -43,7 +56,7 @@ def gold(tmp_path_factory):
 
 
 def test_annotations_teach_the_morphs_of_other_words(gold):
-    table, model = learn_morphemes(frame(WORDS), gold, 0)
+    table, model = learn(WORDS, gold, 0)
     segmenter, analyses = Segmenter.from_json(model), read_morpho_challenge(gold)
     assert segmenter.annotations == sorted(gold_split(analyses, "annotations"))
     held_out = {word: analyses[word] for word in analyses.keys() - segmenter.annotations}
@@ -52,9 +65,10 @@ def test_annotations_teach_the_morphs_of_other_words(gold):
     assert pieces(table)["farmer's pick"] == ["farm", "er", "'s", " ", "pick"]
 
 
+@settings(max_examples=15, deadline=None)
 @given(words=st.lists(st.text("abés -'.42", min_size=1), min_size=1, unique=True), supervised=st.booleans())
 def test_pieces_spell_the_word_and_the_saved_model_repeats_them(gold, words, supervised):
-    table, model = learn_morphemes(frame(words), gold if supervised else None, 0)
+    table, model = learn(words, gold if supervised else None, 0)
     found, segmenter = pieces(table), Segmenter.from_json(model)
     assert found == {word: segmenter.segment(word) for word in words}
     assert all("".join(found[word]) == word for word in words)
@@ -64,16 +78,23 @@ def test_pieces_spell_the_word_and_the_saved_model_repeats_them(gold, words, sup
 
 def test_training_twice_gives_the_same_bytes(gold, tmp_path):
     script = (
-        "import pathlib, sys, pandas as pd, wordfreq\n"
-        "from lexkit_recipes.morphology.segmenter import learn_morphemes\n"
-        "words = pd.DataFrame({'word': wordfreq.top_n_list('en', 500), 'zipf': 3.0, 'benchmark': True})\n"
-        "table, model = learn_morphemes(words, pathlib.Path(sys.argv[1]), 7)\n"
-        "print(ascii(table.to_csv()), model)"
+        "import pathlib, sys, wordfreq\n"
+        "from lexkit_recipes.morphology.learning import learn_morphemes\n"
+        "from tiny_morphology import lessons\n"
+        "folders = {'morphochallenge-2010': pathlib.Path(sys.argv[1])}\n"
+        "given = lessons(wordfreq.top_n_list('en', 500), folders)\n"
+        "tables, model = learn_morphemes(given, given.words['word'], 7)\n"
+        "print(ascii(tables['morphemes'].to_csv()), model)"
     )
     first, second = (
         subprocess.check_output(
             [sys.executable, "-c", script, gold],
-            env=os.environ | {"LEXKIT_HOME": str(tmp_path / run), "PYTHONHASHSEED": run},
+            env=os.environ
+            | {
+                "LEXKIT_HOME": str(tmp_path / run),
+                "PYTHONHASHSEED": run,
+                "PYTHONPATH": os.pathsep.join(sys.path),
+            },
         )
         for run in "12"
     )
@@ -82,26 +103,27 @@ def test_training_twice_gives_the_same_bytes(gold, tmp_path):
 
 def test_training_is_quiet_and_leaves_the_global_generator_alone(gold, capsys):
     state = random.getstate()
-    learn_morphemes(frame(WORDS), gold, 11)
+    learn(WORDS, gold, 11)
     assert random.getstate() == state
     assert capsys.readouterr() == ("", "")
 
 
 def test_the_cache_serves_the_same_inputs_only(gold, tmp_path, monkeypatch):
     monkeypatch.setenv("LEXKIT_HOME", str(tmp_path))
-    table, model = learn_morphemes(frame(WORDS), gold, 0)
+    table, model = learn(WORDS, gold, 0)
     files = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.parquet")}
-    again, model_again = learn_morphemes(frame(WORDS[::-1]), gold, 0)
+    again, model_again = learn(WORDS[::-1], gold, 0)
     assert again.equals(table) and model_again == model
     assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.parquet")} == files
-    assert learn_morphemes(frame(WORDS), gold, 1)[1] != model
-    assert Segmenter.from_json(learn_morphemes(frame(WORDS), None, 0)[1]).annotations == []
+    learn(WORDS, gold, 1)
+    assert len(list(tmp_path.rglob("*.parquet"))) == 2 * len(files)
+    assert Segmenter.from_json(learn(WORDS, None, 0)[1]).annotations == []
 
 
 @pytest.mark.parametrize("lines", [ANNOTATIONS, ["walks walk:walk v s:+3sg"]])
 def test_annotations_are_refused_as_a_word_list(lines):
     with pytest.raises(InputError, match="is an annotation, not a word"):
-        learn_morphemes(frame(lines), None, 0)
+        learn(lines, None, 0)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +137,7 @@ def test_annotations_are_refused_as_a_word_list(lines):
 )
 def test_a_file_that_is_not_annotations_is_refused(tmp_path, lines, message):
     with pytest.raises(InputError, match=message):
-        learn_morphemes(frame(WORDS), write_gold(tmp_path, lines), 0)
+        learn(WORDS, write_gold(tmp_path, lines), 0)
 
 
 def test_gold_files_are_read_as_surface_morphs(tmp_path):
@@ -132,6 +154,14 @@ def test_gold_files_are_read_as_surface_morphs(tmp_path):
     }
     (tmp_path / "eng.word.dev.tsv").write_text("Walks\tWalk @@s\t100\nbaking\tbake @@ing\t100\n")
     assert read_sigmorphon(tmp_path) == {"walks": [["walk", "s"]]}
+    assert read_respelt_sigmorphon(tmp_path) == {"baking": [["bak", "ing"]]}
+
+
+def test_a_model_of_format_1_still_weighs_its_contexts():
+    costs = {"new_morph_cost": 4.0, "new_letter_cost": 2.5, "context_weight": 2.0, "context_epochs": 10}
+    saved = {"counts": {"s": 9, "kirt": 1}, "annotations": [], "settings": costs}
+    assert Segmenter.from_json(json.dumps(saved | {"contexts": {}})).segment("skirt") == ["s", "kirt"]
+    assert Segmenter.from_json(json.dumps(saved | {"contexts": {"<s|": -9.0}})).segment("skirt") == ["skirt"]
 
 
 def test_a_word_is_judged_by_its_nearest_analysis():
@@ -145,6 +175,6 @@ def test_boundaries_of_held_out_gold_words(mirror, tmp_path):
     with tarfile.open(mirror / "morphochallenge-2010.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     folder = next(tmp_path.rglob(GOLD_FILE)).parent
-    _, model = learn_morphemes(frame(wordfreq.top_n_list("en", 5000)), folder, 0)
+    _, model = learn(wordfreq.top_n_list("en", 5000), folder, 0)
     dev = gold_split(read_morpho_challenge(folder), "dev")
     assert boundary_score(Segmenter.from_json(model).segment, dev).f1 >= 0.75

@@ -2,15 +2,18 @@
 
 import json
 
+import nltk
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import tiny_english
 from lexkit.sources import fetch
 from lexkit_recipes.readers import hownet, multird, wordnet
-from lexkit_recipes.readers.wiktionary import clean_definition
-from lexkit_recipes.readers.wordnet_files import read_files
+from lexkit_recipes.readers.wiktionary import clean_definition, read_wiktionary
+from lexkit_recipes.readers.wordnet_files import LEXNAMES, read_files
+from lexkit_recipes.readers.wordnet_synsets import read_synsets, relations, usage_labels
 from lexkit_recipes.skeleton.splits import draw_tests, split_by_word
 
 
@@ -57,6 +60,42 @@ def test_wiktionary_stubs_are_dropped(sense):
     assert clean_definition(sense) is None
 
 
+@pytest.mark.parametrize(
+    ("sense", "lemma"),
+    [
+        ("plural of child.", "child"),
+        ("simple past tense and past participle of give up", "give up"),
+        ("third-person singular simple present indicative form of do", "do"),
+        ("comparative form of bad: more bad", "bad"),
+        ("(nonstandard) simple past tense of see", ""),
+        ("Form of a (all senses).", ""),
+        ("Alternative form of colour", ""),
+        ("The past of a people.", ""),
+    ],
+)
+def test_a_stub_names_the_lemma_of_a_standard_form(tmp_path, sense, lemma):
+    parts = [{"partOfSpeech": "Verb", "senses": [{"sense": sense}]}]
+    entries = json.dumps({"word": {"etymologies": [{"partsOfSpeech": parts}]}})
+    tiny_english.write_files(tmp_path / "api" / "w", {"wo.json": entries})
+    assert read_wiktionary(tmp_path)["lemma"].fillna("").tolist() == [lemma]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_synsets_are_those_that_nltk_reads(tmp_path, monkeypatch):
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    lexnames = "".join(f"{number:02} {name} 0\n" for number, name in enumerate(LEXNAMES))
+    folder = tiny_english.write_files(tmp_path / "wordnet", tiny_english.wordnet() | {"lexnames": lexnames})
+    monkeypatch.setattr(nltk.data, "path", [str(folder)])
+    monkeypatch.setattr(WordNetCorpusReader, "map_wn", lambda *_: None)  # It needs NLTK's own WordNet.
+    theirs = [
+        [synset.name(), synset.lexname(), "\n".join(synset.examples())]
+        for synset in WordNetCorpusReader(str(folder), omw_reader=None).all_synsets()
+    ]
+    ours = read_synsets(read_files(folder))[["synset", "lexname", "examples"]].fillna("")
+    assert sorted(ours.to_numpy().tolist()) == sorted(theirs)
+
+
 @given(st.sets(st.text("abcdef", min_size=1), min_size=3), st.integers(0, 9), st.randoms())
 def test_drawn_sets_and_splits_keep_words_apart_in_any_row_order(words, seed, random):
     rows = [(word, f"{word} {number}", "wordnet") for word in sorted(words) for number in range(3)]
@@ -86,7 +125,7 @@ def files(real):
 
 @pytest.fixture(scope="module")
 def synsets(files):
-    return wordnet.read_synsets(files)
+    return read_synsets(files)
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +169,14 @@ def test_senses_keep_the_order_of_the_index(files, senses):
     ours = senses[["word", "pos", "offset"]].itertuples(index=False, name=None)
     assert sorted(ours, key=lambda row: row[0]) == sorted(index, key=lambda row: row[0])
     assert senses.query("word == 'book'")["synset"].iloc[0] == "book.n.01"
+
+
+@pytest.mark.mirror
+def test_derivations_and_usage_domains_belong_to_their_lemmas(synsets, senses):
+    links = relations(synsets)
+    assert links.query("synset == 'car.n.01' and target == 'machinist.n.01'")["word"].tolist() == ["machine"]
+    usage = usage_labels(senses, synsets, links)
+    assert "vulgar" in usage[senses["sense_id"] == "shit%1:27:00::"].item()
 
 
 @pytest.mark.mirror
