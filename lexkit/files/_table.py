@@ -71,7 +71,7 @@ def read_table(
 def read_whole_table(
     path: StrPath, language: Language, hints: Hints | None = None
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Return a table with every row and cell as it is, and each row's word as the tables spell it."""
+    """Return a table with every row and cell as it is, and each row's word as it was typed."""
     wanted = Wanted(Path(path), language, ("word",), (), hints or Hints())
     places_in, distinct, records, words = cache(wanted.places), cache(_distinct), [], []
     for line, names, cells, problem in rows_of(wanted):
@@ -79,12 +79,23 @@ def read_whole_table(
             raise InputError(f"{path}, line {line}: {problem}.")
         records.append(dict(zip(distinct(names), cells, strict=True)))
         word = cells[places["word"]] if (places := places_in(names)) else None
-        words.append(language.normalize_word(cell_text(word, wanted.path, line)))
+        words.append(cell_text(word, wanted.path, line))
     if not records:
         raise InputError(f"{path} has no rows.")
     if not any(words):
         raise wanted.absent()
     return pd.DataFrame(records, dtype=object), pd.Series(words, dtype="str")
+
+
+def words_of(table: pd.DataFrame, language: Language, hints: Hints | None = None) -> pd.Series:
+    """Return each row's word from a DataFrame, whose column is found as a file's is."""
+    wanted = Wanted(Path("The DataFrame"), language, ("word",), (), hints or Hints())
+    places = {"word": 0} if table.shape[1] == 1 else wanted.places(list(table.columns))
+    if places is None:
+        raise InputError('The DataFrame has no column "word". Name yours with columns={"word": NAME}.')
+    cells = table.iloc[:, places["word"]].astype(object)
+    cells = cells.where(cells.notna(), None).tolist()
+    return pd.Series([cell_text(cell, wanted.path, row) for row, cell in enumerate(cells, 1)], dtype="str")
 
 
 def _distinct(names: tuple[str, ...]) -> list[str]:

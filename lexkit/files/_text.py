@@ -18,6 +18,7 @@ from lexkit.progress import say
 from lexkit.store import StrPath
 
 MAX_BYTES = 500_000_000
+_DOCUMENTS = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"PAR1\x15")
 
 
 @contextmanager
@@ -74,13 +75,24 @@ def encoding_of(content: bytes, name: object, language: Language, given: str | N
     return encoding
 
 
-def read_text(file: StrPath | BinaryIO, language: Language, name: object = None) -> str:
-    """Read a text file or a stream, in whichever encoding its language is saved in. Messages use `name`."""
+def read_text(
+    file: StrPath | BinaryIO, language: Language, name: object = None, *, encoding: str | None = None
+) -> str:
+    """Read a text file or a stream, in `encoding` or whichever its language is saved in. Messages use `name`.
+
+    Line ends stay as they are, and a byte order mark is no part of the text.
+    """
     if isinstance(file, str | PathLike):
         with opened(Path(file)) as stream:
-            return read_text(stream, language, name or file)
-    content = limited(file, name or "The input")
-    return content.decode(encoding_of(content, name or "The input", language)).removeprefix("\ufeff")
+            return read_text(stream, language, name or file, encoding=encoding)
+    name = name or "The input"
+    content = limited(file, name)
+    if content.startswith(_DOCUMENTS):
+        raise InputError(f"{name} is a document or a table, and not plain text. Save it as plain text.")
+    try:
+        return content.decode(encoding_of(content, name, language, encoding)).removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise InputError(f"{name} is not in one encoding ({error}). Name it with --encoding.") from None
 
 
 def folder_or_zip(place: Path) -> Path | zipfile.Path:

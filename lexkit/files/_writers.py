@@ -3,13 +3,17 @@
 import json
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from lexkit._errors import InputError
 from lexkit.store import StrPath
@@ -17,9 +21,14 @@ from lexkit.store import StrPath
 _FORMULA = re.compile(r"(?![+-]?\d+(?:[.,]\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r])")
 _SHEET_ROWS = 1_048_575
 
+Rows = pd.DataFrame | Iterable[pd.DataFrame]
 
-def write_table(rows: pd.DataFrame, out: StrPath | TextIO) -> None:
-    """Write a table, whole or not at all, in the format of the file's ending. A stream gets CSV."""
+
+def write_table(rows: Rows, out: StrPath | TextIO) -> None:
+    """Write a table, whole or not at all, in the format of the file's ending. A stream gets CSV.
+
+    A long table may come in parts with the same columns, of which only one is held at a time.
+    """
     if not isinstance(out, str | PathLike):
         return write_delimited(rows, out)
     check_table_ending(out := Path(out))
@@ -39,44 +48,75 @@ def check_table_ending(out: StrPath) -> None:
         raise InputError(f"{out} must end in one of {', '.join(f'.{ending}' for ending in WRITERS)}.")
 
 
-def write_delimited(rows: pd.DataFrame, file: Path | TextIO, delimiter: str = ",") -> None:
+def write_delimited(rows: Rows, file: Path | TextIO, delimiter: str = ",") -> None:
     """A file starts with a byte order mark, without which Excel garbles Chinese."""
-
-    def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-    guarded = rows.apply(
-        lambda column: (
-            column
-            if column.dtype.kind in "biuf"
-            else pd.Series(map(inert, column.tolist()), column.index, object)
-        )
-    )
-    guarded.rename(columns=inert).to_csv(
-        file, sep=delimiter, index=False, encoding="utf-8-sig", errors="replace", lineterminator="\r\n"
-    )
+    if isinstance(file, Path):
+        with file.open("w", encoding="utf-8-sig", errors="replace", newline="") as text:
+            return write_delimited(rows, text, delimiter)
+    for number, part in enumerate(_parts(rows)):
+        guarded = part.apply(_inert_column).rename(columns=_inert)
+        guarded.to_csv(file, sep=delimiter, header=not number, index=False, lineterminator="\r\n")
+    return None
 
 
-def _records(rows: pd.DataFrame) -> Iterator[str]:
+def _parts(rows: Rows) -> Iterable[pd.DataFrame]:
+    return [rows] if isinstance(rows, pd.DataFrame) else rows
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _inert_column(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "biuf":
+        return column
+    if column.dtype != "str":
+        return pd.Series(map(_inert, column.tolist()), column.index, object)
+    places, texts = pd.factorize(column, use_na_sentinel=False)
+    return pd.Series(pd.array(list(map(_inert, texts.tolist())), object).take(places), column.index, object)
+
+
+def _records(rows: Rows) -> Iterator[str]:
     """pandas' own JSON would round numbers."""
-    for start in range(0, len(rows), 100_000):
-        part = rows[start : start + 100_000].astype(object)
-        for cells in part.where(part.notna(), None).to_numpy().tolist():
-            yield json.dumps(dict(zip(rows, cells, strict=True)), ensure_ascii=False, default=str)
+    for whole in _parts(rows):
+        for start in range(0, len(whole), 100_000):
+            part = whole[start : start + 100_000].astype(object)
+            names = part.columns.tolist()
+            for cells in part.where(part.notna(), None).to_numpy().tolist():
+                yield json.dumps(dict(zip(names, cells, strict=True)), ensure_ascii=False, default=str)
 
 
-def _write_json_lines(rows: pd.DataFrame, file: Path) -> None:
+def _write_json_lines(rows: Rows, file: Path) -> None:
     with file.open("w", encoding="utf-8", newline="\n") as text:
         text.writelines(f"{record}\n" for record in _records(rows))
 
 
-def _write_sheet(rows: pd.DataFrame, file: Path) -> None:
+def _write_json(rows: Rows, file: Path) -> None:
+    with file.open("w", encoding="utf-8") as text:
+        text.write("[")
+        text.writelines(f", {record}" if number else record for number, record in enumerate(_records(rows)))
+        text.write("]")
+
+
+def _write_parquet(rows: Rows, file: Path) -> None:
+    with ExitStack() as stack:
+        writer = None
+        for part in _parts(rows):
+            table = pa.Table.from_pandas(part, preserve_index=False)
+            writer = writer or stack.enter_context(pq.ParquetWriter(file, table.schema))
+            writer.write_table(table)
+
+
+def _write_sheet(rows: Rows, file: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    if len(rows) > _SHEET_ROWS:
-        raise InputError(f"A sheet holds at most {_SHEET_ROWS:,} rows. Write CSV or Parquet.")
+    parts = []
+    for part in _parts(rows):
+        parts.append(part)
+        if sum(map(len, parts)) > _SHEET_ROWS:
+            raise InputError(f"A sheet holds at most {_SHEET_ROWS:,} rows. Write CSV or Parquet.")
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
 
@@ -87,16 +127,16 @@ def _write_sheet(rows: pd.DataFrame, file: Path) -> None:
         text.data_type = "s"
         return text
 
-    for values in [rows.columns, *rows.itertuples(index=False)]:
+    for values in chain([parts[0].columns], *(part.itertuples(index=False) for part in parts)):
         sheet.append(list(map(cell, values)))
     workbook.save(file)
 
 
-WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
+WRITERS: dict[str, Callable[[Rows, Path], object]] = {
     "csv": write_delimited,
     "tsv": partial(write_delimited, delimiter="\t"),
     "jsonl": _write_json_lines,
-    "json": lambda rows, file: file.write_text(f"[{', '.join(_records(rows))}]", encoding="utf-8"),
-    "parquet": lambda rows, file: rows.to_parquet(file, index=False),
+    "json": _write_json,
+    "parquet": _write_parquet,
     "xlsx": _write_sheet,
 }

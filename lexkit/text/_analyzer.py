@@ -20,10 +20,11 @@ from lexkit.text._tokenizer import Tokenizer, passages, telling_capitals
 from lexkit.text._training import Training
 
 _SEGMENTERS = {"jieba": Jieba}
+_OPEN_TAGS = ("num", "interj")  # WordNet's nouns "two" and "hello" are those very words
 
 
 class Analyzer:
-    """Analyses text with a dataset's words, parts of speech, inflections and tagged text, as far as it has them."""
+    """Analyses text with a dataset's words, and with any parts of speech, inflections and tagged text."""
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, language = dataset, Language.of(dataset.language)
@@ -35,37 +36,49 @@ class Analyzer:
     def analyze(self, text: str) -> Iterator[pd.DataFrame]:
         """Yield a table for each passage of a text, and at least one. A row is a token or a multiword term.
 
-        The columns are `start`, `end`, `text`, `lemma`, `tag`, `is_content` and `sentence`, which counts from 0
-        in each passage. Auxiliaries are verbs, but not content words. Punctuation has the tag "".
+        The columns are `start`, `end`, `text`, `lemma`, `tag`, `pos` and `sentence`, which counts from 0 in
+        each passage. Punctuation has the tag "". `pos` is the part of speech under which the tables have the
+        token's senses, and is "" for a function word or an auxiliary.
         """
         if re.search("[\ud800-\udfff]", text):
             raise InputError("The text is not valid Unicode. Check the encoding of your terminal or file.")
         for start, end in passages(text):
             rows = self._with_terms(self._tagged(self._tokenizer.table(text[start:end])), text[start:end])
             rows = rows.assign(start=rows["start"] + start, end=rows["end"] + start)
-            rows["is_content"] = rows["kind"] < AUXILIARY
-            yield rows[["start", "end", "text", "lemma", "tag", "is_content", "sentence"]]
+            rows["pos"] = self._content_pos(rows)
+            yield rows[["start", "end", "text", "lemma", "tag", "pos", "sentence"]]
 
-    def lemmas(self, word: str) -> dict[str, list[str]]:
-        """Return the lemmas that a word can have, the likeliest first, each with its parts of speech.
+    def spelling(self, word: str) -> str:
+        """Spell a word as the tables do. If they have it only without its accents, it loses them."""
+        plain = self._lexicon.language.normalize_word(word)
+        return plain if plain in self._lexicon.words else self._tokenizer.form(word)
 
-        A function word has only its tag as one: "who" is no noun, and "are" is only a form of "be".
+    def lemmas(self, word: str) -> list[tuple[str, tuple[str, ...] | None]]:
+        """Return a lone word and then its lemmas, each with its parts of speech, or None for all.
+
+        "Who" is no noun, unless it is in capitals, and "are" is only a form of "be".
         """
-        lexicon, lemmas = self._lexicon, dict[str, list[str]]()
-        readings = lexicon.readings(self._tokenizer.form(word))
+        lexicon, form = self._lexicon, self.spelling(word)
+        readings, lemmas = lexicon.readings(form), {form: list[str]()}
         tags = [*lexicon.content_tags, lexicon.content_tags[VERB], readings.function_tag]
         for kind in sorted(range(len(CLASSES)), key=lambda kind: -readings.weights[kind]):
-            if readings.weights[kind] and readings.lemmas[kind] in lexicon.words:
+            if readings.weights[kind]:
                 lemmas.setdefault(readings.lemmas[kind], []).append(tags[kind])
-        return lemmas
+        is_acronym = word.isupper() and form in lexicon.grammar.acronyms.split()
+        is_open = is_acronym or readings.function_tag in _OPEN_TAGS or not lexicon.is_grammatical(form)
+        return [(lemma, None if is_open and lemma == form else tuple(own)) for lemma, own in lemmas.items()]
 
-    def head(self, term: str) -> str | None:
-        """Return the last word of a term before any preposition, or None if the term is one word."""
+    def head(self, term: str, pos: str | None = None) -> str | None:
+        """Return a verb's first word, or a term's last before any preposition. One word has no head."""
         forms = [form for _, _, form in self._tokenizer.tokens(term)]
         if len(forms) == 1:
             forms = re.split("[- ]", forms[0])
+        if len(forms) < 2:
+            return None
+        if pos == self._lexicon.content_tags[VERB]:
+            return forms[0]
         head = None
-        for form in forms if len(forms) > 1 else ():
+        for form in forms:
             readings = self._lexicon.readings(form)
             is_function = bool(np.argmax(readings.weights) == FUNCTION)
             if head and is_function and readings.function_tag == self._lexicon.tag("prep"):
@@ -77,8 +90,7 @@ class Analyzer:
     @cached_property
     def _learnt(self) -> tuple[LinearTagger | CueTagger, TermFinder]:
         training = Training(self._dataset, self._lexicon, self._tokenizer)
-        terms = {word for word in self._lexicon.words if " " in word}
-        return training.tagger(), TermFinder(self._lexicon, terms, training.cohesion(terms))
+        return training.tagger(), TermFinder(self._lexicon, training.cohesion())
 
     def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Add each token's `capital`, its class as `kind`, its `lemma` and its `tag`."""
@@ -88,16 +100,26 @@ class Analyzer:
         classes = self._learnt[0](tokens)
         names = [*lexicon.content_tags, lexicon.content_tags[VERB]]
         all_lemmas = np.array([own.lemmas for own in tokens.readings], object).reshape(-1, len(CLASSES))
-        all_tags = np.array([(*names, own.function_tag) for own in tokens.readings], object).reshape(-1, len(CLASSES))
+        all_tags = np.array([(*names, own.function_tag) for own in tokens.readings], object).reshape(
+            -1, len(CLASSES)
+        )
         lemmas, tags = all_lemmas[tokens.kinds, classes], all_tags[tokens.kinds, classes]
         # "Gates" and "AIDS" are no plurals.
-        is_word = np.array([form in lexicon.words for form in tokens.forms], bool)[tokens.kinds]
-        lemmas = forms.where((capitals > 0) & (classes == NOUN) & is_word, lemmas)
+        is_noun = np.array([lexicon.lemmatizer.frequency(form, names[NOUN]) for form in tokens.forms], bool)
+        lemmas = forms.where((capitals > 0) & (classes == NOUN) & is_noun[tokens.kinds], lemmas)
         following = np.append(classes[1:], FUNCTION)
         for form, choices in lexicon.grammar.tag_before.items():
             for name, tag in choices.items():
                 tags[(forms == form) & (following == CLASSES.index(name))] = lexicon.tag(tag)
         return rows.assign(capital=capitals, kind=classes, lemma=lemmas, tag=pd.Series(tags, dtype="str"))
+
+    def _content_pos(self, rows: pd.DataFrame) -> pd.Series:
+        lexicon, pos = self._lexicon, rows["tag"].where(rows["kind"] < AUXILIARY, "")
+        if name := lexicon.grammar.numerals:
+            numerals = rows.loc[rows["tag"] == lexicon.tag("num"), "lemma"]
+            has_senses = [lexicon.lemmatizer.frequency(numeral, name) > 0 for numeral in numerals.tolist()]
+            pos[numerals.index[np.array(has_senses, bool)]] = name
+        return pos
 
     def _with_terms(self, rows: pd.DataFrame, text: str) -> pd.DataFrame:
         """Make one row of each multiword term."""
@@ -114,5 +136,7 @@ class Analyzer:
         }
         for name, values in joined.items():
             rows.loc[terms["first"], name] = values
-        inside = [at for first, last in zip(terms["first"], terms["last"], strict=True) for at in range(first, last)]
+        inside = [
+            at for first, last in zip(terms["first"], terms["last"], strict=True) for at in range(first, last)
+        ]
         return rows.drop(np.add(inside, 1)).reset_index(drop=True)

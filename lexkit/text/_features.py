@@ -10,6 +10,7 @@ from scipy import sparse
 
 from lexkit.text._grammar import AUXILIARY, CLASSES, NOUN
 from lexkit.text._lexicon import Lexicon, Readings
+from lexkit.text._tokenizer import ACRONYM, CAPITAL
 
 FEATURES = 1 << 18  # are hashed to this many columns
 _PRIOR_TOKENS = 2  # a form's weights in the tables are worth this many of its uses in the corpus
@@ -55,8 +56,11 @@ class Tokens:
         distinct = distinct.tolist()
         readings = list(map(lexicon.readings, distinct))
         weights = np.array([own.weights for own in readings], np.float32).reshape(-1, len(CLASSES))[kinds]
-        is_name = capitals >= np.array(list(map(lexicon.capitals_of_name, distinct)), np.int8)[kinds]
-        weights[is_name, NOUN] += _NAME_WEIGHT
+        is_word = np.array(list(map(lexicon.may_be_name, distinct)), bool)[kinds]
+        weights[is_word & (capitals > 0), NOUN] += _NAME_WEIGHT
+        for nouns, capital in ((lexicon.grammar.names, CAPITAL), (lexicon.grammar.acronyms, ACRONYM)):
+            is_noun = forms.isin(nouns.split()).to_numpy() & (capitals == capital)
+            weights[is_noun] = np.arange(len(CLASSES)) == NOUN
         return cls(distinct, readings, kinds, capitals, sentences, weights)
 
     @property

@@ -22,6 +22,10 @@ class Grammar:
     corpus_tags: Mapping[str, str] = field(default_factory=dict)  # any other marks a function word
     plain_letters: bool = False  # whether its dictionaries leave accents out
     abbreviations: str = ""  # their full stop ends no sentence
+    acronyms: str = ""  # function words that are nouns when they are in capitals
+    names: str = ""  # those that are nouns when they have a telling capital
+    numerals: str | None = None  # the part of speech under which its wordnet has them
+    own_lemmas: str = ""  # whatever the table of inflections says
     unknown: Mapping[str, float] = field(default_factory=dict)  # what a word outside the dataset tends to be
     endings: Mapping[str, str] = field(default_factory=dict)  # as ending:replacement
     clitics: Mapping[str, str] = field(default_factory=dict)  # and the words that they stand for

@@ -23,6 +23,7 @@ _LETTERS = {
 }
 _TAGS = {letter: tag for tag, letters in _LETTERS.items() for letter in letters}
 _NAMES_AND_NUMBERS = ("nr", "nrt", "nrfg", "ns", "m")
+_UNTAGGED = "zg"  # it is given to characters of all kinds
 _RARE = 3  # the count of jieba's rarest words, which lose to two common ones
 
 
@@ -35,7 +36,7 @@ class Jieba:
 
         self._tokenizer = jieba.Tokenizer()
         with self._tokenizer.get_dict_file() as file:
-            own = pd.read_csv(file, sep=" ", names=["word", "count", "tag"], na_filter=False, engine="pyarrow")
+            own = pd.read_csv(file, sep=" ", names=["word", "count", "tag"], na_filter=False)
         is_ours = pd.Series(map(words.__contains__, own["word"].tolist()))
         own = own[is_ours | (own["word"].str.len() < 3) | own["tag"].isin(_NAMES_AND_NUMBERS)]
         kept = own["word"].tolist()
@@ -43,7 +44,7 @@ class Jieba:
         lines = "".join(f"{word} {count}\n" for word, count in counts.items() if " " not in word)
         self._tokenizer.FREQ, self._tokenizer.total = self._tokenizer.gen_pfdict(io.BytesIO(lines.encode()))
         self._tokenizer.initialized = True
-        tags = own["tag"].str[0].map(_TAGS).fillna("")
+        tags = own["tag"].replace(_UNTAGGED, "x").str[0].map(_TAGS).fillna("")
         self.usual_tags: dict[str, str] = dict(zip(kept, tags.tolist(), strict=True))
 
     def cut(self, text: str) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Lemmatizer:
         inflections: pd.DataFrame | None = None,
     ) -> None:
         self._noun, self._verb = language.tag("noun"), language.tag("verb")
+        self._own_lemmas = set(grammar_of(language).own_lemmas.split())
         self._endings = {
             language.tag(name): [rule.split(":") for rule in rules.split()]
             for name, rules in grammar_of(language).endings.items()
@@ -52,6 +53,8 @@ class Lemmatizer:
 
     def stems(self, form: str, pos: str) -> list[str]:
         """Return a form and what it might be an inflection of, whether or not the tables have that."""
+        if form in self._own_lemmas:
+            return [form]
         if listed := self._inflections[pos].get(form):
             return [form, *listed]
         if " " in form:

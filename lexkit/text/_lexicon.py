@@ -41,6 +41,8 @@ class Lexicon:
             pos=pos,
             inflections=_table(dataset, "inflections", ["form", "pos", "lemma"]),
         )
+        self.terms = {word for word in words if " " in word}
+        self._words_of_terms = set(" ".join(self.terms).split())
         self.content_tags = [self.tag(name) for name in CONTENT]
         self._function_words = by_word(grammar.function_words)
         self._auxiliaries = by_word(grammar.auxiliaries)
@@ -57,23 +59,19 @@ class Lexicon:
     def knows(self, form: str) -> bool:
         return form in self.words or any(self.lemmatizer.lemma(form, tag) for tag in self.content_tags)
 
-    def has_class(self, term: str, kind: int) -> bool:
-        """Say whether a word of the tables is of a class. One that they give no part of speech is a noun."""
-        has_tags = [self.lemmatizer.lemma(term, tag) is not None for tag in self.content_tags]
-        return has_tags[kind] if any(has_tags) else kind == NOUN
+    def term_lemma(self, term: str, kind: int) -> str | None:
+        """Return a term's lemma in a class. One that the tables give no part of speech is a noun."""
+        if lemma := self.lemmatizer.lemma(term, self.content_tags[kind]):
+            return lemma
+        has_tag = any(self.lemmatizer.lemma(term, tag) for tag in self.content_tags)
+        return term if kind == NOUN and not has_tag else None
 
     def is_grammatical(self, form: str) -> bool:
         """Say whether the grammar lists a form as a function word or an auxiliary."""
         return form in self._function_words or form in self._auxiliaries
 
-    def capitals_of_name(self, form: str) -> int:
-        """Return the least of the `telling_capitals` that may make a name of a form."""
-        if not self.is_grammatical(form):
-            return 1 if _WORD.fullmatch(form) else 3
-        if not self.lemmatizer.frequency(form, self.content_tags[NOUN]):
-            return 3
-        # "May" and "Will" are names, and so are "WHO" and "US", but not "Who" or "In".
-        return 1 if self._auxiliaries.get(form) == form else 2
+    def may_be_name(self, form: str) -> bool:
+        return not self.is_grammatical(form) and bool(_WORD.fullmatch(form))
 
     def _readings(self, form: str) -> Readings:
         weights, lemmas = [0.0] * len(CLASSES), [form] * len(CLASSES)
@@ -88,7 +86,8 @@ class Lexicon:
         return Readings(tuple(weight / total for weight in weights), tuple(lemmas), function_tag)
 
     def _add_grammatical(self, form: str, weights: list[float], lemmas: list[str]) -> str:
-        weights[AUXILIARY], weights[FUNCTION] = form in self._auxiliaries, form in self._function_words
+        weights[AUXILIARY] = form in self._auxiliaries
+        weights[FUNCTION] = _FUNCTION_ODDS * (form in self._function_words)
         lemmas[AUXILIARY] = lemmas[VERB] = self._auxiliaries.get(form, form)
         for kind, uses in enumerate(self._content_uses):
             weights[kind] = (form in uses) / 2
@@ -109,11 +108,17 @@ class Lexicon:
 
     def _add_unknown(self, form: str, weights: list[float], lemmas: list[str]) -> None:
         """Its stem may yet be a word, as with "texted" where the tables have "text" only as a noun."""
-        weights[FUNCTION] = not self.grammar.unknown
-        for kind, (name, tag) in enumerate(zip(CONTENT, self.content_tags, strict=True)):
-            weights[kind] = self.grammar.unknown.get(name, 0)
-            lemmas[kind] = next(filter(self.words.__contains__, self.lemmatizer.stems(form, tag)), form)
-        lemmas[FUNCTION] = lemmas[NOUN]
+        stems = [
+            next(filter(self._is_attested, self.lemmatizer.stems(form, tag)), None)
+            for tag in self.content_tags
+        ]
+        for kind, (name, stem) in enumerate(zip(CONTENT, stems, strict=True)):
+            if stem or not any(stems):
+                weights[kind], lemmas[kind] = self.grammar.unknown.get(name, 0), stem or form
+        weights[FUNCTION], lemmas[FUNCTION] = not any(weights), next(filter(None, stems), form)
+
+    def _is_attested(self, word: str) -> bool:
+        return word in self.words or word in self._words_of_terms
 
 
 def _table(dataset: Dataset, name: str, columns: list[str]) -> pd.DataFrame | None:

@@ -13,7 +13,7 @@ _CUE_ODDS = 5
 
 @dataclass(frozen=True)
 class LinearTagger:
-    """`counts` has a row for each form of the corpus, with and without a capital, and a column for each class."""
+    """`counts` says how often the corpus has each of `Tokens.cased_forms` in each class."""
 
     counts: pd.DataFrame
     weights: np.ndarray  # [features, classes]

@@ -1,7 +1,8 @@
 """Finding multiword terms among tagged tokens."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -21,47 +22,66 @@ class _Token(NamedTuple):
     lemma: str
     kind: int
     capital: int
+    tag: str
 
 
 class TermFinder:
-    """`cohesion` says which terms to trust. WordNet has some, such as "go to", whose words mostly just meet."""
+    """`cohesion` says which terms to trust. The words of some, such as "go to", mostly just meet."""
 
-    def __init__(self, lexicon: Lexicon, terms: set[str], cohesion: Mapping[str, bool]) -> None:
+    def __init__(self, lexicon: Lexicon, cohesion: Mapping[str, bool]) -> None:
         self._lexicon, self._cohesion = lexicon, cohesion
-        self._terms = {term for term in terms if cohesion.get(term, True)}
+        self._terms = {term for term in lexicon.terms if cohesion.get(term, True)}
         self._beginnings = set[str]()
+        self._second_words = defaultdict[str, set[str]](set)
         for term in self._terms:
+            first, second, *_ = term.replace("'s ", " 's ").split()
+            self._second_words[first].add(second)
             while term := term.rpartition(" ")[0]:
                 self._beginnings.update((term, term.removesuffix("'s")))
 
     def find(self, rows: pd.DataFrame) -> Iterator[Term]:
         """Yield the longest terms from left to right. None spans two paragraphs."""
         columns = [rows[name].tolist() for name in _Token._fields]
-        forms, lemmas, begins_paragraph = *columns[:2], [*rows["begins_paragraph"].tolist(), True]
-        terms, beginnings, free = self._terms, self._beginnings, 0
-        for first, (form, lemma) in enumerate(zip(forms, lemmas, strict=True)):
-            if first < free:
-                continue
-            written, uninflected, last, longest = form, lemma, first, None
-            while (written in beginnings or uninflected in beginnings) and not begins_paragraph[last + 1]:
-                last += 1
-                singular = f"{written} {lemmas[last]}"
-                more = forms[last] if forms[last] == "'s" else f" {forms[last]}"
-                written, uninflected = written + more, uninflected + more
-                if written in terms or uninflected in terms or singular in terms:
-                    tokens = [_Token(*(column[at] for column in columns)) for at in range(first, last + 1)]
-                    reading = self._reading(tokens, written, uninflected, singular)
-                    longest = Term(first, last, *reading) if reading else longest
-            if longest:
-                free = longest.last + 1
-                yield longest
+        begins_paragraph, free = [*rows["begins_paragraph"].tolist(), True], 0
+        for first in self._candidates(*columns[:2]):
+            if first >= free and (term := self._longest(first, columns, begins_paragraph)):
+                free = term.last + 1
+                yield term
 
-    def _reading(self, tokens: list[_Token], written: str, uninflected: str, singular: str) -> tuple[str, int] | None:
-        """Return a term's lemma and class, if the classes of its words allow it. "The city" is not London's."""
+    def _candidates(self, forms: list[str], lemmas: list[str]) -> list[int]:
+        """Return the places where the first two words of some term stand."""
+        seconds = self._second_words.get
+        pairs = enumerate(zip(forms, lemmas, forms[1:], lemmas[1:], strict=False))
+        return [
+            place
+            for place, (form, lemma, next_form, next_lemma) in pairs
+            if next_form in (own := seconds(form, ())) or next_lemma in own or next_form in seconds(lemma, ())
+        ]
+
+    def _longest(self, first: int, columns: list[list[Any]], begins_paragraph: list[bool]) -> Term | None:
+        forms, lemmas = columns[:2]
+        written, uninflected, last, longest = forms[first], lemmas[first], first, None
+        while not (self._beginnings.isdisjoint((written, uninflected)) or begins_paragraph[last + 1]):
+            last += 1
+            singular = f"{written} {lemmas[last]}"
+            more = forms[last] if forms[last] == "'s" else f" {forms[last]}"
+            written, uninflected = written + more, uninflected + more
+            if not self._terms.isdisjoint((written, uninflected, singular)):
+                tokens = [_Token(*(column[at] for column in columns)) for at in range(first, last + 1)]
+                if reading := self._reading(tokens, written, uninflected, singular):
+                    longest = Term(first, last, *reading)
+        return longest
+
+    def _reading(
+        self, tokens: list[_Token], written: str, uninflected: str, singular: str
+    ) -> tuple[str, int] | None:
+        """Return a term's lemma and class, if the classes of its words allow it."""
         first, last = tokens[0], tokens[-1]
+        # "The city" is seldom London's, while "the Hague" is a name.
         ends_as_noun = last.kind == NOUN and (first.kind < AUXILIARY or last.capital > 0)
         begins_as_noun = first.kind == NOUN and last.kind not in (VERB, AUXILIARY, FUNCTION)
         may_modify = any(token.kind < AUXILIARY for token in tokens) or written in self._cohesion
+        is_untagged = not (first.tag and last.tag)
         choices = [
             (uninflected, VERB, first.kind == VERB),
             (written, NOUN, ends_as_noun or begins_as_noun),
@@ -71,6 +91,10 @@ class TermFinder:
             (written, ADJ, may_modify),
         ]
         for term, kind, fits in choices:
-            if fits and term in self._terms and self._lexicon.has_class(term, kind):
-                return term, kind
+            if (
+                (fits or is_untagged)
+                and term in self._terms
+                and (lemma := self._lexicon.term_lemma(term, kind))
+            ):
+                return lemma, kind
         return None

@@ -1,5 +1,6 @@
 """From text to tokens and sentences."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -11,18 +12,20 @@ import regex
 
 from lexkit.text._lexicon import CACHED_FORMS, Lexicon
 
+CAPITAL, ACRONYM = 1, 2
 _PASSAGE = 200_000  # characters, which are analysed together
 _LONGEST_SENTENCE = 100  # tokens
+_LONGEST_WORD = 100  # characters
 _PASSAGE_ENDS = [regex.compile(f"(?r){end}") for end in (r"\n\s{,9}\n", r"[.!?]\s(?=\p{Lu})|[。！？]", r"\s")]
 _SENTENCE_ENDS = [".", "!", "?", "。", "！", "？"]
 _OPENERS = ['"', "'", "(", "[", ":", "-", "--", "*", "•", ">"]
 
 _LETTER = r"[[\p{L}\p{M}\p{N}\xad\u200c]--\p{Han}]"
-_TOKEN = r"""
+_TOKEN = r"""(?i-f)
     (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=\#]
   | (?:[a-z0-9][a-z0-9_.+-]{,63}+)?@[a-z0-9_-]+(?:\.[a-z0-9-]+)*
   | [a-z0-9-]{1,63}+\.(?:com|org|net|edu|gov)\b(?:/[!#-;=?-~]*[A-Za-z0-9/=\#])?
-  | (?:[a-z]\.){2,} | (?-i:[A-HJ-Z]\.(?=\ \p{Lu}))
+  | (?:[a-z]\.){2,} | (?-i:^[A-HJ-Z]\.$)
   | \d++(?:[.,:/]\d+)+
   | ['’](?:CLITICS)\b
   | LETTER++(?:[-‐‑_'’&]LETTER+)*(?:(?<=\b(?:ABBREVIATIONS))\.)?
@@ -64,10 +67,12 @@ class Tokenizer:
         pattern = _TOKEN.replace("LETTER", _LETTER)
         for name, words in lists.items():
             pattern = pattern.replace(name, "|".join(words) or "(?!)")
-        self._pattern = regex.compile(pattern, regex.V1 | regex.VERBOSE | regex.IGNORECASE)
-        self._pieces = lru_cache(CACHED_FORMS)(self._pieces_of)
+        self._pattern = regex.compile(pattern, regex.V1 | regex.VERBOSE)
+        self._of_chunk = lru_cache(CACHED_FORMS)(self.tokens)
 
     def tokens(self, text: str) -> list[Piece]:
+        if text.isascii() and text.isalpha():
+            return self._pieces(text)
         return [
             (offset + start, offset + end, form)
             for token in self._pattern.finditer(text)
@@ -77,11 +82,8 @@ class Tokenizer:
 
     def table(self, text: str) -> pd.DataFrame:
         """Return start, end, form, text, sentence, and whether a paragraph begins with the token."""
-        rows = pd.DataFrame(self.tokens(text), columns=["start", "end", "form"])
-        rows = rows.astype({"start": int, "end": int, "form": "str"})
-        starts, ends = rows["start"].tolist(), rows["end"].tolist()
-        rows["text"] = pd.Series([text[start:end] for start, end in zip(starts, ends, strict=True)], dtype="str")
-        line_ends = [found.start() for found in regex.finditer(r"\r\n?|[\n\f\u2028\u2029]", text)]
+        rows = self._spans(text)
+        line_ends = [found.start() for found in re.finditer(r"\r\n?|[\n\f\u2028\u2029]", text)]
         breaks = np.diff(np.searchsorted(line_ends, rows["start"]), prepend=-2)
         rows["begins_paragraph"] = breaks > 1
         # A headline has no full stop, while wrapped lines go on in lower case.
@@ -91,13 +93,38 @@ class Tokenizer:
         return rows.assign(sentence=begins.cumsum() - 1)
 
     def form(self, token: str) -> str:
+        if token.isascii() and token.isalpha():
+            return token.lower()
         form = self._lexicon.language.normalize_word(token.translate(_PLAIN_MARKS)) or token
         if self._grammar.plain_letters and not form.isascii():
             plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", form)))
             form = form if form in self._lexicon.words and not self._lexicon.knows(plain) else plain
         return self._grammar.clitics.get(form) or _QUOTES.get(form, form)
 
-    def _pieces_of(self, token: str) -> list[Piece]:
+    def _spans(self, text: str) -> pd.DataFrame:
+        """Most of what stands between spaces recurs, so each such chunk is tokenised once."""
+        parts = re.split(r"(\s+)", text)
+        offsets = np.cumsum([0, *map(len, parts)])[::2]
+        numbers: dict[str, int] = {}
+        kinds = np.array([numbers.setdefault(chunk, len(numbers)) for chunk in parts[::2]])
+        pieces = list(map(self._of_chunk, numbers))
+        distinct = pd.DataFrame(
+            [
+                (start, end, form, chunk[start:end])
+                for chunk, own in zip(numbers, pieces, strict=True)
+                for start, end, form in own
+            ],
+            columns=["start", "end", "form", "text"],
+        ).astype({"start": int, "end": int, "form": "str", "text": "str"})
+        sizes = np.array(list(map(len, pieces)))
+        counts = sizes[kinds]
+        shifts = np.cumsum(sizes)[kinds] - np.cumsum(counts)  # from a token's place to its row in `distinct`
+        rows = distinct.take(np.arange(counts.sum()) + shifts.repeat(counts)).reset_index(drop=True)
+        return rows.assign(
+            start=rows["start"] + offsets.repeat(counts), end=rows["end"] + offsets.repeat(counts)
+        )
+
+    def _pieces(self, token: str) -> list[Piece]:
         if self._cut and _HAN.match(token):
             return self._words_of_run(token, self._cut)
         form = self.form(token)
@@ -106,14 +133,19 @@ class Tokenizer:
         if token.isalpha() or not token[0].isalnum() or regex.search("[@:/]|^www[.]", token):
             return [(0, len(token), form)]
         for clitic, word in self._grammar.clitics.items():
-            if form.endswith(clitic) and form != clitic and len(token) < _LONGEST_SENTENCE:
+            if form.endswith(clitic) and form != clitic and len(token) < _LONGEST_WORD:
                 cut = len(token) - len(clitic)
                 return [*self._pieces(token[:cut]), (cut, len(token), word)]
         return self._compound(token, form)
 
     def _compound(self, token: str, form: str) -> list[Piece]:
         """Split at hyphens and underscores, unless the tables have the whole in some spelling."""
-        spellings = (form, form.replace("-", " "), form.replace(" ", "-"), form.replace("-", "", form[0].isalpha()))
+        spellings = (
+            form,
+            form.replace("-", " "),
+            form.replace(" ", "-"),
+            form.replace("-", "", form[0].isalpha()),
+        )
         if known := next(filter(self._lexicon.knows, spellings), None):
             return [(0, len(token), known)]
         if len(parts := _PART.findall(token)) == 1:
@@ -129,7 +161,7 @@ class Tokenizer:
 
 
 def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series) -> np.ndarray:
-    """Return 1 for a token whose capital says that it is a name, 2 for an acronym, and else 0.
+    """Return `CAPITAL` for a token whose capital suggests a name, `ACRONYM` for one in capitals, and else 0.
 
     The start of a sentence or a quotation says nothing, and nor does a headline.
     """
@@ -144,7 +176,7 @@ def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series) -
     is_headline = lacks(is_lower & is_long) & ((is_capital & is_long).groupby(sentences).transform("sum") > 2)
     is_shouted = lacks(texts.str.contains(r"\p{Ll}"))
     is_name = is_capital & ~is_first & ~is_headline & ~is_shouted
-    return np.where(is_acronym & ~is_shouted, 2, is_name).astype(np.int8)
+    return np.where(is_acronym & ~is_shouted, ACRONYM, CAPITAL * is_name).astype(np.int8)
 
 
 def _in_a_row(lengths: Iterable[int], forms: Iterable[str]) -> list[Piece]:

@@ -1,11 +1,12 @@
 """Learning from a dataset's tagged text. It takes some seconds, so the result is kept in the cache."""
 
-from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexkit.dataset._dataset import Dataset
 from lexkit.progress import stage
@@ -16,11 +17,12 @@ from lexkit.text._lexicon import Lexicon
 from lexkit.text._tagger import CueTagger, LinearTagger
 from lexkit.text._tokenizer import Tokenizer, telling_capitals
 
-_INPUTS = ("tagged_text", "senses", "pos", "inflections")
+_INPUTS = ("tagged_text", "words", "senses", "pos", "inflections")
 _FEWEST_TOKENS = 10_000  # with fewer, the grammar's cues do better
 _LOWER_CASED = 8  # one sentence in so many is learnt without its capitals, as people type
+_COHESION = 2  # a term must be one token this many times as often as its words just meet
 _UNKNOWN = -1
-_SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 3, "average": True}
+_SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 2, "average": True}
 
 
 class Training:
@@ -34,14 +36,16 @@ class Training:
         if self._has_corpus:
             counts = cached("tagger-counts", self._key, self._counts).set_index("key")
             if counts.to_numpy().sum() >= _FEWEST_TOKENS:
-                return LinearTagger(counts, cached("tagger-weights", self._key, self._weights).to_numpy().copy("C"))
+                return LinearTagger(
+                    counts, cached("tagger-weights", self._key, self._weights).to_numpy().copy("C")
+                )
         return CueTagger(self._lexicon.grammar)
 
-    def cohesion(self, terms: Collection[str]) -> dict[str, bool]:
+    def cohesion(self) -> dict[str, bool]:
         """Say of each term in the corpus whether its words are mostly one token there, or just meet."""
         if not self._has_corpus:
             return {}
-        rows = cached("term-cohesion", self._key, lambda: self._cohesion(terms))
+        rows = cached("term-cohesion", self._key, self._cohesion)
         return dict(zip(rows["term"].tolist(), rows["coheres"].tolist(), strict=True))
 
     @cached_property
@@ -64,8 +68,13 @@ class Training:
         names = rows["tag"].str[:2].map(lexicon.grammar.corpus_tags).fillna("function")
         classes = pd.Index(CLASSES).get_indexer(names)
         classes[(classes == VERB) & rows["pos"].isna()] = AUXILIARY
-        texts = rows["text"].str.split().explode().astype("str")
-        classes, is_first, is_last = classes[texts.index], ~texts.index.duplicated(), ~texts.index.duplicated("last")
+        words = pc.utf8_split_whitespace(pa.array(rows["text"].str.strip()))
+        texts = pd.Series(pc.list_flatten(words).to_pandas().array, pc.list_parent_indices(words).to_numpy())
+        classes, is_first, is_last = (
+            classes[texts.index],
+            ~texts.index.duplicated(),
+            ~texts.index.duplicated("last"),
+        )
         is_head = (is_first & is_last) | (is_first & (classes == VERB)) | (is_last & (classes == NOUN))
         sentences = rows["sentence"].take(texts.index).reset_index(drop=True)
         texts = texts.reset_index(drop=True)
@@ -100,7 +109,7 @@ class Training:
             from sklearn.linear_model import SGDClassifier
 
             tokens, classes = self._examples
-            # Each half sees only the other's counts, so that the model learns how far to trust them in new text.
+            # Each half sees only the other's counts, so the model learns how far to trust them.
             is_early = np.arange(len(classes)) < len(classes) // 2
             early, late = (self._tally(half)[tokens.cased_kinds] for half in (is_early, ~is_early))
             chances = tokens.chances(np.where(is_early[:, None], late, early))
@@ -112,16 +121,16 @@ class Training:
         weights[:, model.classes_[-len(model.coef_) :]] = model.coef_.T
         return pd.DataFrame(weights, columns=CLASSES)
 
-    def _cohesion(self, terms: Collection[str]) -> pd.DataFrame:
+    def _cohesion(self) -> pd.DataFrame:
         rows = self._corpus
         forms = rows["text"].str.lower()
         heads = rows["lemma"].where(rows["pos"] == "verb", forms)
         pairs = heads + " " + forms.shift(-1)
         triples = pairs + " " + forms.shift(-2)
-        known = pd.Series(list(terms), dtype="str")
+        known = pd.Series(sorted(self._lexicon.terms), dtype="str")
         together, apart = (
             phrases.value_counts().reindex(known, fill_value=0)
             for phrases in (heads, pd.concat([pairs, triples]))
         )
         is_seen = (together > 0) | (apart > 1)
-        return (together >= apart)[is_seen].rename("coheres").rename_axis("term").reset_index()
+        return (together >= _COHESION * apart)[is_seen].rename("coheres").rename_axis("term").reset_index()

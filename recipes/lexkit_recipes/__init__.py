@@ -7,15 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lexkit_recipes.annotation.table import annotate
+    from lexkit_recipes.annotation.api import annotate, annotate_text
     from lexkit_recipes.chinese.api import build_zh
     from lexkit_recipes.english.api import build_en
     from lexkit_recipes.multird.recipe import import_multird
 
-__all__ = ["annotate", "build_en", "build_zh", "import_multird"]
+__all__ = ["annotate", "annotate_text", "build_en", "build_zh", "import_multird"]
 
 _HOMES = {
-    "annotate": "annotation.table",
+    "annotate": "annotation.api",
+    "annotate_text": "annotation.api",
     "build_en": "english.api",
     "build_zh": "chinese.api",
     "import_multird": "multird.recipe",

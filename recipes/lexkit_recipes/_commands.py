@@ -1,7 +1,9 @@
 """The commands that build datasets, and `annotate`."""
 
+import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +13,8 @@ import lexkit_recipes
 from lexkit.cli import pairs, print_table, table_options
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from lexkit import Dataset
 
 _PATH = click.Path(path_type=Path)
@@ -97,16 +101,42 @@ def import_multird(folder: Path, out: Path | None) -> None:
     metavar="FILE",
     help="Write here, in the format of its ending, and not CSV to the output.",
 )
+@click.option("--text", is_flag=True, help="FILE is running text: give a row for each token.")
+@click.option(
+    "--senses", type=_PATH, metavar="RUN", help="Give only the labels of the sense that this wsd run chooses."
+)
 @table_options
-def annotate(dataset: Path, file: Path, out: Path | None, **options: Any) -> None:
-    """Add a dataset's labels to your own table of words."""
+def annotate(
+    dataset: Path, file: Path, out: Path | None, text: bool, senses: Path | None, **options: Any
+) -> None:
+    """Add a dataset's labels to your own table of words, or to running text."""
     from lexkit.files import write_table
+    from lexkit_recipes.annotation.api import check_out
 
-    table = lexkit_recipes.annotate(dataset, file, out, **options)
+    if senses and not text:
+        raise click.UsageError("--senses needs running text. Add --text.")
+    if out:
+        check_out(out, file)
+    if text:
+        write_table(_passages(dataset, file, senses, options["encoding"]), out or sys.stdout)
+    else:
+        write_table(lexkit_recipes.annotate(dataset, file, **options), out or sys.stdout)
     if out:
         click.echo(f"Wrote {out}")
-    else:
-        write_table(table, sys.stdout)
+
+
+def _passages(folder: Path, file: Path, run: Path | None, encoding: str | None) -> "Iterator[pd.DataFrame]":
+    from lexkit import Language, load
+    from lexkit.files import read_text
+
+    dataset = load(folder)
+    source, name = (sys.stdin.buffer, "Standard input") if file == Path("-") else (file, None)
+    text = read_text(source, Language.of(dataset.language), name, encoding=encoding)
+    # By name, as `lexkit` loads its commands: the recipes need no model to be installed.
+    senses = import_module("lexkit_model.senses").Disambiguator(run) if run else None
+    passages = lexkit_recipes.annotate_text(dataset, text, senses=senses)
+    gc.freeze()  # or the collector would go through the loaded tables again and again
+    return passages
 
 
 def _report(dataset: "Dataset") -> None:

@@ -37,7 +37,7 @@ class Corpus:
     @classmethod
     def of(cls, inventory: Inventory, others: Iterable[str] = ()) -> Self:
         """A synset's text is its words, its gloss and its examples. Function words are left out."""
-        synsets, numbers = inventory.synsets, dict[str, int]()
+        synsets, lemmatizer, numbers = inventory.synsets, inventory.lemmatizer, dict[str, int]()
         texts = (
             synsets["gloss"]
             + " "
@@ -49,9 +49,9 @@ class Corpus:
         @cache
         def number(form: str) -> int:
             lemmas = [
-                (inventory.frequency(lemma, pos), lemma)
+                (lemmatizer.frequency(lemma, pos), lemma)
                 for pos in POS
-                if (lemma := inventory.lemma(form, pos))
+                if (lemma := lemmatizer.lemma(form, pos))
             ]
             return numbers.setdefault(max(lemmas)[1] if lemmas else form, len(numbers))
 

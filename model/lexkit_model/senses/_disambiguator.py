@@ -4,22 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from lexkit import InputError
 from lexkit.store import StrPath
-from lexkit_model.senses._document import Document, Method, Word
+from lexkit_model.senses._document import Method, choose_senses
 from lexkit_model.senses._encoded_synsets import unit
 from lexkit_model.senses._inventory import ENGLISH, POS
 from lexkit_model.senses._methods import check_method, method_of
 from lexkit_model.senses._run import Run
-from lexkit_model.senses._tagger import Token
 
 MAX_TEXT = 10_000_000
-_SENTENCES = 200  # are disambiguated together
 _LETTERS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 
@@ -62,11 +60,11 @@ class Disambiguator:
         """Return the content words and multiword expressions of a text, in order, each with its sense."""
         if len(text) > MAX_TEXT:
             raise InputError(f"The text has {len(text):,} characters. Give at most {MAX_TEXT:,} at a time.")
-        if re.search("[\ud800-\udfff]", text):
-            raise InputError("The text is not valid Unicode. Check the encoding of your terminal or file.")
-        method, sentences = self._method, self._run.tagger.sentences(text)
-        passages = iter(lambda: list(islice(sentences, _SENTENCES)), [])
-        return [tag for passage in passages for tag in self._tags(text, passage, method)]
+        return [tag for tokens in self._run.analyzer.analyze(text) for tag in self._tags(tokens)]
+
+    def choose(self, tokens: pd.DataFrame) -> list[str | None]:
+        """Return the sense key, if any, of each row of a table that `lexkit.text.Analyzer` gave."""
+        return [sense_id for sense_id, *_ in self._chosen(tokens)]
 
     def similar(self, sense: str, k: int = 10) -> list[Neighbour]:
         """Return the `k` synsets whose wmfvec is nearest to a sense's, by cosine.
@@ -99,25 +97,16 @@ class Disambiguator:
         order = np.argsort(-self._inventory.counts, kind="stable")
         return order[np.unique(self._inventory.synset_of[order], return_index=True)[1]]
 
-    def _tags(self, text: str, sentences: list[list[Token]], method: Method) -> Iterator[Tag]:
-        content = [
-            (
-                token,
-                token.pos,
-                Word(number, position, token.lemma, self._inventory.senses_of(token.lemma, token.pos)),
-            )
-            for number, sentence in enumerate(sentences)
-            for position, token in enumerate(sentence)
-            if token.pos
-        ]
-        forms = [[text[token.start : token.end] for token in sentence] for sentence in sentences]
-        chosen = iter(
-            self._about(Document(forms, [word for *_, word in content if word.senses]).choose(method))
-        )
-        for (start, end, lemma, _), pos, word in content:
-            yield Tag(
-                text[start:end], start, end, lemma, pos, *(next(chosen) if word.senses else (None,) * 4)
-            )
+    def _tags(self, tokens: pd.DataFrame) -> Iterator[Tag]:
+        columns = [tokens[name].tolist() for name in ("text", "start", "end", "lemma", "pos")]
+        for about, text, start, end, lemma, pos in zip(self._chosen(tokens), *columns, strict=True):
+            if pos:
+                yield Tag(text, start, end, lemma, pos, *about)
+
+    def _chosen(self, tokens: pd.DataFrame) -> list[tuple[str | None, ...]]:
+        senses = choose_senses(tokens, self._inventory, self._method).tolist()
+        about = iter(self._about([sense for sense in senses if sense >= 0]))
+        return [next(about) if sense >= 0 else (None,) * 4 for sense in senses]
 
     def _about(self, senses: list[int]) -> list[tuple[str, str, str, str]]:
         """Return the key, synset, lexname and gloss of each sense."""
@@ -140,7 +129,7 @@ class Disambiguator:
             senses = senses or [
                 sense
                 for pos in POS
-                for sense in inventory.senses_of(inventory.lemma(word, pos) or "", pos)[:1]
+                for sense in inventory.senses_of(inventory.lemmatizer.lemma(word, pos) or "", pos)[:1]
             ]
         if not senses:
             raise InputError(

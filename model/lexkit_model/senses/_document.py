@@ -12,6 +12,8 @@ import pandas as pd
 from lexkit_model.senses._corpus import FUNCTION_WORDS
 from lexkit_model.senses._inventory import Inventory
 
+_SENTENCES = 200  # of raw text are disambiguated together
+
 
 class Word(NamedTuple):
     sentence: int
@@ -56,20 +58,33 @@ class Document:
 Method = Callable[[Document], np.ndarray]
 
 
+def choose_senses(tokens: pd.DataFrame, inventory: Inventory, method: Method) -> np.ndarray:
+    """Return the sense of each row of a table from `Analyzer.analyze`, or -1 where it has none."""
+    chosen = np.full(len(tokens), -1)
+    for _, rows in tokens.reset_index(drop=True).groupby(tokens["sentence"].to_numpy() // _SENTENCES):
+        document, places = _document(rows, rows["pos"] != "", inventory)
+        chosen[places] = document.choose(method)
+    return chosen
+
+
 def documents(rows: pd.DataFrame, inventory: Inventory) -> Iterator[tuple[Document, pd.Index]]:
     """Yield each document of one corpus of `tagged_text`, and the rows that its words came from."""
     for _, tokens in rows.groupby("document", sort=False):
-        tokens = tokens.assign(sentence=pd.factorize(tokens["sentence"])[0])
         content = tokens["instance"].notna() | (tokens["pos"].notna() & ~tokens["lemma"].isin(FUNCTION_WORDS))
-        words = {
-            row: Word(sentence, position, lemma, senses)
-            for row, sentence, position, lemma, pos in tokens.loc[
-                content, ["sentence", "position", "lemma", "pos"]
-            ].itertuples()
-            if (senses := inventory.senses_of(lemma, pos))
-        }
-        sentences = np.split(tokens["text"].to_numpy(), np.flatnonzero(np.diff(tokens["sentence"])) + 1)
-        yield (
-            Document([forms.tolist() for forms in sentences], list(words.values())),
-            pd.Index(list(words), dtype=int),
-        )
+        yield _document(tokens, content, inventory)
+
+
+def _document(tokens: pd.DataFrame, content: pd.Series, inventory: Inventory) -> tuple[Document, pd.Index]:
+    tokens = tokens.assign(sentence=pd.factorize(tokens["sentence"])[0])
+    tokens = tokens.assign(position=tokens.groupby("sentence").cumcount())
+    words = {
+        row: Word(sentence, position, lemma, senses)
+        for row, sentence, position, lemma, pos in tokens.loc[
+            content, ["sentence", "position", "lemma", "pos"]
+        ].itertuples()
+        if (senses := inventory.senses_of(lemma, pos))
+    }
+    sentences = np.split(tokens["text"].to_numpy(), np.flatnonzero(np.diff(tokens["sentence"])) + 1)
+    return Document([forms.tolist() for forms in sentences], list(words.values())), pd.Index(
+        list(words), dtype=int
+    )

@@ -12,6 +12,7 @@ from lexkit_model.senses._document import documents
 from lexkit_model.senses._inventory import POS
 from lexkit_model.senses._methods import FROM_SEMCOR, available, method_of
 from lexkit_model.senses._paper import paper_figures
+from lexkit_model.senses._raw_text import RawText
 from lexkit_model.senses._run import KEYS, REPORT, Run
 
 _TEST_SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
@@ -32,15 +33,25 @@ def evaluate(
     known = _known(answers["senses"], loaded)
     answers, sense_ids = answers[known], loaded.inventory.senses["sense_id"].to_numpy()
     texts = [pair for _, rows in text.groupby("corpus") for pair in documents(rows, loaded.inventory)]
+    # The tagger has learnt from SemCor, so only the test sets are read as raw text.
+    raw_text, raw_answers = (
+        RawText(text[text["corpus"] != "semcor"], loaded),
+        answers[answers["corpus"] != "semcor"],
+    )
     for name, method in scorers.items():
         with stage(name):
             answers[name] = pd.concat(
                 [pd.Series(sense_ids[document.choose(method)], rows) for document, rows in texts]
             )
+            raw_answers = raw_answers.assign(**{name: raw_text.answers(method).reindex(raw_answers.index)})
     sets = _sets(answers)
     report: Json = {
         "sets": {
             title: {name: _scores(rows, name, title) for name in scorers} for title, rows in sets.items()
+        },
+        "raw_text": {
+            title: {name: _scores(rows, name, title) for name in scorers}
+            for title, rows in _sets(raw_answers).items()
         },
         "paper": {title: figures for title in sets if (figures := paper_figures(title))},
         "unresolved": int((~known).sum()),

@@ -8,19 +8,11 @@ import pandas as pd
 from scipy import sparse
 
 from lexkit import Language
+from lexkit.text import Lemmatizer
 
 ENGLISH = Language.of("en")
 TABLES = ("senses", "synsets", "relations", "inflections")
 POS = ("noun", "verb", "adj", "adv")
-
-# The rules of detachment of morphy(7WN), as ending:replacement.
-_RULES = {
-    "noun": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
-    "verb": "s: ies:y es:e es: ed:e ed: ing:e ing:",
-    "adj": "er: est: er:e est:e",
-    "adv": "",
-}
-_ENDINGS = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _RULES.items()}
 
 
 class Inventory:
@@ -35,26 +27,13 @@ class Inventory:
         ends = [*entries.index[1:].tolist(), len(self.senses)]
         keys = zip(entries["word"].tolist(), entries["pos"].tolist(), strict=True)
         self._senses = dict(zip(keys, map(range, entries.index.tolist(), ends), strict=True))
-        self._irregular: dict[tuple[str, str], list[str]] = {}
-        for form, pos, lemma in table("inflections").itertuples(index=False):
-            self._irregular.setdefault((form, pos), []).append(lemma)
 
     def senses_of(self, lemma: str, pos: str) -> range:
         return self._senses.get((lemma, pos), range(0))
 
-    def frequency(self, lemma: str, pos: str) -> int:
-        senses = self.senses_of(lemma, pos)
-        return len(senses) + int(self.counts[senses.start : senses.stop].sum())
-
     def stems(self, form: str, pos: str) -> list[str]:
         """Return what a lower-case form might be an inflection of, whether or not WordNet has it."""
-        regular = [form.removesuffix(old) + new for old, new in _ENDINGS[pos] if form.endswith(old)]
-        return [form, *self._irregular.get((form, pos), regular)]
-
-    def lemma(self, form: str, pos: str) -> str | None:
-        """Return the most frequent of the lemmas that a form can have."""
-        lemmas = [stem for stem in self.stems(form, pos) if (stem, pos) in self._senses]
-        return max(lemmas, key=lambda lemma: self.frequency(lemma, pos), default=None)
+        return self.lemmatizer.stems(form, pos)
 
     def links(self, relations: Collection[str] | None = None) -> sparse.csr_array:
         """Return synsets by their neighbours, under these `relations` or all."""
@@ -66,6 +45,10 @@ class Inventory:
         rows = rows[rows["synset"] != rows["target"]].drop_duplicates(["synset", "target"])
         cells = (rows["synset"], rows["target"])
         return sparse.csr_array((np.ones(len(rows), np.float32), cells), (len(self.synsets),) * 2)
+
+    @cached_property
+    def lemmatizer(self) -> Lemmatizer:
+        return Lemmatizer(ENGLISH, senses=self.senses, inflections=self.table("inflections"))
 
     @cached_property
     def synonyms(self) -> list[list[str]]:

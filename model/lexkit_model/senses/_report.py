@@ -12,6 +12,7 @@ from lexkit_model.senses._inventory import POS
 def print_report(report: Json) -> None:
     rows = []
     for title, methods in report["sets"].items():
+        raw = report["raw_text"].get(title)
         for index, (name, ours) in enumerate(methods.items()):
             paper, scores = report["paper"].get(title, {}).get(name, {}), {"all": ours} | ours["pos"]
             f1 = [
@@ -27,12 +28,15 @@ def print_report(report: Json) -> None:
                     f"{ours['precision']:.1f}",
                     f"{ours['recall']:.1f}",
                     *f1,
+                    f"{raw[name]['f1']:.1f}" if raw else "",
                 ]
             )
     print_table(
-        ["Set", "Method", "Precision", "Recall", "F1", "Nouns", "Verbs", "Adjectives", "Adverbs"], rows
+        ["Set", "Method", "Precision", "Recall", "F1", "Nouns", "Verbs", "Adjectives", "Adverbs", "Raw text"],
+        rows,
     )
-    print("\nThe last four columns are F1. The paper's figures are in brackets.", *report["notes"], sep="\n")
+    print("\nThe last five columns are F1. The paper's figures are in brackets.")
+    print("For raw text, lexkit finds the tokens, lemmas and parts of speech.", *report["notes"], sep="\n")
     if "semcor" in report["sets"]:
         print("* This method uses counts drawn from SemCor, so its score there is too high.")
 

@@ -1,6 +1,5 @@
 """A run of sense vectors: a folder that also holds the tables which disambiguation reads."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,12 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from safetensors import SafetensorError
 
-from lexkit import InputError, SourceError
+from lexkit import Dataset, InputError, SourceError
 from lexkit.store import read_manifest
+from lexkit.text import Analyzer
 from lexkit_model.encoder import Encoder, Transformer
 from lexkit_model.senses._inventory import Inventory
 from lexkit_model.senses._settings import Settings
-from lexkit_model.senses._tagger import Tagger
 from lexkit_model.tensors import load_arrays
 
 KIND = "wsd run"
@@ -56,9 +55,11 @@ class Run:
             return Encoder(Transformer.saved(self.path / "encoder"))
 
     @cached_property
-    def tagger(self) -> Tagger:
+    def analyzer(self) -> Analyzer:
+        """The run's copies of its dataset's tables serve as a dataset."""
+        tables = {name: about for name, about in self.manifest["dataset"]["tables"].items() if self.has(name)}
         with self._reading():
-            return Tagger(self.inventory, json.loads((self.path / "tagger.json").read_bytes()))
+            return Analyzer(Dataset(self.path, {"language": self.manifest["language"], "tables": tables}))
 
     def _table(self, name: str) -> pd.DataFrame:
         with self._reading():

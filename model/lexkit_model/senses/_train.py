@@ -12,7 +12,7 @@ from scipy import sparse
 
 from lexkit import Dataset, InputError, load
 from lexkit.progress import say, stage, warn
-from lexkit.store import StrPath, check_replaceable, digests, replacing, write_json, write_manifest
+from lexkit.store import StrPath, check_replaceable, digests, replacing, write_manifest
 from lexkit_model.encoder import Encoder, Transformer
 from lexkit_model.senses._corpus import Corpus, other_definitions
 from lexkit_model.senses._encoded_synsets import encode_synsets
@@ -21,11 +21,10 @@ from lexkit_model.senses._lda import topics_of_lemmas
 from lexkit_model.senses._lesk import lesk_vectors
 from lexkit_model.senses._run import KEYS, KIND, REPORT, VECTORS
 from lexkit_model.senses._settings import Settings
-from lexkit_model.senses._tagger import tagging_counts
 from lexkit_model.senses._wmf import factorize
 from lexkit_model.tensors import save_arrays
 
-_OPTIONAL_TABLES = ("concept_counts", "tagged_text")
+_OPTIONAL_TABLES = ("concept_counts", "tagged_text", "words", "pos")
 
 
 def train(dataset: Dataset | StrPath, out: StrPath, **settings: Any) -> Path:
@@ -47,9 +46,6 @@ def train(dataset: Dataset | StrPath, out: StrPath, **settings: Any) -> Path:
         for name in {*TABLES, *_OPTIONAL_TABLES}.intersection(dataset.tables):
             shutil.copy(dataset.path / f"{name}.parquet", folder)
         objectives = _write_vectors(folder, dataset, inventory, chosen)
-        with stage("Counting parts of speech"):
-            tagged = dataset.table("tagged_text") if "tagged_text" in dataset.tables else None
-            write_json(folder / "tagger.json", tagging_counts(tagged, inventory))
         save_arrays(folder / "best.safetensors", encode_synsets(inventory, encoder))
         encoder.model.save(folder / "encoder")
         manifest = {

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 from dataclasses import replace
@@ -25,6 +26,22 @@ def test_the_scores_are_precision_recall_and_f1(cli, wsd):
     assert (first["precision"], first["recall"], first["f1"]) == pytest.approx((500 / 6, 500 / 7, 1000 / 13))
     assert (first["pos"]["noun"]["n"], first["pos"]["verb"]["f1"]) == (6, 0)
     assert "(60.5)" in cli("wsd", "eval", wsd).stdout
+
+
+def test_raw_text_is_scored_with_our_own_lemmas_and_tags(cli, wsd):
+    report = senses.evaluate(wsd, methods="wmfvec", semcor=True)
+    assert list(report["raw_text"]) == ["senseval2", "senseval3", "combined"]
+    assert report["raw_text"]["senseval2"]["wmfvec"]["f1"] == 100
+    assert report["raw_text"]["combined"]["wmfvec"]["answered"] == 6
+    assert "Raw text" in cli("wsd", "eval", wsd, "--method", "random").stdout
+
+
+def test_annotate_gives_the_senses_that_tag_does(cli, wsd, wordnet):
+    text = "A keyboard and a mouse."
+    printed = cli("annotate", wordnet.path, "-", "--text", "--senses", wsd, input=text).stdout
+    keys = pd.read_csv(io.StringIO(printed))["sense_id"].dropna().tolist()
+    assert keys == [tag.sense_id for tag in senses.Disambiguator(wsd).tag(text)]
+    assert keys[1] == "mouse%mouse.n.02"
 
 
 @pytest.mark.parametrize("method", ["elesk", "ldavec", "wmfvec", "jcn+elesk", "jcn+wmfvec", "best"])
@@ -67,6 +84,7 @@ def test_tag_finds_lemmas_and_expressions_and_says_what_has_no_sense(tagger):
         ("Guinea-pigs", ["guinea pig"]),
         ("The cát isn't", ["cat"]),
         ("İzmir-cat", ["izmir", "cat"]),
+        ("guinea_pigs", ["guinea pig"]),
         ("gutting", ["gut"]),
     ],
 )

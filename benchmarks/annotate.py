@@ -1,0 +1,148 @@
+"""Measure `annotate --text`: python benchmarks/annotate.py data/en [accuracy|dev|speed|scale]...
+
+accuracy  Coverage, lemmas and tags on every tenth document of SemCor, which this tagger does not learn from,
+          and on the test sets of disambiguation. `dev` takes another tenth, for choosing settings.
+speed     The whole command, beside a program with nltk's tokenise, tag, lemmatise and look-up loop. Its
+          perceptron learns from a little of SemCor, and so has fewer weights to add than nltk's own.
+scale     Processor time and peak memory for one and for ten million characters.
+"""
+
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from nltk.tag import PerceptronTagger
+
+import lexkit
+from lexkit.sources import fetch
+from lexkit_model.senses._raw_text import written_out
+from lexkit_recipes import annotate
+
+NLTK_LOOP = """
+import pickle, sys, time, warnings
+import nltk
+from nltk.corpus import wordnet
+
+warnings.simplefilter("ignore")
+nltk.data.path.insert(0, sys.argv[1])
+tagger = pickle.load(open(f"{sys.argv[1]}/tagger.pickle", "rb"))
+text = open(f"{sys.argv[1]}/text.txt", encoding="utf-8").read()
+lemmatize, letters = nltk.WordNetLemmatizer().lemmatize, {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
+lemmatize("mice")
+start = time.process_time()
+for sentence in nltk.PunktSentenceTokenizer().tokenize(text):
+    for word, tag in tagger.tag(nltk.word_tokenize(sentence, preserve_line=True)):
+        pos = letters.get(tag[:2])
+        lemma = lemmatize(word.lower(), pos) if pos else word
+        print(word, lemma, tag, {synset.lexname() for synset in wordnet.synsets(lemma, pos)} if pos else "")
+print(f"nltk's loop alone: {time.process_time() - start:.1f} s", file=sys.stderr)
+"""
+
+
+def documents(rows):
+    return [tokens for _, tokens in rows.groupby(["corpus", "document"])]
+
+
+def without(held_out, folder):
+    """Return a copy of the dataset whose tagger cannot learn from some documents."""
+    folder.mkdir()
+    for file in dataset.path.iterdir():
+        if file.name != "tagged_text.parquet":
+            (folder / file.name).symlink_to(file.resolve())
+    tagged[~tagged["document"].isin(held_out)].to_parquet(folder / "tagged_text.parquet", index=False)
+    return lexkit.load(folder)
+
+
+def beside_gold(trained, gold, change):
+    """Return each content word that has a sense, beside our row that holds its first character."""
+    text, starts = written_out(gold)
+    ours = annotate(trained, change(text))
+    ours = ours.take(np.searchsorted(ours["end"], starts, "right").clip(max=len(ours) - 1))
+    pairs = gold.join(ours.set_axis(gold.index).add_suffix("_ours"))
+    # SemCor gives a name the lemma "person", "group" or "location".
+    return pairs[pairs["instance"].notna() & (pairs["tag"] != "NNP")]
+
+
+def report(name, trained, rows, change=str):
+    pairs = pd.concat([beside_gold(trained, gold, change) for gold in documents(rows)])
+    is_alike = pairs["text"].str.lower() == pairs["text_ours"].str.lower()
+    shares = {
+        "lexname": pairs["lexnames_ours"] != "",
+        "sememes": pairs["sememes_ours"] != "",
+        "sememes with its own tag": pairs["sememes_from_ours"] == "tag",
+        "same span": is_alike,
+        "lemma": pairs["lemma"] == pairs["lemma_ours"],
+        "lemma of those": (pairs["lemma"] == pairs["lemma_ours"])[is_alike],
+        "tag": pairs["pos"] == pairs["tag_ours"],
+    }
+    print(
+        f"{name}, {len(pairs):,} words:", ", ".join(f"{key} {own.mean():.1%}" for key, own in shares.items())
+    )
+    return pairs
+
+
+def accuracy(tenth):
+    # In the other documents only verbs have senses.
+    with_nouns = semcor.loc[(semcor["pos"] == "adj"), "document"].value_counts().sort_index()
+    held_out = with_nouns.index[with_nouns > 20][tenth::10]
+    trained, rows = without(held_out, scratch / f"without-{tenth}"), semcor[semcor["document"].isin(held_out)]
+    report("SemCor", trained, rows)
+    report("SemCor in lower case", trained, rows, str.lower)
+    if not tenth:
+        report("The test sets", trained, tagged[tagged["corpus"] != "semcor"])
+
+
+def cost(command):
+    """Return a command's processor seconds and peak megabytes."""
+    child = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+
+
+def ours_on(characters):
+    text = "\n\n".join(written_out(gold)[0] for gold in documents(semcor))
+    (scratch / "text.txt").write_text((text * (1 + characters // len(text)))[:characters], "utf-8")
+    return cost(["-m", "lexkit", "annotate", dataset.path, scratch / "text.txt", "--text"])
+
+
+def prepare_nltk():
+    shutil.copytree(fetch("wordnet"), scratch / "corpora/wordnet")
+    pairs = list(zip(semcor["text"].tolist(), semcor["tag"].tolist(), strict=True))
+    sentences = [pairs[start:end] for start, end in pairwise(np.flatnonzero(semcor["position"] == 0))]
+    tagger = PerceptronTagger(load=False)
+    tagger.train(sentences[::20], nr_iter=1)
+    tagger._sentences = []
+    tagger._make_tagdict(sentences)  # the words that skip the perceptron, from all of SemCor
+    tagger._sentences = None
+    (scratch / "tagger.pickle").write_bytes(pickle.dumps(tagger))
+
+
+def speed():
+    prepare_nltk()
+    annotate(dataset, "The tagger is trained only once.")
+    ours, theirs = ours_on(10**6)[0], cost(["-c", NLTK_LOOP, scratch])[0]
+    print(f"A million characters: {ours:.1f} s, nltk {theirs:.1f} s, {theirs / ours:.1f} times as fast")
+
+
+def scale():
+    annotate(dataset, "The tagger is trained only once.")
+    (small, _), (large, memory) = ours_on(10**6), ours_on(10**7)
+    print(f"Ten million characters: {large:.1f} s, {large / small:.1f} times one million's, {memory:,.0f} MB")
+
+
+PARTS = {"accuracy": lambda: accuracy(0), "dev": lambda: accuracy(5), "speed": speed, "scale": scale}
+dataset = lexkit.load(sys.argv[1])
+tagged = dataset.table("tagged_text")
+semcor = tagged[tagged["corpus"] == "semcor"]
+with tempfile.TemporaryDirectory() as temporary:
+    scratch = Path(temporary)
+    for part in sys.argv[2:] or ["accuracy", "speed", "scale"]:
+        PARTS[part]()

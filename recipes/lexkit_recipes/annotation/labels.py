@@ -1,0 +1,117 @@
+"""The labels of a word with a part of speech, or of one of its senses."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from lexkit import Dataset, InputError, Language
+from lexkit.files import MAX_WORD
+from lexkit_recipes.morphology.segmenter import MODEL_FILE, Segmenter
+
+_SEPARATOR = "; "
+_CACHED_WORDS = 1 << 17
+_FORMAL = ("pos", "morphemes")  # every other table says something of a word's meaning
+# Cilin's main classes go by part of speech: things, qualities, acts and states, and auxiliary words.
+_CILIN_CLASSES = {"noun": "ABCD", "adj": "E", "verb": "FGHIJ", "num": "D", "classifier": "D"}
+_CILIN_CLASSES |= dict.fromkeys(["adv", "prep", "conj", "particle", "interj", "onomatopoeia"], "K")
+
+Cells = list[list[str]]
+Tags = tuple[str, ...] | None  # None stands for every part of speech
+
+
+class _ByWord:
+    """Some columns of a table whose rows are in the order of their words."""
+
+    def __init__(self, dataset: Dataset, name: str, columns: list[str]) -> None:
+        rows = dataset.table(name, ["word_id", *columns])
+        word_ids = np.arange(dataset.manifest["tables"]["words"]["rows"] + 1)
+        self._starts = np.searchsorted(rows["word_id"], word_ids)
+        self._cells = np.empty((len(rows), len(columns)), object)
+        for place, column in enumerate(columns):
+            codes, values = pd.factorize(rows[column])
+            self._cells[:, place] = np.array([*values.tolist(), None], object)[codes]
+
+    def __getitem__(self, word_id: int) -> Cells:
+        cells: Cells = self._cells[self._starts[word_id] : self._starts[word_id + 1]].tolist()
+        return cells
+
+
+class Labels:
+    """A dataset's label tables, held for quick answers. A word's labels in a table are joined by "; "."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset, self._language = dataset, Language.of(dataset.language)
+        self.names, self.has_senses = dataset.label_tables, dataset.has("senses")
+        words = dataset.table("words", ["word", "zipf"])
+        self._ids = dict(zip(words["word"].tolist(), range(len(words)), strict=True))
+        self._zipf = words["zipf"].astype(float).round(2).to_numpy()
+        self._tables = {
+            name: _ByWord(dataset, name, ["label", "sense_id"] if name == "sememes" else ["label"])
+            for name in self.names
+        }
+        self._senses = _ByWord(dataset, "senses", ["sense_id", "pos", "lexname"]) if self.has_senses else None
+        self._cilin_classes = {self._language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
+        self.of = lru_cache(_CACHED_WORDS)(self._of)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._ids
+
+    def zipf(self, word: str) -> float:
+        return float(self._zipf[self._ids[word]]) if word in self._ids else np.nan
+
+    def tags_of(self, tag: str, pos: str) -> Tags:
+        """Return the parts of speech whose labels a token has. The auxiliary "can" puts nothing in tins."""
+        if not tag:
+            return None
+        is_auxiliary = not pos and tag == self._language.tag("verb")
+        return () if is_auxiliary else (pos or tag,)
+
+    def has_meaning(self, word: str, tags: Tags) -> bool:
+        return any(labels for name, labels in self.of(word, tags).items() if name not in _FORMAL)
+
+    def _of(self, word: str, tags: Tags, sense_id: str | None = None) -> dict[str, str]:
+        """Return each table's labels. A label that is tied to no sense or part of speech always holds."""
+        if (word_id := self._ids.get(word)) is None:
+            return {name: self._new_morphemes(word) if name == "morphemes" else "" for name in self.names}
+        return {
+            name: _SEPARATOR.join(self._labels(name, table[word_id], word_id, tags, sense_id))
+            for name, table in self._tables.items()
+        }
+
+    def _labels(
+        self, name: str, rows: Cells, word_id: int, tags: Tags, sense_id: str | None
+    ) -> Iterable[str]:
+        labels = [row[0] for row in rows]
+        if name == "morphemes":
+            return [label for label in labels if label != " "]
+        if rows and name == "sememes" and self._senses and tags is not None:
+            senses = self._senses[word_id]
+            others = {own for own, pos, _ in senses if (own != sense_id if sense_id else pos not in tags)}
+            labels = [label for label, sense in rows if sense not in others]
+        elif name == "lexnames" and self._senses and sense_id:
+            labels = [lexname for own, _, lexname in self._senses[word_id] if own == sense_id]
+        elif name in ("lexnames", "pos") and tags is not None:
+            labels = [label for label in labels if label.partition(".")[0] in tags]
+        elif name == "categories":
+            classes = "".join(self._cilin_classes.get(tag, "") for tag in tags or ())
+            labels = [label for label in labels if label[0] in classes] or labels
+        return dict.fromkeys(labels)
+
+    def _new_morphemes(self, word: str) -> str:
+        if len(word) > MAX_WORD or not self._segment:
+            return ""
+        return _SEPARATOR.join(" ".join(self._segment(word)).split())
+
+    @cached_property
+    def _segment(self) -> Callable[[str], list[str]] | None:
+        if self._language.character_morphemes:
+            return list
+        if MODEL_FILE not in self._dataset.manifest["files"]:
+            return None
+        file = self._dataset.path / MODEL_FILE
+        try:
+            return Segmenter.from_json(file.read_text(encoding="utf-8")).segment
+        except (OSError, ValueError, TypeError, KeyError):
+            raise InputError(f"{file} is missing or damaged; build the dataset again.") from None

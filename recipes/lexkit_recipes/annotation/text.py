@@ -1,0 +1,71 @@
+"""Labels for running text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from lexkit.progress import say
+from lexkit.text import Analyzer
+from lexkit_recipes.annotation.columns import free_name
+from lexkit_recipes.annotation.labels import Labels
+
+_REPORT_EVERY = 1_000_000  # characters
+
+
+class SenseChooser(Protocol):
+    """`lexkit_model.senses.Disambiguator` is one."""
+
+    def choose(self, tokens: pd.DataFrame) -> Sequence[str | None]:
+        """Return the `sense_id`, if any, of each row of a table that `lexkit.text.Analyzer` gave."""
+
+
+def labelled_passages(
+    text: str, analyzer: Analyzer, labels: Labels, senses: SenseChooser | None
+) -> Iterator[pd.DataFrame]:
+    reported = 0
+    for tokens in analyzer.analyze(text):
+        yield _labelled(tokens, analyzer, labels, senses)
+        if len(tokens) and (done := tokens["end"].iat[-1]) >= reported + _REPORT_EVERY:
+            say(f"Annotated {done:,} of {len(text):,} characters.")
+            reported += _REPORT_EVERY
+
+
+def _labelled(
+    tokens: pd.DataFrame, analyzer: Analyzer, labels: Labels, senses: SenseChooser | None
+) -> pd.DataFrame:
+    table = tokens[["start", "end", "text", "lemma", "tag"]].copy()
+    sense_ids = [sense_id or "" for sense_id in senses.choose(tokens)] if senses else [""] * len(tokens)
+    if senses:
+        table["sense_id"] = pd.Series(sense_ids, dtype="str")
+    columns = [tokens[name].tolist() for name in ("lemma", "tag", "pos")]
+    numbers: dict[tuple[str, str, str, str], int] = {}
+    places = np.array(
+        [numbers.setdefault(key, len(numbers)) for key in zip(*columns, sense_ids, strict=True)], int
+    )
+    found = [
+        labels.of(lemma, labels.tags_of(tag, pos), sense_id) if lemma in labels or lemma.isalpha() else {}
+        for lemma, tag, pos, sense_id in numbers
+    ]
+    table["zipf"] = np.array([labels.zipf(lemma) for lemma, *_ in numbers], float)[places]
+    cells = {name: [own.get(name, "") for own in found] for name in labels.names}
+    if "sememes" in cells and labels.has_senses and not senses:
+        filled = [
+            (own, "tag") if own else _nearest_sememes(lemma, pos, analyzer, labels)
+            for own, (lemma, _, pos, _) in zip(cells["sememes"], numbers, strict=True)
+        ]
+        cells |= {"sememes": [own for own, _ in filled], "sememes_from": [source for _, source in filled]}
+    for name, values in cells.items():
+        table[free_name(name, table.columns)] = pd.array(values, dtype="str").take(places)
+    return table
+
+
+def _nearest_sememes(lemma: str, pos: str, analyzer: Analyzer, labels: Labels) -> tuple[str, str]:
+    """HowNet defines only a third of WordNet's synsets. Return some sememes of a content word, and whose."""
+    if pos and lemma in labels and (sememes := labels.of(lemma, None)["sememes"]):
+        return sememes, "lemma"
+    head = pos and " " in lemma and analyzer.head(lemma, pos)
+    if head and (sememes := labels.of(head, (pos,))["sememes"]):
+        return sememes, "head"
+    return "", ""
