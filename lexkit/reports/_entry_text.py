@@ -15,8 +15,8 @@ def as_text(entry: Json) -> str:
 
 
 def _word(entry: Json) -> Iterator[str]:
-    lemmas = _listed(f"{row['lemma']} ({row['pos']})" for row in entry["lemmas"])
-    if lemmas:
+    readings = groupby(entry["lemmas"], lambda row: row["lemma"])
+    if lemmas := _listed(f"{lemma} ({_listed(row['pos'] for row in rows)})" for lemma, rows in readings):
         yield f"{entry['form']} is a form of {lemmas}"
     facts = [f"zipf {entry['zipf']:.2f}", entry["benchmark"] and "benchmark word"]
     yield f"{entry['word']}  ({_listed([*facts, entry['split'] and entry['split'] + ' split'])})"
