@@ -73,4 +73,5 @@ def _spelling(code: str) -> Callable[[str], str]:
             from wordfreq.chinese import simplify_chinese
 
         return simplify_chinese
-    return lambda word: word if word.isascii() else preprocess_text(word, code)
+    # It takes a code as well as the object that its annotation names.
+    return lambda word: word if word.isascii() else preprocess_text(word, code)  # type: ignore[arg-type]

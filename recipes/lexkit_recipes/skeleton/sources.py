@@ -64,9 +64,9 @@ class Sources:
         self._lack(name, "not available", fix)
         return None
 
-    def folders(self, names: Iterable[str]) -> dict[str, Path]:
+    def folders(self, names: Iterable[str], *, stops: bool = True) -> dict[str, Path]:
         """Return the folder of each of these optional sources that is there."""
-        return {name: folder for name in names if (folder := self.get(name))}
+        return {name: folder for name in names if (folder := self.get(name, stops=stops))}
 
     def read(self, name: str, reader: Callable[[*_Args], pd.DataFrame], *args: *_Args) -> pd.DataFrame:
         """Return the rows of a source that has been fetched, with `source`. They are cached by its digest."""
