@@ -13,6 +13,7 @@ from lexkit.cli import print_table
 from lexkit.sources import fetch
 from lexkit_recipes.morphology.gold import boundary_score, gold_split, split_of
 from lexkit_recipes.morphology.segmenter import MODEL_FILE, Segmenter
+from lexkit_recipes.morphology.tables import morpheme_tables
 from lexkit_recipes.readers.roots import Morpheme, read_roots
 from lexkit_recipes.readers.segmentations import (
     read_morpho_challenge,
@@ -42,11 +43,16 @@ def main(dataset: Path) -> None:
     rows = []
     for name, gold in sets.items():
         held_out = {word: gold[word] for word in gold.keys() - segmenter.annotations}
-        score = boundary_score(segmenter.segment, held_out)
+        score = boundary_score(_segmented(segmenter, list(held_out)).__getitem__, held_out)
         rows.append((name, len(held_out), *(f"{value:.3f}" for value in astuple(score))))
     print_table(["gold", "words", "precision", "recall", "F1"], rows, right=range(1, 5))
     rows = [(kind, *_found(segmenter, roots, kind)) for kind in ("prefix", "root")]
     print_table(["ecdict-roots test", "examples", "in morphemes", "in morphology"], rows, right=range(1, 4))
+
+
+def _segmented(segmenter: Segmenter, words: list[str]) -> dict[str, list[str]]:
+    morphemes, _ = morpheme_tables(words, segmenter)
+    return morphemes.groupby("word")["label"].agg(list).to_dict()
 
 
 def _found(segmenter: Segmenter, roots: list[Morpheme], kind: str) -> tuple[int, str, str]:
