@@ -1,7 +1,5 @@
 """The kind and the canonical form of each piece of a word."""
 
-import re
-
 from lexkit_recipes.morphology.classical import Morph, read_latin_prefix, read_stem
 from lexkit_recipes.morphology.inventory import Inventory
 from lexkit_recipes.morphology.lexicon import (
@@ -15,7 +13,8 @@ from lexkit_recipes.morphology.lexicon import (
 
 _PLAIN_ENDINGS = {"es": "s", "d": "ed", "n": "en", "st": "est", "r": "er"}
 _EVERYDAY = 4.0  # Zipf: `photo` and `radio` are better known than their roots
-_CHANGED_SUFFIXES = (("i$", "y"), ("bil?$", "ble"), ("ab$", "able"), (r"(.)\1$", r"\1"))
+_CHANGED_SUFFIXES = (("i", "y"), ("bi", "ble"), ("bil", "ble"), ("ab", "able"), ("ll", "l"), ("pp", "p"))
+_NO_HINTS = frozenset[str]()
 _LINKS = ("o", "i")
 
 
@@ -23,7 +22,7 @@ def analyse(pieces: list[str], inventory: Inventory, lexicon: Lexicon) -> list[M
     """Return the morphs of a run of letters that has been cut into `pieces`. A stem may be cut further."""
     word, pieces = "".join(pieces), _attach_links(pieces)
     classes = lexicon.get(word, UNKNOWN)[1]
-    morphs = list[Morph]()
+    morphs: list[Morph] = []
     for index, (piece, kind) in enumerate(
         zip(pieces, _kinds(pieces, classes, inventory, lexicon), strict=True)
     ):
@@ -32,7 +31,7 @@ def analyse(pieces: list[str], inventory: Inventory, lexicon: Lexicon) -> list[M
             stem = restore(piece, following, lexicon) or piece
             follows_root = bool(morphs) and morphs[-1].kind == "root" and morphs[-1].surface.endswith(_LINKS)
             stem_classes = NAME if NAME in classes else lexicon.get(stem, UNKNOWN)[1]
-            hints = frozenset[str]().union(*(inventory.examples.get(each, ()) for each in (stem, word)))
+            hints = inventory.examples.get(stem, _NO_HINTS) | inventory.examples.get(word, _NO_HINTS)
             reading = read_stem(stem, hints, inventory, stem_classes, follows_root)
             if not reading and NAME not in stem_classes:
                 reading = read_latin_prefix(stem, stem_classes, piece + following)
@@ -60,10 +59,12 @@ def _attach_links(pieces: list[str]) -> list[str]:
 
 def _kinds(pieces: list[str], classes: str, inventory: Inventory, lexicon: Lexicon) -> list[str]:
     """Take affixes from both ends, and leave a root."""
+    if len(pieces) == 1:
+        return ["root"]
     kinds, first, last = ["root"] * len(pieces), 0, len(pieces) - 1
     ending = _PLAIN_ENDINGS.get(pieces[-1], pieces[-1])
     is_irregular = (ending == "er" and COMPARED in classes) or (ending == "en" and INFLECTED in classes)
-    if last and (ending in inventory.inflections or is_irregular):
+    if ending in inventory.inflections or is_irregular:
         kinds[last] = "inflection"
         last -= 1
 
@@ -90,7 +91,10 @@ def _suffix(piece: str, following: str, inventory: Inventory) -> str | None:
     """Return the suffix that a piece stands for, whose end may have changed before the next."""
     forms = [_PLAIN_ENDINGS.get(piece, piece)]
     if following:
-        forms += [piece + "e", *(re.sub(old, new, piece) for old, new in _CHANGED_SUFFIXES)]
+        forms += [
+            piece + "e",
+            *(piece.removesuffix(old) + new for old, new in _CHANGED_SUFFIXES if piece.endswith(old)),
+        ]
         forms.sort(key=lambda form: form != "y")  # `i` is `y` rather than `ie`
     return next((form for form in forms if form in inventory.suffixes or form in inventory.inflections), None)
 
@@ -105,15 +109,15 @@ def _tidy(morph: Morph, inventory: Inventory, lexicon: Lexicon) -> Morph:
     )
     if is_linked and lexicon.get(form, UNKNOWN)[0] < _EVERYDAY:
         form = form[:-1]
-    return morph._replace(canonical=form)
+    return Morph(morph.surface, form, morph.kind)
 
 
 def _spell(piece: str, morphs: list[Morph]) -> list[Morph]:
     """Share out the letters of a piece among the morphs of its stem, whose end may be spelt otherwise."""
-    spelt = list[Morph]()
+    spelt: list[Morph] = []
     for morph in morphs:
         if piece:
             surface = piece if morph is morphs[-1] else piece[: len(morph.surface)]
-            spelt.append(morph._replace(surface=surface))
+            spelt.append(Morph(surface, morph.canonical, morph.kind))
             piece = piece[len(surface) :]
     return spelt

@@ -36,7 +36,8 @@ def read_stem(
     stem: str, hints: frozenset[str], inventory: Inventory, classes: str, follows_root: bool
 ) -> _Reading:
     """Return the likeliest morphs of a stem, or none. It is a listed example of the `hints`."""
-    best, best_score = _Reading(), 0.0
+    best: _Reading = ()
+    best_score = 0
     for prefixes, rest in _prefixes(stem, hints, inventory):
         for roots, tail in _roots(rest, inventory):
             if (suffixes := _suffixes(tail, inventory)) is None:

@@ -31,7 +31,7 @@ class Cutter:
 
     def cuts(self, tokens: Sequence[str]) -> list[set[int]]:
         """Return the places whose odds pass the threshold, in each run of letters."""
-        found = [set[int]() for _ in tokens]
+        found: list[set[int]] = [set() for _ in tokens]
         for rows, features in _batches(tokens, self._features):
             odds = self._weights[features].sum(axis=-1)
             for row, place in np.argwhere(odds > self._threshold).tolist():

@@ -79,7 +79,7 @@ class Features:
             [joint, cover // 2, is_stem, is_tail, sizes[4]],
         ]
         hashes = [_mix(np.full(head.shape, kind + 1), *parts) for kind, parts in enumerate(kinds)]
-        return (np.stack(hashes, axis=-1) >> np.uint64(64 - FEATURE_BITS)).astype(np.int32)
+        return np.asarray((np.stack(hashes, axis=-1) >> np.uint64(64 - FEATURE_BITS)), np.int32)
 
     def _find(self, texts: Iterable[str]) -> list[int]:
         number_of = self._numbers.get
@@ -102,11 +102,11 @@ class Features:
                 np.where(left[1] == ord("i"), with_y[:, :-1], np.where(before_vowel, with_y[:, 1:], -1)),
             ]
         )
-        return np.choose(self._zipf[stems].argmax(axis=0), stems)
+        return np.asarray(np.choose(self._zipf[stems].argmax(axis=0), stems))
 
     def _standing(self, parts: np.ndarray) -> np.ndarray:
         """Say whether each part is no word, a rare one or a common one."""
-        return np.digitize(self._zipf[parts], [0, _COMMON])
+        return np.asarray(np.digitize(self._zipf[parts], [0, _COMMON]))
 
     def _lead(self, parts: np.ndarray, word: np.ndarray) -> np.ndarray:
         """Return how much commoner than the word each part is, or a code for which of them is unknown."""
@@ -118,7 +118,7 @@ class Features:
         joints = self._joints[spans] << np.arange(spans.shape[1], dtype=np.uint64)[:, None]
         places = np.arange(1, spans.shape[1] - 1, dtype=np.uint64)
         inner = np.bitwise_or.reduce(joints, axis=(1, 2))[:, None]
-        return (inner >> places & 1) + (joints[:, :1, -1] >> places & 1)
+        return np.asarray((inner >> places & 1) + (joints[:, :1, -1] >> places & 1))
 
     def _commonest_cover(self, spans: np.ndarray) -> np.ndarray:
         """Return the frequency of the commonest word of four letters or more that a cut would break."""
@@ -146,7 +146,7 @@ class Features:
             start = size - end
             forward[:, end] = (forward[:, :end] + costs[:, :end, end]).min(axis=1)
             backward[:, start] = (costs[:, start, start + 1 :] + backward[:, start + 1 :]).min(axis=1)
-        return np.digitize((forward + backward - forward[:, -1:])[:, 1:-1], [0.01, 2.01, 5.01])
+        return np.asarray(np.digitize((forward + backward - forward[:, -1:])[:, 1:-1], [0.01, 2.01, 5.01]))
 
 
 def _lengths(spans: np.ndarray) -> np.ndarray:

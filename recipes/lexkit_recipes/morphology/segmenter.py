@@ -76,7 +76,8 @@ class Segmenter:
 
     def _cuts_at_roots(self, morphs: list[Morph], cuts: set[int]) -> set[int]:
         """Gold segmentations leave most classical roots in their stems, so only the plainest come out."""
-        found, start = set[int](), 0
+        found: set[int] = set()
+        start = 0
         for morph in morphs:
             end = start + len(morph.surface)
             is_plain = (

@@ -2,16 +2,27 @@
 
 import pandas as pd
 
+from lexkit_recipes._background import in_background
 from lexkit_recipes.morphology.classical import Morph
 from lexkit_recipes.morphology.segmenter import TOKEN, Segmenter
 
-_CHUNK = 300_000  # words, whose rows are held as Python objects
+_CHUNK = 150_000  # words, whose rows are held as Python objects
+_WORTH_TWO_PROCESSES = 50_000  # words
 
 
 def morpheme_tables(words: list[str], segmenter: Segmenter) -> tuple[pd.DataFrame, pd.DataFrame]:
-    chunks = [_tables(words[start : start + _CHUNK], segmenter) for start in range(0, len(words), _CHUNK)]
+    if len(words) < _WORTH_TWO_PROCESSES:
+        chunks = _chunks(words, segmenter)
+    else:
+        half = len(words) // 2
+        with in_background(_chunks, words[half:], segmenter) as second_half:
+            chunks = _chunks(words[:half], segmenter) + second_half()
     morphemes, morphology = (pd.concat(parts, ignore_index=True) for parts in zip(*chunks, strict=True))
     return morphemes.assign(source="morfessor"), morphology
+
+
+def _chunks(words: list[str], segmenter: Segmenter) -> list[tuple[pd.DataFrame, pd.DataFrame]]:
+    return [_tables(words[start : start + _CHUNK], segmenter) for start in range(0, len(words), _CHUNK)]
 
 
 def _tables(words: list[str], segmenter: Segmenter) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -32,7 +43,8 @@ def _tables(words: list[str], segmenter: Segmenter) -> tuple[pd.DataFrame, pd.Da
 
 def _with_separators(tokens: list[tuple[str, list[Morph]]]) -> list[Morph]:
     """A space or a hyphen has no kind, and so joins the surface before it, or else the first."""
-    joined, leading = list[Morph](), ""
+    joined: list[Morph] = []
+    leading = ""
     for token, morphs in tokens:
         if morphs:
             joined += morphs

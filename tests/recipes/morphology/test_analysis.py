@@ -1,5 +1,6 @@
 """Kinds, canonical forms and classical roots. The roots and words here are model-written."""
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -71,6 +72,14 @@ def test_surfaces_spell_the_word(words):
     for table, column in zip(morpheme_tables(sorted(words), segmenter), ["label", "surface"], strict=True):
         assert table.groupby("word")[column].agg("".join).to_dict() == {word: word for word in words}
         assert all(table[column])
+
+
+def test_two_processes_give_the_tables_of_one(monkeypatch):
+    segmenter = Segmenter({"un": 1, "happi": 1, "ness": 1}, {}, [], UNSUPERVISED, LEXICON, {}, INVENTORY)
+    words = ["biology", "ice cream", "unhappiness"]
+    alone = morpheme_tables(words, segmenter)
+    monkeypatch.setattr("lexkit_recipes.morphology.tables._WORTH_TWO_PROCESSES", 2)
+    assert all(map(pd.DataFrame.equals, alone, morpheme_tables(words, segmenter)))
 
 
 def test_a_root_that_is_also_a_word_says_which_meaning_it_gives():
