@@ -3,6 +3,7 @@
 import click
 
 from lexkit._errors import SourceError
+from lexkit.progress import warn
 
 
 @click.group()
@@ -49,6 +50,9 @@ def fetch_sources(names: tuple[str, ...]) -> None:
         try:
             click.echo(f"{wanted.name}\t{fetch(wanted.name, verify=True)}")
         except SourceError as error:
-            failures.append(str(error))
+            if wanted.sample and not names:  # A mirror need not have these, and no build stops for them.
+                warn(str(error))
+            else:
+                failures.append(str(error))
     if failures:
         raise SourceError("\n".join(failures))

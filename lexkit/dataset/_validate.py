@@ -12,6 +12,7 @@ from lexkit.dataset._columns import is_in, repeats
 from lexkit.dataset._dataset import Dataset, as_dataset
 from lexkit.dataset._schema import MORPH_KINDS, SPLITS, SYNONYM_MARKS, is_built_in, schema_of
 from lexkit.language import Language
+from lexkit.progress import warn
 from lexkit.store import StrPath, file_digest
 from lexkit.store._manifest import MANIFEST
 
@@ -52,7 +53,11 @@ def validate(dataset: Dataset | StrPath) -> list[str]:
             problems += wrong
         else:
             tables[name] = table
-    return problems + content_problems(tables, dataset.language)
+    for problem in content_problems(tables, dataset.language):
+        # Format 1 allowed this, and its datasets stay valid.
+        is_excused = dataset.manifest["format_version"] == 1 and "leak: question" in problem
+        (warn if is_excused else problems.append)(problem)
+    return problems
 
 
 def content_problems(tables: Mapping[str, pa.Table], language: str) -> list[str]:
@@ -197,15 +202,17 @@ def _leaks(tables: Tables, language: Language) -> Problems:
         "queries", "leak: unseen target has a train or dev definition", unseen[is_in(unseen, used)]
     )
 
-    descriptions = queries[queries["test_set"] == "description"]
-    train = definitions[(definitions["split"] == "train") & definitions["word"].isin(descriptions["word"])]
-    trained = {(row.word, *language.tokenize(row.definition)) for row in train.itertuples()}
-    leaked = [
-        row.word for row in descriptions.itertuples() if (row.word, *language.tokenize(row.query)) in trained
-    ]
-    yield from _found(
-        "queries", "leak: description is a training definition of its target", pd.Series(leaked)
-    )
+    train = definitions[definitions["split"] == "train"]
+    for name in ("description", "question"):
+        asked = queries[queries["test_set"] == name]
+        own = train[train["word"].isin(asked["word"])]
+        trained = {(row.word, *language.tokenize(row.definition)) for row in own.itertuples()}
+        leaked = [
+            row.word for row in asked.itertuples() if (row.word, *language.tokenize(row.query)) in trained
+        ]
+        yield from _found(
+            "queries", f"leak: {name} is a training definition of its target", pd.Series(leaked)
+        )
 
 
 def _absent(values: pd.Series, allowed: pd.Series | tuple[str, ...]) -> pd.Series:

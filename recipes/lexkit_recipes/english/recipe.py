@@ -57,7 +57,6 @@ def tables(build: Build, resources: Resources) -> Tables:
         "pos": pd.concat([pos, build.own.pos.rename(columns={"pos": "label"})], ignore_index=True),
         **morpheme_tables,
         "sememes": resources.sememes,
-        **own_labels,
         "senses": senses,
         "synsets": synsets,
         "relations": links,

@@ -7,7 +7,6 @@ import pandas as pd
 
 from lexkit.store import StrPath
 from lexkit_recipes.english import sense_tables
-from lexkit_recipes.morphology import learning
 from lexkit_recipes.readers import multird
 from lexkit_recipes.readers.wordnet_files import WordNetFiles
 from lexkit_recipes.skeleton.build import Build
@@ -64,7 +63,8 @@ def gather(build: Build, wordnet: StrPath | None, hownet: StrPath | None) -> Res
         sememes=sememes,
         paper_tests=tests,
         paper_words=paper_words,
-        morpheme_folders=sources.folders(learning.SOURCES),
+        morpheme_folders=sources.folders(["morphochallenge-2010"])
+        | sources.folders(["sigmorphon-2022", "ecdict-roots"], stops=False),
         wiktionary=sources.get("wiktionary-en"),
         sense_folders=sources.folders(sense_tables.SOURCES) if has_all_words else {},
     )

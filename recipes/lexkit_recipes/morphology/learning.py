@@ -25,14 +25,13 @@ from lexkit_recipes.readers.roots import Morpheme, read_roots
 from lexkit_recipes.readers.segmentations import Gold
 from lexkit_recipes.skeleton.code import module_digest
 
-SOURCES = ("morphochallenge-2010", "sigmorphon-2022", "ecdict-roots")
 # A word and then its first morph with a label, as in "bearer bear:bear_V".
 _ANNOTATION = re.compile(r"(\S+)\S*\s+\1:")
 
 
 @dataclass(frozen=True)
 class Lessons:
-    """What the model learns from: four tables of a dataset, and the folders of its `SOURCES`."""
+    """What the model learns from: four tables of a dataset, and the folders of its sources."""
 
     words: pd.DataFrame
     pos: pd.DataFrame

@@ -47,6 +47,7 @@ def test_a_synonym_that_shares_an_unseen_words_gloss_is_no_leak(cli, out):
         ("definitions", 3, {"split": "train"}, "leak: unseen target"),
         ("definitions", 3, {"split": "dev"}, "leak: unseen target"),
         ("queries", 0, {"query": "A main  road."}, "leak: description"),
+        ("queries", 0, {"query": "A main road", "test_set": "question"}, "leak: question"),
     ],
 )
 def test_each_check_can_fail(out, table, row, change, problem):
