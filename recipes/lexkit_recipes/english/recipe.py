@@ -34,7 +34,7 @@ def tables(build: Build, resources: Resources) -> Tables:
     spellings = dictionaries.spellings(wiktionary, synsets, digests)
     found = vocabulary(build, resources, wiktionary, synsets, spellings, BENCHMARK_WORDS)
     words = found.words
-    own_labels = build.own.label_tables(words)
+    build.own.label_tables(words)  # A file that fits no word is refused before the slow stages.
     pos = _parts_of_speech(senses, wiktionary)
 
     lessons = Lessons(found.general, pos, found.inflections, links, resources.morpheme_folders)
