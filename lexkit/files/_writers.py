@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -21,7 +21,7 @@ from lexkit.store import StrPath
 _FORMULA = re.compile(r"(?![+-]?\d+(?:[.,]\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r])")
 _SHEET_ROWS = 1_048_575
 
-Rows = pd.DataFrame | Iterable[pd.DataFrame]
+Rows: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]
 
 
 def write_table(rows: Rows, out: StrPath | TextIO) -> None:

@@ -38,7 +38,7 @@ class Analyzer:
 
         The columns are `start`, `end`, `text`, `lemma`, `tag`, `pos` and `sentence`, which counts from 0 in
         each passage. Punctuation has the tag "". `pos` is the part of speech under which the tables have the
-        token's senses, and is "" for a function word or an auxiliary.
+        token's senses, or "" if it has none.
         """
         if re.search("[\ud800-\udfff]", text):
             raise InputError("The text is not valid Unicode. Check the encoding of your terminal or file.")
@@ -115,10 +115,10 @@ class Analyzer:
 
     def _content_pos(self, rows: pd.DataFrame) -> pd.Series:
         lexicon, pos = self._lexicon, rows["tag"].where(rows["kind"] < AUXILIARY, "")
-        if name := lexicon.grammar.numerals:
-            numerals = rows.loc[rows["tag"] == lexicon.tag("num"), "lemma"]
-            has_senses = [lexicon.lemmatizer.frequency(numeral, name) > 0 for numeral in numerals.tolist()]
-            pos[numerals.index[np.array(has_senses, bool)]] = name
+        for tag, name in lexicon.grammar.senses_as.items():
+            lemmas = rows.loc[rows["tag"] == tag, "lemma"]
+            has_senses = [lexicon.lemmatizer.frequency(lemma, name) > 0 for lemma in lemmas.tolist()]
+            pos[lemmas.index[np.array(has_senses, bool)]] = name
         return pos
 
     def _with_terms(self, rows: pd.DataFrame, text: str) -> pd.DataFrame:

@@ -92,13 +92,13 @@ class Tokens:
             for part in template:
                 mixed = (mixed ^ (mixed >> 15) ^ near[part]) * _MIXER
             columns[:, number] = (mixed >> 8) % FEATURES
-        ends = np.arange(0, columns.size + 1, len(_TEMPLATES), np.int32)
+        ends = np.arange(0, columns.size + 1, len(_TEMPLATES), dtype=np.int32)
         ones = np.ones(columns.size, np.float32)
         return sparse.csr_array((ones, columns.ravel(), ends), (len(wanted), FEATURES))
 
     def _attributes(self, chances: np.ndarray) -> dict[str, np.ndarray]:
         def hashed(texts: list[str]) -> np.ndarray:
-            return np.array([crc32(text.encode()) for text in texts], np.uint32)[self.kinds]
+            return np.take(np.array([crc32(text.encode()) for text in texts], np.uint32), self.kinds)
 
         best, odds = chances.argmax(1), np.searchsorted(_ODDS, chances).astype(np.uint8)
         forms = hashed(["0" if form[0].isdigit() else form for form in self.forms])

@@ -24,7 +24,7 @@ class Grammar:
     abbreviations: str = ""  # their full stop ends no sentence
     acronyms: str = ""  # function words that are nouns when they are in capitals
     names: str = ""  # those that are nouns when they have a telling capital
-    numerals: str | None = None  # the part of speech under which its wordnet has them
+    senses_as: Mapping[str, str] = field(default_factory=dict)  # where its wordnet has some function words
     own_lemmas: str = ""  # whatever the table of inflections says
     unknown: Mapping[str, float] = field(default_factory=dict)  # what a word outside the dataset tends to be
     endings: Mapping[str, str] = field(default_factory=dict)  # as ending:replacement

@@ -12,7 +12,7 @@ from lexkit.dataset._dataset import Dataset
 from lexkit.progress import stage
 from lexkit.store import cached, digest, file_digest
 from lexkit.text._features import FEATURES, Tokens
-from lexkit.text._grammar import AUXILIARY, CLASSES, NOUN, VERB
+from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
 from lexkit.text._lexicon import Lexicon
 from lexkit.text._tagger import CueTagger, LinearTagger
 from lexkit.text._tokenizer import Tokenizer, telling_capitals
@@ -26,7 +26,7 @@ _SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 2, "average": True}
 
 
 class Training:
-    """What the corpus teaches. Its senses are not read, and the test sets are no part of it."""
+    """What the corpus teaches. Its sense keys are not read, and the test sets are no part of it."""
 
     def __init__(self, dataset: Dataset, lexicon: Lexicon, tokenizer: Tokenizer) -> None:
         self._dataset, self._lexicon, self._tokenizer = dataset, lexicon, tokenizer
@@ -56,7 +56,8 @@ class Training:
 
     @cached_property
     def _corpus(self) -> pd.DataFrame:
-        rows = self._dataset.table("tagged_text", ["corpus", "position", "text", "tag", "lemma", "pos"])
+        columns = ["corpus", "document", "position", "text", "tag", "lemma", "pos"]
+        rows = self._dataset.table("tagged_text", columns)
         rows = rows[(rows["corpus"] == self._lexicon.grammar.corpus) & (rows["text"].str.strip() != "")]
         sentences = (rows["position"].diff() <= 0).cumsum()
         return rows.assign(sentence=sentences).reset_index(drop=True)
@@ -68,6 +69,10 @@ class Training:
         names = rows["tag"].str[:2].map(lexicon.grammar.corpus_tags).fillna("function")
         classes = pd.Index(CLASSES).get_indexer(names)
         classes[(classes == VERB) & rows["pos"].isna()] = AUXILIARY
+        # Tags are surest on words with senses, which in half of the documents only verbs have.
+        is_whole = (rows["pos"] == "adj").groupby(rows["document"]).transform("any")
+        is_trusted = rows["pos"].notna() | (classes == AUXILIARY) | ((classes == FUNCTION) & is_whole)
+        classes[~is_trusted] = _UNKNOWN
         words = pc.utf8_split_whitespace(pa.array(rows["text"].str.strip()))
         texts = pd.Series(pc.list_flatten(words).to_pandas().array, pc.list_parent_indices(words).to_numpy())
         classes, is_first, is_last = (

@@ -62,9 +62,9 @@ class Disambiguator:
             raise InputError(f"The text has {len(text):,} characters. Give at most {MAX_TEXT:,} at a time.")
         return [tag for tokens in self._run.analyzer.analyze(text) for tag in self._tags(tokens)]
 
-    def choose(self, tokens: pd.DataFrame) -> list[str | None]:
-        """Return the sense key, if any, of each row of a table that `lexkit.text.Analyzer` gave."""
-        return [sense_id for sense_id, *_ in self._chosen(tokens)]
+    def choose(self, tokens: pd.DataFrame) -> pd.DataFrame:
+        """Return a table from `lexkit.text.Analyzer` with each row's `sense_id`, or "", and its lemma."""
+        return self._chosen(tokens).drop(columns="sense")
 
     def similar(self, sense: str, k: int = 10) -> list[Neighbour]:
         """Return the `k` synsets whose wmfvec is nearest to a sense's, by cosine.
@@ -98,15 +98,17 @@ class Disambiguator:
         return order[np.unique(self._inventory.synset_of[order], return_index=True)[1]]
 
     def _tags(self, tokens: pd.DataFrame) -> Iterator[Tag]:
-        columns = [tokens[name].tolist() for name in ("text", "start", "end", "lemma", "pos")]
-        for about, text, start, end, lemma, pos in zip(self._chosen(tokens), *columns, strict=True):
-            if pos:
-                yield Tag(text, start, end, lemma, pos, *about)
+        rows = self._chosen(tokens).query("pos != ''")
+        about = iter(self._about(rows.loc[rows["sense"] >= 0, "sense"].tolist()))
+        columns = [rows[name].tolist() for name in ("sense", "text", "start", "end", "lemma", "pos")]
+        for sense, text, start, end, lemma, pos in zip(*columns, strict=True):
+            yield Tag(text, start, end, lemma, pos, *(next(about) if sense >= 0 else (None,) * 4))
 
-    def _chosen(self, tokens: pd.DataFrame) -> list[tuple[str | None, ...]]:
-        senses = choose_senses(tokens, self._inventory, self._method).tolist()
-        about = iter(self._about([sense for sense in senses if sense >= 0]))
-        return [next(about) if sense >= 0 else (None,) * 4 for sense in senses]
+    def _chosen(self, tokens: pd.DataFrame) -> pd.DataFrame:
+        senses = choose_senses(tokens, self._inventory, self._method)
+        rows = self._inventory.senses[["word", "sense_id"]].reindex(senses).set_axis(tokens.index)
+        lemmas = rows["word"].fillna(tokens["lemma"])
+        return tokens.assign(lemma=lemmas, sense_id=rows["sense_id"].fillna(""), sense=senses)
 
     def _about(self, senses: list[int]) -> list[tuple[str, str, str, str]]:
         """Return the key, synset, lexname and gloss of each sense."""

@@ -1,8 +1,8 @@
 """A text whose content words are to be given senses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lexkit_model.senses._corpus import FUNCTION_WORDS
-from lexkit_model.senses._inventory import Inventory
+from lexkit_model.senses._inventory import ENGLISH, Inventory
 
 _SENTENCES = 200  # of raw text are disambiguated together
 
@@ -19,7 +19,7 @@ class Word(NamedTuple):
     sentence: int
     position: int
     lemma: str
-    senses: range  # not empty
+    senses: Sequence[int]  # not empty
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,10 @@ def choose_senses(tokens: pd.DataFrame, inventory: Inventory, method: Method) ->
     """Return the sense of each row of a table from `Analyzer.analyze`, or -1 where it has none."""
     chosen = np.full(len(tokens), -1)
     for _, rows in tokens.reset_index(drop=True).groupby(tokens["sentence"].to_numpy() // _SENTENCES):
-        document, places = _document(rows, rows["pos"] != "", inventory)
+        content = rows[rows["pos"] != ""]
+        columns = [content[name].tolist() for name in ("text", "lemma", "pos")]
+        senses = pd.Series(list(map(partial(_candidates, inventory), *columns)), content.index, object)
+        document, places = _document(rows, senses)
         chosen[places] = document.choose(method)
     return chosen
 
@@ -71,20 +74,21 @@ def documents(rows: pd.DataFrame, inventory: Inventory) -> Iterator[tuple[Docume
     """Yield each document of one corpus of `tagged_text`, and the rows that its words came from."""
     for _, tokens in rows.groupby("document", sort=False):
         content = tokens["instance"].notna() | (tokens["pos"].notna() & ~tokens["lemma"].isin(FUNCTION_WORDS))
-        yield _document(tokens, content, inventory)
+        senses = map(inventory.senses_of, tokens.loc[content, "lemma"], tokens.loc[content, "pos"])
+        yield _document(tokens, pd.Series(list(senses), tokens.index[content], object))
 
 
-def _document(tokens: pd.DataFrame, content: pd.Series, inventory: Inventory) -> tuple[Document, pd.Index]:
+def _candidates(inventory: Inventory, text: str, lemma: str, pos: str) -> list[int]:
+    """An inflected form may have senses of its own, as "glasses" and "better" do."""
+    words = dict.fromkeys([lemma, ENGLISH.normalize_word(text)])
+    return [sense for word in words for sense in inventory.senses_of(word, pos)]
+
+
+def _document(tokens: pd.DataFrame, senses: pd.Series) -> tuple[Document, pd.Index]:
+    """`senses` has the candidates of some of the tokens. Those that have any are the document's words."""
     tokens = tokens.assign(sentence=pd.factorize(tokens["sentence"])[0])
-    tokens = tokens.assign(position=tokens.groupby("sentence").cumcount())
-    words = {
-        row: Word(sentence, position, lemma, senses)
-        for row, sentence, position, lemma, pos in tokens.loc[
-            content, ["sentence", "position", "lemma", "pos"]
-        ].itertuples()
-        if (senses := inventory.senses_of(lemma, pos))
-    }
+    tokens = tokens.assign(position=tokens.groupby("sentence").cumcount(), candidates=senses)
+    content = tokens.loc[senses.index[senses.map(len) > 0], ["sentence", "position", "lemma", "candidates"]]
+    words = list(map(Word._make, content.itertuples(index=False)))
     sentences = np.split(tokens["text"].to_numpy(), np.flatnonzero(np.diff(tokens["sentence"])) + 1)
-    return Document([forms.tolist() for forms in sentences], list(words.values())), pd.Index(
-        list(words), dtype=int
-    )
+    return Document([forms.tolist() for forms in sentences], words), content.index

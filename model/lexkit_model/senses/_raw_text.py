@@ -37,7 +37,7 @@ class RawText:
 
     def answers(self, method: Method) -> pd.Series:
         """Return a sense key, or null, for each row of the text."""
-        sense_ids = np.append(self._inventory.senses["sense_id"].to_numpy(), None)
+        sense_ids = np.array([*self._inventory.senses["sense_id"].tolist(), None], object)
         answers = [pd.Series(dtype=object)]
         for passages, places, rows in self._documents:
             senses = np.concatenate(

@@ -1,6 +1,6 @@
 """Labels for running text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
@@ -17,8 +17,8 @@ _REPORT_EVERY = 1_000_000  # characters
 class SenseChooser(Protocol):
     """`lexkit_model.senses.Disambiguator` is one."""
 
-    def choose(self, tokens: pd.DataFrame) -> Sequence[str | None]:
-        """Return the `sense_id`, if any, of each row of a table that `lexkit.text.Analyzer` gave."""
+    def choose(self, tokens: pd.DataFrame) -> pd.DataFrame:
+        """Return a table from `lexkit.text.Analyzer` with each row's `sense_id`, or "", and its lemma."""
 
 
 def labelled_passages(
@@ -35,10 +35,9 @@ def labelled_passages(
 def _labelled(
     tokens: pd.DataFrame, analyzer: Analyzer, labels: Labels, senses: SenseChooser | None
 ) -> pd.DataFrame:
-    table = tokens[["start", "end", "text", "lemma", "tag"]].copy()
-    sense_ids = [sense_id or "" for sense_id in senses.choose(tokens)] if senses else [""] * len(tokens)
-    if senses:
-        table["sense_id"] = pd.Series(sense_ids, dtype="str")
+    tokens = senses.choose(tokens) if senses else tokens
+    table = tokens.drop(columns=["pos", "sentence"])
+    sense_ids = tokens["sense_id"].tolist() if senses else [""] * len(tokens)
     columns = [tokens[name].tolist() for name in ("lemma", "tag", "pos")]
     numbers: dict[tuple[str, str, str, str], int] = {}
     places = np.array(

@@ -126,7 +126,9 @@ def test_a_corpus_teaches_contexts_and_loose_terms_once(analyzer_of, caplog):
     text = pd.DataFrame(tokens, columns=["sentence", "position", "text", "tag"])
     text = text.assign(corpus="semcor", document="d", source="test", instance=None, senses=None)
     draft = tiny_text.english(
-        tagged_text=text.assign(lemma=text["text"], pos=text["tag"].map({"VB": "verb"}))
+        tagged_text=text.assign(
+            lemma=text["text"], pos=text["tag"].map({"VB": "verb", "NN": "noun", "JJ": "adj"})
+        )
     )
     caplog.set_level("INFO", "lexkit")
     for is_first in (True, False):

@@ -51,10 +51,8 @@ def test_borrowed_sememes_say_whose_they_are(labelled):
 def test_a_chosen_sense_has_only_its_own_labels(labelled):
     class Chooser:
         def choose(self, tokens):
-            return [
-                {"book": "book%noun.artifact", "dust": "dust%noun.substance"}.get(lemma)
-                for lemma in tokens["lemma"]
-            ]
+            senses = {"book": "book%noun.artifact", "dust": "dust%noun.substance"}
+            return tokens.assign(sense_id=tokens["lemma"].map(senses).fillna(""))
 
     rows = annotate(labelled, "the book, the dust", senses=Chooser()).query("sense_id != ''")
     assert rows[["lexnames", "sememes"]].to_numpy().tolist() == [
