@@ -1,6 +1,7 @@
 """The commands that build datasets, and `annotate`."""
 
 import gc
+import io
 import sys
 from collections.abc import Callable, Iterator
 from importlib import import_module
@@ -117,6 +118,8 @@ def annotate(
         raise click.UsageError("--senses needs running text. Add --text.")
     if out:
         check_out(out, file)
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # whatever the locale
     if text:
         write_table(_passages(dataset, file, senses, options["encoding"]), out or sys.stdout)
     else:
