@@ -43,8 +43,9 @@ def _labelled(
     places = np.array(
         [numbers.setdefault(key, len(numbers)) for key in zip(*columns, sense_ids, strict=True)], int
     )
+    # A word outside the dataset is mostly a name, and cutting those into morphemes would double the time.
     found = [
-        labels.of(lemma, labels.tags_of(tag, pos), sense_id) if lemma in labels or lemma.isalpha() else {}
+        labels.of(lemma, labels.tags_of(tag, pos), sense_id) if lemma in labels else {}
         for lemma, tag, pos, sense_id in numbers
     ]
     table["zipf"] = np.array([labels.zipf(lemma) for lemma, *_ in numbers], float)[places]
@@ -65,6 +66,6 @@ def _nearest_sememes(lemma: str, pos: str, analyzer: Analyzer, labels: Labels) -
     if pos and lemma in labels and (sememes := labels.of(lemma, None)["sememes"]):
         return sememes, "lemma"
     head = pos and " " in lemma and analyzer.head(lemma, pos)
-    if head and (sememes := labels.of(head, (pos,))["sememes"]):
+    if head and head in labels and (sememes := labels.of(head, (pos,))["sememes"]):
         return sememes, "head"
     return "", ""
