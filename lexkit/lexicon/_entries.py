@@ -7,6 +7,7 @@ from lexkit.lexicon._wordnet import WordNet
 from lexkit.store import Json
 
 _LISTED = 20
+_NAMING_MEMBERS = 3
 
 
 def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> Json:
@@ -45,8 +46,7 @@ def synonym_groups(tables: Tables, word_id: int) -> list[Json]:
     """Return a word's lines in Cilin, each with its other words, the commonest first."""
     groups = tables.rows("synonym_groups", "word_id", word_id)
     for group in groups:
-        members = tables.rows("synonym_groups", "group", group["group"])
-        members.sort(key=lambda member: -tables.zipf[member["word_id"]])
+        members = _members(tables, group["group"])
         group["words"] = [member["word"] for member in members if member["word_id"] != word_id]
     return groups
 
@@ -55,7 +55,8 @@ def label_entry(tables: Tables, labels: Labels, table: str, label: str) -> Json:
     taxonomy = labels.taxonomy(table)
 
     def about(label: str) -> Json:
-        return {"label": label, "name": taxonomy.names.get(label), "words": taxonomy.count(label)}
+        name = taxonomy.names.get(label) or _line_name(tables, label)
+        return {"label": label, "name": name, "words": taxonomy.count(label)}
 
     words = tables.commonest_first(taxonomy.word_ids([label]))
     return {
@@ -66,6 +67,16 @@ def label_entry(tables: Tables, labels: Labels, table: str, label: str) -> Json:
         "children": [about(child) for child in taxonomy.children.get(label, ())],
         "commonest": words["word"][:_LISTED].to_pylist(),
     }
+
+
+def _members(tables: Tables, line: str) -> list[Json]:
+    members = tables.rows("synonym_groups", "group", line)
+    return sorted(members, key=lambda member: -tables.zipf[member["word_id"]])
+
+
+def _line_name(tables: Tables, label: str) -> str | None:
+    """No source names Cilin's lines, so their commonest words do."""
+    return " ".join(member["word"] for member in _members(tables, label)[:_NAMING_MEMBERS]) or None
 
 
 def _names(labels: Labels, entry: Json) -> dict[str, dict[str, str]]:

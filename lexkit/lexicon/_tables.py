@@ -73,10 +73,22 @@ class Tables:
 
     def lemmas(self, form: str) -> list[Json]:
         """Return the `pos` and `lemma` of each word that has this inflected form, the commonest first."""
-        rows = [row for row in self.rows("inflections", "form", form) if row["lemma"] != form]
+        listed = self.rows("inflections", "form", form) or self._term_lemmas(form)
+        rows = [row for row in listed if row["lemma"] != form]
         zipf = {row["lemma"]: self.values("words", "word", row["lemma"], "zipf") for row in rows}
         known = [row for row in rows if zipf[row["lemma"]]]
         return sorted(known, key=lambda row: zipf[row["lemma"]], reverse=True)
+
+    def _term_lemmas(self, term: str) -> list[Json]:
+        """A term inflects its first word or its last: "gave up", "interest rates"."""
+        words, found = term.split(), []
+        for place in (0, len(words) - 1) if len(words) > 1 else ():
+            for row in self.rows("inflections", "form", words[place]):
+                lemma = " ".join([*words[:place], row["lemma"], *words[place + 1 :]])
+                word_id = self.word_id(lemma)
+                if word_id is not None and row["pos"] in self.values("pos", "word_id", word_id, "label"):
+                    found.append(row | {"lemma": lemma})
+        return found
 
     def readings(self, text: str) -> list[tuple[int, str]]:
         """Return the id and spelling of the word that is typed, and then those of its lemmas."""

@@ -15,6 +15,8 @@ ZIPF |= {
     "zoology": 3.0,
     "mice": 4.0,
     "go": 6.0,
+    "go by": 2.0,
+    "cable car": 2.0,
 }
 SENSES = [
     ("car", "car%1:06:00::", "car.n.01", "noun", 1),
@@ -75,8 +77,23 @@ def english_tables():
             ("go.v.01", "hypernym", "machine.v.01", None, None),
             ("machine.v.01", "hypernym", "go.v.01", None, None),
         ),
-        "inflections": rows("form lemma", ("mice", "mouse"), ("cars", "car"), ("oxen", "ox"), pos="noun"),
-        "pos": rows("word label", ("respect", "verb"), ("respect", "noun"), ("inspect", "verb"), source="x"),
+        "inflections": rows(
+            "form lemma pos",
+            ("mice", "mouse", "noun"),
+            ("cars", "car", "noun"),
+            ("oxen", "ox", "noun"),
+            ("goes", "go", "noun"),
+            ("goes", "go", "verb"),
+        ),
+        "pos": rows(
+            "word label",
+            ("respect", "verb"),
+            ("respect", "noun"),
+            ("inspect", "verb"),
+            ("go by", "verb"),
+            ("cable car", "noun"),
+            source="x",
+        ),
         "lexnames": rows("word label", ("animal", "noun.Tops"), ("dog", "noun.animal"), source="x"),
         "sememes": rows(
             "word label sense_id",

@@ -33,7 +33,7 @@ def found(dataset, *conditions, **options):
         ("morphology=machin", "machinist"),
         ("root=spect", "respect inspect"),
         ("prefix=un-", "unhappy"),
-        ("pos=v.", "respect inspect"),
+        ("pos=v.", "respect inspect go by"),
     ],
 )
 def test_a_label_is_found_by_code_name_or_half(en, condition, words):

@@ -54,6 +54,12 @@ def test_a_form_leads_to_its_lemma(cli, en):
     assert "no word 'oxen'" in cli("show", en.path, "oxen").stderr
 
 
+def test_an_inflected_term_leads_to_its_lemma(cli, en):
+    assert lexkit.describe(en, "goes by")["lemmas"] == [{"pos": "verb", "lemma": "go by"}]
+    assert "cable cars is a form of cable car (noun)" in cli("show", en.path, "Cable Cars").stdout
+    assert "no word 'cable mice'" in cli("show", en.path, "cable mice").stderr
+
+
 def test_a_derivation_belongs_to_its_lemma(cli, en):
     assert "machinist" not in cli("show", en.path, "car").stdout
     assert "derivation: machinist" in cli("show", en.path, "machine").stdout
@@ -95,3 +101,4 @@ def test_a_word_wins_over_a_label_and_json_says_which(cli, zh):
     assert (word["kind"], word["names"]) == ("word", {"categories": {"A": "人"}})
     assert (label["kind"], label["label"], label["words"]) == ("label", "A", 7)
     assert [above["label"] for above in line["ancestors"]] == ["A", "Aa", "Aa01", "Aa01A"]
+    assert line["name"] == "人 人士 人物"
