@@ -174,7 +174,8 @@ def check_table_name(name: str) -> None:
 def is_built_in(table: str, columns: Collection[str]) -> bool:
     """Say whether a table with these columns is one that lexkit defines, and not a plain label table."""
     if later := _LATER_SCHEMAS.get(table):
-        return set(later.columns.names) - {"word_id"} <= set(columns)
+        required = {column.name for column in later.columns if not column.nullable}
+        return required - {"word_id"} <= set(columns)
     return table in SCHEMAS
 
 

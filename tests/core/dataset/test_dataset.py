@@ -36,6 +36,12 @@ def test_repeated_rows_and_unknown_words_are_dropped(tmp_path):
     assert dataset.table("moods").to_numpy().tolist() == [[4, "run", "glad", "mine"]]
 
 
+def test_a_later_table_needs_no_column_that_may_be_null(tmp_path):
+    names = rows("table label name", ("pos", "noun", "a name of a thing"), words=1, source="x")
+    dataset = write_dataset(replace(draft(), tables=tables() | {"label_names": names}), tmp_path / "new")
+    assert dataset.has("label_names") and dataset.table("label_names")["parent"].isna().all()
+
+
 def test_label_matrix_has_a_row_for_each_word(out):
     sememes = lexkit.load(out).label_matrix("sememes", min_words=2)
     assert sememes.labels == ["route|道路"]
