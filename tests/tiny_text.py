@@ -17,6 +17,10 @@ SENSES = [
     ("book", "verb", "verb.social", 5, "reserve"),
     ("dust", "noun", "noun.substance", 5, None),
     ("dust", "verb", "verb.contact", 1, "wipe"),
+    ("fine", "adj", "adj.all", 5, None),
+    ("fine", "noun", "noun.possession", 1, "payment"),
+    ("fine", "verb", "verb.social", 2, "punish"),
+    ("rates", "noun", "noun.possession", 0, "levy"),
     ("give", "verb", "verb.possession", 9, "give"),
     ("give up", "verb", "verb.stative", 3, "abandon"),
     ("go", "verb", "verb.motion", 9, "go"),
@@ -63,5 +67,6 @@ def english(**more):
 
 def chinese():
     pos = [("研究", "动"), ("研究", "名"), ("银河", "名"), ("我们", "代"), ("云纹猫", "名")]
+    pos += [("工资", "名"), ("很", "副"), ("很", "名"), ("月", "名"), ("们", "名")]
     categories = labels([("研究", "Gb01", 3), ("研究", "Df01", 3), ("银河", "Bd02", 3)], "level")
     return draft("zh", [word for word, _ in pos], pos=labels(pos), categories=categories)

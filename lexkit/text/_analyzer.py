@@ -69,7 +69,10 @@ class Analyzer:
         return [(lemma, None if is_open and lemma == form else tuple(own)) for lemma, own in lemmas.items()]
 
     def head(self, term: str, pos: str | None = None) -> str | None:
-        """Return a verb's first word, or a term's last before any preposition. One word has no head."""
+        """Return a verb's first word, or a term's last before any preposition, in the singular.
+
+        One word has no head.
+        """
         forms = [form for _, _, form in self._tokenizer.tokens(term)]
         if len(forms) == 1:
             forms = re.split("[- ]", forms[0])
@@ -84,7 +87,7 @@ class Analyzer:
             if head and is_function and readings.function_tag == self._lexicon.tag("prep"):
                 break
             if form[:1].isalpha() and not (is_function and readings.function_tag):
-                head = form
+                head = readings.lemmas[NOUN]
         return head
 
     @cached_property

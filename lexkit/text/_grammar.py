@@ -33,6 +33,7 @@ class Grammar:
     auxiliaries: Mapping[str, str] = field(default_factory=dict)  # each lemma's forms
     function_words: Mapping[str, str] = field(default_factory=dict)
     content_uses: Mapping[str, str] = field(default_factory=dict)  # what else those two kinds can be
+    usual_tags: Mapping[str, str] = field(default_factory=dict)  # where the segmenter's are wrong or missing
     tag_before: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by the next word's class
     # With no corpus to learn from, these words are the cues: what comes after them, or before them.
     after: Mapping[str, str] = field(default_factory=dict)

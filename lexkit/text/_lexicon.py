@@ -18,6 +18,7 @@ _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
 # A word that a dictionary also lists as a function word is mostly that.
 _FUNCTION_ODDS = 1.5
 _USUAL_ODDS = 3
+_DOUBTED_ODDS = 1 / 2  # of a usual tag that the tables deny: jieba calls 工资 a verb
 
 
 class Readings(NamedTuple):
@@ -32,8 +33,9 @@ class Lexicon:
     """`usual_tags` has the likeliest part of speech of some words, by its English name."""
 
     def __init__(self, dataset: Dataset, words: set[str], usual_tags: Mapping[str, str]) -> None:
-        self.language, self.words, self._usual_tags = Language.of(dataset.language), words, usual_tags
+        self.language, self.words = Language.of(dataset.language), words
         self.grammar = grammar = grammar_of(self.language)
+        self._usual_tags = {**usual_tags, **by_word(grammar.usual_tags)}
         pos = _table(dataset, "pos", ["word", "label"])
         self.lemmatizer = Lemmatizer(
             self.language,
@@ -100,7 +102,9 @@ class Lexicon:
         if function_tag := self._other_tags.get(form, ""):
             weights[FUNCTION] = _FUNCTION_ODDS * sum(weights) or 1
         if usual := self._usual_tags.get(form):
-            weights[CONTENT.index(usual) if usual in CONTENT else FUNCTION] = _USUAL_ODDS * max(weights) or 1
+            kind = CONTENT.index(usual) if usual in CONTENT else FUNCTION
+            is_doubted = kind != FUNCTION and not weights[kind] and any(weights[:AUXILIARY])
+            weights[kind] = (_DOUBTED_ODDS if is_doubted else _USUAL_ODDS) * max(weights) or 1
             function_tag = function_tag if usual in CONTENT else self.tag(usual)
         if not any(weights):
             self._add_unknown(form, weights, lemmas)

@@ -17,6 +17,7 @@ from lexkit_recipes.annotation.table import labelled_table
 from lexkit_recipes.annotation.text import SenseChooser, labelled_passages
 
 _FILE_NAME = re.compile(r"(?i)[^\n]*\.(?:[ct]sv|txt|xlsx?|(?:nd)?jsonl?|parquet|gz)|\.{,2}[/\\]\S*")
+_PROSE_ENDINGS = ("", ".txt", ".text", ".md")
 
 
 def annotate(
@@ -49,7 +50,7 @@ def annotate(
     elif text or senses:
         raise InputError("`text` and `senses` need running text: give a string, or a file with text=True.")
     elif isinstance(file, os.PathLike):
-        table = labelled_table(*read_whole_table(file, language, hints), *_tools(dataset))
+        table = labelled_table(*_read_words(Path(file), language, hints), *_tools(dataset))
     else:
         rows = _as_table(file)
         table = labelled_table(rows, words_of(rows, language, hints), *_tools(dataset))
@@ -82,6 +83,15 @@ def check_out(out: StrPath, file: StrPath | None) -> None:
 def _names_file(string: str) -> bool:
     """A mistyped name is refused, and not taken for a text."""
     return os.path.isfile(string) or bool(_FILE_NAME.fullmatch(string))  # noqa: PTH113, since a Path raises on a long text
+
+
+def _read_words(file: Path, language: Language, hints: Hints) -> tuple[pd.DataFrame, pd.Series]:
+    try:
+        return read_whole_table(file, language, hints)
+    except InputError as error:
+        if file.suffix.lower() in _PROSE_ENDINGS and file.is_file():
+            raise InputError(f"{error} If it is running text, add --text.") from None
+        raise
 
 
 def _as_table(words: pd.DataFrame | Iterable[str]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from lexkit_recipes.morphology.segmenter import MODEL_FILE, Segmenter
 
 _SEPARATOR = "; "
 _CACHED_WORDS = 1 << 17
+_SENSE_COLUMNS = ["sense_id", "pos", "lexname", "count"]
 _FORMAL = ("pos", "morphemes")  # every other table says something of a word's meaning
 # Cilin's main classes go by part of speech: things, qualities, acts and states, and auxiliary words.
 _CILIN_CLASSES = {"noun": "ABCD", "adj": "E", "verb": "FGHIJ", "num": "D", "classifier": "D"}
@@ -51,7 +53,7 @@ class Labels:
             name: _ByWord(dataset, name, ["label", "sense_id"] if name == "sememes" else ["label"])
             for name in self.names
         }
-        self._senses = _ByWord(dataset, "senses", ["sense_id", "pos", "lexname"]) if self.has_senses else None
+        self._senses = _ByWord(dataset, "senses", _SENSE_COLUMNS) if self.has_senses else None
         self._cilin_classes = {self._language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
         self.of = lru_cache(_CACHED_WORDS)(self._of)
 
@@ -71,6 +73,13 @@ class Labels:
     def has_meaning(self, word: str, tags: Tags) -> bool:
         return any(labels for name, labels in self.of(word, tags).items() if name not in _FORMAL)
 
+    def usual_sememes(self, word: str) -> str:
+        """Return the sememes of a word's commonest sense that has any, whatever its part of speech."""
+        senses = self._senses[self._ids[word]] if self._senses and word in self._ids else []
+        commonest_first = sorted(senses, key=itemgetter(_SENSE_COLUMNS.index("count")), reverse=True)
+        sememes = (self.of(word, (), sense_id)["sememes"] for sense_id, *_ in commonest_first)
+        return next(filter(None, sememes), "")
+
     def _of(self, word: str, tags: Tags, sense_id: str | None = None) -> dict[str, str]:
         """Return each table's labels. A label that is tied to no sense or part of speech always holds."""
         if (word_id := self._ids.get(word)) is None:
@@ -88,10 +97,10 @@ class Labels:
             return [label for label in labels if label != " "]
         if rows and name == "sememes" and self._senses and tags is not None:
             senses = self._senses[word_id]
-            others = {own for own, pos, _ in senses if (own != sense_id if sense_id else pos not in tags)}
+            others = {own for own, pos, *_ in senses if (own != sense_id if sense_id else pos not in tags)}
             labels = [label for label, sense in rows if sense not in others]
         elif name == "lexnames" and self._senses and sense_id:
-            labels = [lexname for own, _, lexname in self._senses[word_id] if own == sense_id]
+            labels = [lexname for own, _, lexname, _ in self._senses[word_id] if own == sense_id]
         elif name in ("lexnames", "pos") and tags is not None:
             labels = [label for label in labels if label.partition(".")[0] in tags]
         elif name == "categories":

@@ -63,7 +63,7 @@ def _labelled(
 
 def _nearest_sememes(lemma: str, pos: str, analyzer: Analyzer, labels: Labels) -> tuple[str, str]:
     """HowNet defines only a third of WordNet's synsets. Return some sememes of a content word, and whose."""
-    if pos and lemma in labels and (sememes := labels.of(lemma, None)["sememes"]):
+    if pos and (sememes := labels.usual_sememes(lemma)):
         return sememes, "lemma"
     head = pos and " " in lemma and analyzer.head(lemma, pos)
     if head and head in labels and (sememes := labels.of(head, (pos,))["sememes"]):

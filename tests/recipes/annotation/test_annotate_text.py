@@ -48,6 +48,10 @@ def test_borrowed_sememes_say_whose_they_are(labelled):
     ]
 
 
+def test_only_the_commonest_sense_lends_its_sememes(labelled):
+    assert annotate(labelled, "fine")[["tag", "sememes"]].iloc[0].tolist() == ["adj", "punish"]
+
+
 def test_a_chosen_sense_has_only_its_own_labels(labelled):
     class Chooser:
         def choose(self, tokens):
@@ -107,6 +111,12 @@ def test_chinese_is_cut_with_the_datasets_words_in_either_script(tmp_path):
         annotate(dataset, "研究", senses=object())
 
 
+def test_the_tables_and_the_grammar_overrule_jiebas_wrong_tags(tmp_path):
+    dataset = write_dataset(tiny_text.chinese(), tmp_path / "zh")
+    assert annotate(dataset, "工资 很 月")["tag"].tolist() == ["名", "副", "名"]
+    assert annotate(dataset, ["云纹猫们"])["matched_word"].tolist() == ["云纹猫"]
+
+
 def test_it_needs_no_torch(labelled):
     code = "import sys, lexkit_recipes as r; r.annotate(sys.argv[1], 'books'); exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code, labelled.path], check=True)
@@ -117,6 +127,7 @@ def test_it_needs_no_torch(labelled):
     [
         (b"%PDF-1.7", ["--text"], "Save it as plain text"),
         (b"caf\xe9", ["--text", "--encoding", "utf-8"], "is not in one encoding"),
+        (b"Books, they say, are dear.\nWho can buy them, then?\n", [], "running text, add --text"),
         (b"books", ["--senses", "run"], "Add --text"),
         (b"books", ["--text", "--out", "out.doc"], "must end in"),
     ],
