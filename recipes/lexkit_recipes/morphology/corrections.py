@@ -3,9 +3,10 @@
 from itertools import pairwise
 
 from lexkit_recipes.morphology.inventory import Inventory
-from lexkit_recipes.morphology.lexicon import COMMON_ZIPF, NAME, UNKNOWN, Lexicon, restore
+from lexkit_recipes.morphology.lexicon import COMMON_ZIPF, INFLECTED, NAME, UNKNOWN, Lexicon, restore
 
 _SHORT_SUFFIX = 3  # letters, which often end a word by chance
+_SHORTEST_STEM = 3  # letters
 _COMPOUND_PART = 4  # letters; shorter words meet by chance, as in `carpet`
 _STEM_LEAD = 0.3  # Zipf: a stem is twice as common as what derives from it
 
@@ -23,6 +24,8 @@ def corrected_pieces(token: str, cuts: set[int], inventory: Inventory, lexicon: 
             if joints >> cut & 1 and cuts.isdisjoint((cut - 1, cut + 1))
             if _is_ending(token[cut:], inventory) or token[:cut] in inventory.prefixes
         }
+    if cuts and _only_looks_inflected(token, max(cuts), inventory, lexicon):
+        cuts = cuts - {max(cuts)}
     first, *others = cut_at(token, cuts)
     pieces = [first]
     for piece in others:
@@ -35,6 +38,15 @@ def corrected_pieces(token: str, cuts: set[int], inventory: Inventory, lexicon: 
         else:
             pieces.append(piece)
     return [part for piece in pieces for part in _compounded(piece, inventory, lexicon)]
+
+
+def _only_looks_inflected(token: str, cut: int, inventory: Inventory, lexicon: Lexicon) -> bool:
+    """`something` and `as` are common, are the forms of no lemma, and have no stem to speak of."""
+    zipf, classes, joints = lexicon.get(token, UNKNOWN)
+    stem, ending = token[:cut], token[cut:]
+    if ending not in inventory.inflections or zipf < COMMON_ZIPF or joints or INFLECTED in classes:
+        return False
+    return len(stem) < _SHORTEST_STEM or not restore(stem, ending, lexicon)
 
 
 def _compounded(piece: str, inventory: Inventory, lexicon: Lexicon) -> list[str]:

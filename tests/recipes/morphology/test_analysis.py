@@ -18,7 +18,7 @@ LISTED = with_common_affixes(
     [Morpheme(kind, [form], "a meaning", [], "test") for kind in FORMS for form in FORMS[kind].split()]
 )
 ZIPF = {"happy": 5.4, "hap": 2.5, "run": 5.5, "corn": 4.2, "corner": 4.7, "farm": 4.6, "man": 5.8}
-ZIPF |= {"honey": 4.4, "moon": 4.7, "honeymoon": 3.6, "biology": 4.1}
+ZIPF |= {"honey": 4.4, "moon": 4.7, "honeymoon": 3.6, "biology": 4.1, "something": 5.8, "as": 6.8, "a": 7.4}
 ZIPF |= dict.fromkeys(["assume", "consume", "resume", "presume"], 4.0)
 LEXICON = {word: (zipf, "", 0) for word, zipf in ZIPF.items()} | {"farmer": (4.6, "n", 1 << 4)}
 INVENTORY = make_inventory(LISTED, LEXICON)
@@ -51,6 +51,8 @@ def test_pieces_get_their_kinds_forms_and_roots(pieces, canonical, kinds):
     ("token", "cuts", "pieces"),
     [
         ("corners", {4, 6}, "corner s"),
+        ("something", {6}, "something"),
+        ("as", {1}, "as"),
         ("farmer", set(), "farm er"),
         ("happiness", {4, 5}, "happi ness"),
         ("honeymoons", {9}, "honey moon s"),
