@@ -24,7 +24,7 @@ OPTIONAL = {
     "sigmorphon-2022": "morpheme boundaries are less accurate",
     "ecdict-roots": "there is no morphology table, and morphemes have no meanings",
     "wsd-eval": "disambiguation has no test sets",
-    "semcor": "`lexkit wsd tag` guesses parts of speech from WordNet alone",
+    "semcor": "parts of speech in running text are guessed from WordNet alone",
     "wordnet-ic": "disambiguation has no jcn methods",
 }
 
