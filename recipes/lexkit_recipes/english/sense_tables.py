@@ -19,7 +19,9 @@ def sense_tables(build: Build, folders: dict[str, Path], senses: pd.DataFrame) -
     """Return those of `tagged_text` and `concept_counts` whose sources are among the `folders`."""
     tables = {}
     texts = [
-        build.sources.read(name, reader, folders[name]) for name, reader in _READERS.items() if name in folders
+        build.sources.read(name, reader, folders[name])
+        for name, reader in _READERS.items()
+        if name in folders
     ]
     if texts:
         tables["tagged_text"] = rows = pd.concat(texts, ignore_index=True)
