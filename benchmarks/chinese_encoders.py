@@ -12,11 +12,12 @@ import numpy as np
 import torch
 
 import lexkit
-from lexkit_model.encoder import Encoder, Transformer
+from lexkit_model.encoder.bulk import encode_all
+from lexkit_model.encoder.pretrained import Pretrained
 from lexkit_model.reverse._settings import model_settings
-from lexkit_model.reverse.data import Pairs, TrainingData
+from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.fused._tuning import tune_encoder
-from lexkit_model.reverse.scoring import accuracies, rank_among, summarize
+from lexkit_model.reverse.scoring import Pairs, accuracies, rank_among, summarize
 from lexkit_model.reverse.training import Checkpoints
 
 OTHER_WORDS = 1500
@@ -37,15 +38,15 @@ unseen = dict(zip(definitions.words, definitions.texts, strict=True))
 
 
 def report(name, model):
-    encoder = Encoder(model)
-    cosines = encoder(descriptions.texts) @ encoder.encode_all(index.texts, "definitions").float().T
-    ids, owners = data.lexicon.ids_of(index.words).unique(return_inverse=True)
-    scores = torch.full((len(cosines), len(ids)), -1.0).scatter_reduce(
-        1, owners.expand_as(cosines), cosines, "amax"
+    encoder = model.export()
+    cosines = encoder(descriptions.texts) @ encode_all(encoder, index.texts, "definitions").astype("f").T
+    ids, starts = np.unique(data.lexicon.ids_of(index.words), return_index=True)
+    by_word = zip(
+        np.maximum.reduceat(cosines, starts, 1), data.lexicon.ids_of(descriptions.words), strict=True
     )
-    matched = rank_among(scores, ids[None], data.lexicon.ids_of(descriptions.words))
-    own = torch.arange(len(unseen))
-    direct = rank_among(encoder(list(unseen.values())) @ encoder(list(unseen)).T, own[None], own)
+    matched = np.array([rank_among(scores, ids, target) for scores, target in by_word])
+    own, cosines = np.arange(len(unseen)), encoder(list(unseen.values())) @ encoder(list(unseen)).T
+    direct = np.array([rank_among(cosines[row], own, row) for row in own])
     for task, ranks in (
         (f"description to gloss, {len(ids)} words", matched),
         (f"definition to word, {len(own)} words", direct),
@@ -56,9 +57,9 @@ def report(name, model):
 
 
 torch.manual_seed(0)
-multilingual = Transformer.pretrained(settings.encoder)
+multilingual = Pretrained(settings.encoder)
 report("multilingual MiniLM", multilingual)
 with tempfile.TemporaryDirectory() as scratch, (checkpoints := Checkpoints.of(Path(scratch, "run"))).kept({}):
     tune_encoder(multilingual, rest, settings, checkpoints)
 report(f"tuned on {TUNING_PAIRS:,} pairs", multilingual)
-report("bert-base-chinese", Transformer.pretrained("google-bert/bert-base-chinese"))
+report("bert-base-chinese", Pretrained("google-bert/bert-base-chinese"))

@@ -6,7 +6,7 @@ from trials import Trials
 
 from lexkit_model.reverse.scoring import accuracies
 
-trials = Trials(sys.argv[1], minutes=float(sys.argv[2]), epochs=1000, sketch=True)
+trials = Trials(sys.argv[1], minutes=float(sys.argv[2]), epochs=1000)
 for name, chosen in {"exact, float32": {"negatives": 0, "bfloat16": False}, "default": {}}.items():
     _, record = trials.train(**chosen)
     dev = record["epochs"][record["best_epoch"] - 1]["dev"]

@@ -18,12 +18,11 @@ from lexkit.progress import stage
 from lexkit.store import digest
 from lexkit_model.reverse import Settings
 from lexkit_model.reverse._settings import pick_channels
-from lexkit_model.reverse.data import Pairs, query_pairs
 from lexkit_model.reverse.evaluation._compare import difference
 from lexkit_model.reverse.evaluation._priors import PRIORS, agreement
 from lexkit_model.reverse.evaluation._report import change
 from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.scoring import Scope, accuracies, ranks, summarize
+from lexkit_model.reverse.scoring import Pairs, Scope, accuracies, query_pairs, ranks, summarize
 
 PLAIN, FULL = "BiLSTM", "Multi-channel"
 BASELINES = {"BOW": {"model": "bow"}, "RNN": {"model": "rnn"}, "RDWECI": {"model": "rdweci"}}
@@ -42,9 +41,8 @@ def main():
     options = parser.parse_args()
     (options.out / "ranks").mkdir(parents=True, exist_ok=True)
     for dataset in options.datasets:
-        shared = {"steps": options.steps, "epochs": 1000, "minutes": 10**6, "encoder": options.encoder}
+        shared = {"steps": options.steps, "epochs": 1000, "encoder": options.encoder}
         shared["vectors"] = options.vectors or ["encoder"]
-        shared["sketch"] = True  # words outside the benchmark are only read
         found = experiments(dataset, shared, options.out)
         budget = (
             f"{options.steps:,} batches for each model, with the vectors {', '.join(shared['vectors'])}. "
@@ -82,7 +80,7 @@ def experiments(dataset, shared, out):
 def scored(trials, name, chosen):
     model, _ = trials.train(**chosen)
     dataset, search = trials.dataset, model.search(Scope.BENCHMARK)
-    sets = query_pairs(dataset.table("queries"), model.lexicon.language)
+    sets = query_pairs(trials.data.queries, model.lexicon.language)
     jobs = [
         (test_set, sets[test_set], prior)
         for prior in ["none", *PRIORS * (name == FULL)]
@@ -93,15 +91,8 @@ def scored(trials, name, chosen):
         # As in the paper, the figures are drawn from the WordNet definitions in training.
         rows = dataset.table("definitions").iloc[trials.data.train_rows].query("source == 'wordnet'")
         rows = rows.sample(min(SAMPLE, len(rows)), random_state=0)
-        jobs.append(
-            (
-                "sample",
-                Pairs.of(
-                    rows["word"].tolist(), rows["definition"].tolist(), model.lexicon.language, masked=True
-                ),
-                "none",
-            )
-        )
+        masked = [trials.data.masked[row] for row in rows.index]
+        jobs.append(("sample", Pairs(rows["word"].tolist(), masked), "none"))
     frames = []
     for test_set, pairs, prior in jobs:
         found = ranks(

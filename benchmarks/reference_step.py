@@ -16,7 +16,7 @@ class Reference:
 
     def __init__(self, model):
         self.model, self.network, lexicon = model, model.network, model.lexicon
-        ids = lexicon.benchmark.nonzero()[:, 0]
+        ids = torch.tensor(lexicon.benchmark).nonzero()[:, 0]
         self.vectors = model.vectors[ids].float()
         self.matrices = [
             torch.tensor(labels.matrix[ids.numpy()].toarray()) for labels in lexicon.channels.values()

@@ -43,8 +43,6 @@ with tempfile.TemporaryDirectory() as scratch:
             "bilstm",
             "--epochs",
             "1",
-            "--minutes",
-            "600",
             "--vectors",
             vectors,
             "--out",

@@ -19,16 +19,17 @@ from torch.nn import functional as F
 
 import lexkit
 from lexkit.cli import print_table
+from lexkit_model.arrays import equal_length_batches
 from lexkit_model.reverse._settings import model_settings, pick_channels
-from lexkit_model.reverse.data import Lexicon
-from lexkit_model.reverse.data._channels import channel_of
+from lexkit_model.reverse.data._labels import lexicon_of
+from lexkit_model.reverse.lexicon import channel_of
 from lexkit_model.reverse.paper._bilstm import BiLSTM
 from lexkit_model.reverse.paper._model import TokenModel
 from lexkit_model.reverse.paper._train import MAX_TRAINING_TOKENS, token_task
 from lexkit_model.reverse.scoring import Scope
 from lexkit_model.reverse.training import Batch
 from lexkit_model.reverse.training._step import Stepper
-from lexkit_model.tensors import equal_length_batches, fast_dtype, linear
+from lexkit_model.tensors import fast_dtype, linear
 
 WIDTH, DEFINITIONS, ROUNDS, STEPS = 300, 60_000, 8, 8
 EXACT = {"negatives": 0, "bfloat16": False}
@@ -39,9 +40,9 @@ class Bench:
     def __init__(self, **chosen):
         dataset = lexkit.load(sys.argv[1])
         self.settings = settings = model_settings("en", model="bilstm", **chosen)
-        lexicon = Lexicon.of(dataset, list(map(channel_of, pick_channels(dataset, settings))))
+        lexicon = lexicon_of(dataset, list(map(channel_of, pick_channels(dataset, settings))))
         rows = dataset.table("definitions", ["word_id", "word", "definition"])
-        rows = rows[lexicon.benchmark.numpy()[rows["word_id"]]].sample(DEFINITIONS, random_state=0)
+        rows = rows[lexicon.benchmark[rows["word_id"]]].sample(DEFINITIONS, random_state=0)
         texts = [lexicon.language.tokenize(text)[:MAX_TRAINING_TOKENS] for text in rows["definition"]]
         torch.manual_seed(0)
         vectors = torch.randn(len(lexicon.words) + 1, WIDTH, dtype=torch.float16).div_(WIDTH**0.5)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import lexkit
-from lexkit_model.reverse._models import MODELS
+from lexkit_model.reverse._models import architecture_of
 from lexkit_model.reverse._settings import model_settings, pick_channels
 from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.paper._train import Tokenized
@@ -34,4 +34,4 @@ class Trials:
             tempfile.TemporaryDirectory() as scratch,
             (checkpoints := Checkpoints.of(Path(scratch, "run"))).kept({}),
         ):
-            return MODELS[settings.model].train(data, settings, checkpoints, self.tokenized)
+            return architecture_of(settings.model).train(data, settings, checkpoints, self.tokenized)

@@ -4,21 +4,25 @@ import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
 import platformdirs
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lexkit.progress import warn
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def home() -> Path:
     return Path(os.environ.get("LEXKIT_HOME") or platformdirs.user_cache_dir("lexkit")).expanduser()
 
 
-def cached(name: str, key: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+def cached(name: str, key: str, compute: Callable[[], "pd.DataFrame"]) -> "pd.DataFrame":
     """Return the table that `compute` gives, from the cache if a stage of this name and key has run."""
+    import pyarrow as pa  # A lookup opens its run through this package, and needs no Arrow.
+    import pyarrow.parquet as pq
+
     path = _path(name, key)
     if path.exists():
         try:

@@ -1,4 +1,4 @@
-"""The commands of the reverse dictionary. Torch loads only when one of them runs."""
+"""The commands of the reverse dictionary. Their libraries load only when one of them runs."""
 
 from pathlib import Path
 from typing import Any
@@ -6,12 +6,16 @@ from typing import Any
 import click
 
 from lexkit.cli import print_json, table_options
+from lexkit.progress import say
 
 _FOLDER = click.Path(path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 _QUERIES = click.option(
     "--queries", type=_FILE, help="A table with the columns word and query, in place of the test sets."
+)
+_SETS = click.option(
+    "--set", "sets", multiple=True, metavar="NAME", help="Only this set of the run, such as blind."
 )
 _CANDIDATES = click.option(
     "--candidates", type=click.Choice(["benchmark", "all"]), default="benchmark", show_default=True
@@ -41,7 +45,9 @@ def _names(context: click.Context, option: click.Parameter, value: str | None) -
 )
 @click.option("--epochs", type=int, help="Passes over the definitions.")
 @click.option("--steps", type=int, help="Stop after this many batches.")
-@click.option("--minutes", type=float, help="Stop after this long.")
+@click.option(
+    "--minutes", type=float, help="Stop each stage after this long. The result then depends on timing."
+)
 @click.option("--seed", type=int, help="Decides the starting weights and every random draw.")
 @click.option("--config", type=_FILE, help="A TOML file of settings. Options override it.")
 @click.option("--resume", is_flag=True, help="Go on with a training that was stopped.")
@@ -57,6 +63,7 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
 @click.command("eval")
 @click.argument("run", type=_FOLDER)
 @_QUERIES
+@_SETS
 @_CANDIDATES
 @click.option(
     "--prior",
@@ -76,6 +83,7 @@ def evaluate(run: Path, as_json: bool, **options: Any) -> None:
 @click.command()
 @click.argument("runs", metavar="RUN RUN...", nargs=-1, required=True, type=_FOLDER)
 @_QUERIES
+@_SETS
 @_CANDIDATES
 @table_options
 @_JSON
@@ -101,7 +109,10 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
     from lexkit_model import reverse
     from lexkit_model.commands._answers import print_answers
 
-    answers = reverse.ReverseDictionary(run).lookup(" ".join(description), **options)
+    dictionary, query = reverse.ReverseDictionary(run), " ".join(description)
+    answers = dictionary.lookup(query, **options)
+    if corrected := dictionary.correction(query):
+        say(f"Searched for: {corrected}\nA word in quotation marks is taken as it is spelt.")
     print_answers(answers, explain=explain, as_json=as_json)
 
 

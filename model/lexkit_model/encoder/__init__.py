@@ -1,7 +1,9 @@
-"""Pretrained encoders, which turn texts into vectors."""
+"""Pretrained encoders, which turn texts into vectors.
 
-from lexkit_model.encoder._encoder import Encoder
-from lexkit_model.encoder._sketch import sketch
-from lexkit_model.encoder._transformer import Transformer
+Running one needs no torch. `pretrained` fetches and exports them, and `bulk` encodes a whole dataset.
+"""
 
-__all__ = ["Encoder", "Transformer", "sketch"]
+from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder
+from lexkit_model.encoder._graph import Graph, token_ids
+
+__all__ = ["MAX_TOKENS", "Encoder", "Graph", "token_ids"]

@@ -1,19 +1,17 @@
 """Looking words up by their descriptions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import overload
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from lexkit import InputError, Language
 from lexkit.store import Json, StrPath
+from lexkit_model.arrays import Floats, Indices
 from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse.data import row_columns
 from lexkit_model.reverse.scoring import WORST_RANK, Found, Scope
 
 _BATCH = 16
@@ -51,7 +49,7 @@ class ReverseDictionary:
     def __init__(self, run: StrPath) -> None:
         loaded = load_run(Path(run))
         self._manifest, self._lexicon, self._glosses = loaded.manifest, loaded.lexicon, loaded.glosses
-        self._search = loaded.model.search(Scope.LOOKUP)
+        self._model, self._search = loaded.model, loaded.model.search(Scope.LOOKUP)
         self._filters = Filters(loaded.lexicon)
 
     @property
@@ -106,10 +104,16 @@ class ReverseDictionary:
         answers = []
         for start in range(0, len(queries), _BATCH):
             batch = [self.language.normalize_text(text) for text in queries[start : start + _BATCH]]
-            found = self._search(batch, allowed)
-            matches = self._matches(found, batch) if details else [None] * len(batch)
-            answers += [self._answers(found, row, matches[row], k, pos) for row in range(len(batch))]
+            for text, found in zip(batch, self._search(batch, allowed, k), strict=True):
+                answers.append(self._answers(text, found, k, pos, details))
         return answers[0] if isinstance(query, str) else answers
+
+    def correction(self, query: str) -> str | None:
+        """Return the description that `lookup` searches for, if it takes some words to be misspelt."""
+        self.check(query)
+        text = self.language.normalize_text(query)
+        corrected = self._model.corrected(text)
+        return None if corrected == text else corrected
 
     def commonest(
         self, k: int = 10, *, pos: str | None = None, pattern: str | None = None, length: int | None = None
@@ -118,8 +122,8 @@ class ReverseDictionary:
         self._check_count(k)
         pos = None if pos is None else self._filters.tag(pos)
         allowed = self._filters.allowed(pos, pattern, length)
-        ids = torch.arange(len(self._lexicon.words)) if allowed is None else allowed.nonzero()[:, 0]
-        return self._ranked(ids[self._lexicon.zipf[ids].argsort(descending=True, stable=True)[:k]], pos)
+        ids = np.arange(len(self._lexicon.words)) if allowed is None else np.flatnonzero(allowed)
+        return self._ranked(ids[np.argsort(-self._lexicon.zipf[ids], kind="stable")[:k]], pos)
 
     def spelt_like(self, word: str, k: int = 10) -> list[Answer]:
         """Return at most `k` words that a misspelt one may stand for, the likeliest first."""
@@ -128,22 +132,31 @@ class ReverseDictionary:
         return self._ranked(self._lexicon.ids_of(near), None)
 
     def entry(self, word: str) -> Json | None:
-        """Return a word's frequency, definitions and labels, or None if the run lacks it."""
+        """Return a word's frequency, definitions, labels and their names, or None if the run lacks it."""
         lexicon, glosses = self._lexicon, self._glosses
         word_id = lexicon.ids.get(word, lexicon.ids.get(self.language.normalize_word(word)))
         if word_id is None:
             return None
-        rows = glosses.rows_of(word_id)
+        labels = {name: table.of_word(word_id) for name, table in lexicon.tables.items()}
         return {
             "word": lexicon.words[word_id],
             "zipf": round(float(lexicon.zipf[word_id]), 2),
             "definitions": [
-                {"pos": glosses.pos[row] or None, "definition": glosses.texts[row]} for row in rows
+                {"pos": glosses.tag(row) or None, "definition": glosses.texts.text(row)}
+                for row in glosses.rows_of(word_id)
             ],
-            "labels": {
-                name: [table.labels[column] for column in row_columns(table.matrix, word_id)]
-                for name, table in lexicon.tables.items()
-            },
+            "labels": labels,
+            "names": self.label_names(lexicon.words[word_id]),
+        }
+
+    def label_names(self, word: str) -> dict[str, dict[str, str]]:
+        """Return what the labels of an answer's word mean, by table and label."""
+        lexicon = self._lexicon
+        tables = lexicon.tables.items() if word in lexicon.ids else ()
+        return {
+            table: {label: names[label] for label in labels.of_word(lexicon.ids[word]) if label in names}
+            for table, labels in tables
+            if (names := lexicon.names.get(table))
         }
 
     def about(self) -> Json:
@@ -177,54 +190,49 @@ class ReverseDictionary:
         if not 1 <= k <= self.MAX_ANSWERS:
             raise InputError(f"The number of answers must be from 1 to {self.MAX_ANSWERS:,}, not {k}.")
 
-    def _matches(self, found: Found, texts: list[str]) -> np.ndarray:
-        """Return how well each gloss matches: [queries, glosses]."""
-        return self._glosses.index.similarities(texts) if found.glosses is None else found.glosses.numpy()
-
-    def _ranked(self, ids: Tensor, pos: str | None) -> list[Answer]:
-        equal = np.zeros(len(self._glosses.texts))
+    def _ranked(self, ids: Indices, pos: str | None) -> list[Answer]:
         return [
-            Answer(self._lexicon.words[word], len(ids) - place, *self._best_gloss(word, equal, pos), [])
+            Answer(
+                self._lexicon.words[word], len(ids) - place, *self._best_gloss(word, np.zeros_like, pos), []
+            )
             for place, word in enumerate(ids.tolist())
         ]
 
-    def _answers(
-        self, found: Found, row: int, matches: np.ndarray | None, k: int, pos: str | None
-    ) -> list[Answer]:
-        """Without `matches`, an answer is only a word and its score."""
-        valid = found.valid[row]
-        parts = torch.stack([scores[row] for scores in found.parts.values()], 1)[valid]  # [words, parts]
+    def _answers(self, text: str, found: Found, k: int, pos: str | None, details: bool) -> list[Answer]:
+        if not len(found.word_ids):
+            return []
+        parts = np.stack(list(found.parts.values()), 1)  # [words, parts]
         parts -= parts.mean(0)
-        scores, places = parts.sum(1).sort(descending=True, stable=True)
-        ids, shares = found.word_ids[row][valid][places[:k]], parts[places[:k]]
-        if matches is None:
-            ranked = zip(ids.tolist(), scores[:k].tolist(), strict=True)
-            return [Answer(self._lexicon.words[word_id], score, None, None, []) for word_id, score in ranked]
-        answers, predicted = [], [labels[row].numpy() for labels in found.labels]
-        for score, word_id, own in zip(scores[:k].tolist(), ids.tolist(), shares.tolist(), strict=True):
-            labels = self._labels(word_id, predicted)
+        places = np.lexsort((found.word_ids, -parts.sum(1)))[:k]
+        ranked = zip(found.word_ids[places].tolist(), parts[places].tolist(), strict=True)
+        if not details:
+            return [Answer(self._lexicon.words[word], sum(shares), None, None, []) for word, shares in ranked]
+        answers, match = [], found.match or self._glosses.index.overlap(text).cosines
+        for word, shares in ranked:
+            labels = self._labels(word, found.labels)
             reasons = [
-                Reason(name, share, labels.get(name, []))
-                for name, share in zip(found.parts, own, strict=True)
+                Reason(part, share, labels.get(part, []))
+                for part, share in zip(found.parts, shares, strict=True)
             ]
-            tag, definition = self._best_gloss(word_id, matches, pos)
-            answers.append(Answer(self._lexicon.words[word_id], score, tag, definition, reasons))
+            answers.append(
+                Answer(self._lexicon.words[word], sum(shares), *self._best_gloss(word, match, pos), reasons)
+            )
         return answers
 
-    def _labels(self, word_id: int, predicted: list[np.ndarray]) -> dict[str, list[str]]:
+    def _labels(self, word_id: int, predicted: list[Floats]) -> dict[str, list[str]]:
         labels = {}
         for (channel, table), scores in zip(self._lexicon.channels.items(), predicted, strict=True):
-            own = row_columns(table.matrix, word_id)
+            own = table.rows[word_id]
             labels[channel.table] = [table.labels[index] for index in own[np.argsort(-scores[own])][:_LABELS]]
         return labels
 
     def _best_gloss(
-        self, word_id: int, matches: np.ndarray, pos: str | None
+        self, word_id: int, match: Callable[[Indices], Floats], pos: str | None
     ) -> tuple[str | None, str | None]:
         """Return a part of speech and a definition. One of the wanted part of speech comes first."""
-        glosses, tags = self._glosses, self._lexicon.pos
-        own = "/".join(tags.labels[index] for index in row_columns(tags.matrix, word_id)) or None
-        if not (rows := glosses.rows_of(word_id)):
+        glosses, own = self._glosses, "/".join(self._lexicon.pos.of_word(word_id)) or None
+        if not len(rows := glosses.rows_of(word_id)):
             return pos or own, None
-        row = max(rows, key=lambda row: (pos is None or glosses.pos[row] in (pos, ""), matches[row]))
-        return glosses.pos[row] or pos or own, glosses.texts[row]
+        fitting = [pos is None or glosses.tag(row) in (pos, "") for row in rows]
+        row = rows[np.lexsort((-rows, match(rows), fitting))[-1]]
+        return glosses.tag(row) or pos or own, glosses.texts.text(row)

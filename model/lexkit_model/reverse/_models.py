@@ -1,15 +1,20 @@
 """The registry. A model is a folder that exports an `Architecture`, and one entry here."""
 
+from pkgutil import resolve_name
 from typing import Any
 
-from lexkit_model.reverse.fused import FUSED
-from lexkit_model.reverse.paper import BILSTM, BOW, RDWECI, RNN
-from lexkit_model.reverse.training import Architecture
+from lexkit_model.reverse.architecture import Architecture
 
-MODELS: dict[str, Architecture[Any]] = {
-    "fused": FUSED,
-    "bilstm": BILSTM,
-    "bow": BOW,
-    "rnn": RNN,
-    "rdweci": RDWECI,
+# They are imported when they are asked for, since some need torch.
+MODELS = {
+    "fused": "lexkit_model.reverse.fused:FUSED",
+    "bilstm": "lexkit_model.reverse.paper:BILSTM",
+    "bow": "lexkit_model.reverse.paper:BOW",
+    "rnn": "lexkit_model.reverse.paper:RNN",
+    "rdweci": "lexkit_model.reverse.paper:RDWECI",
 }
+
+
+def architecture_of(model: str) -> Architecture[Any]:
+    found: Architecture[Any] = resolve_name(MODELS[model])
+    return found

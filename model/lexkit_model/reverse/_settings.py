@@ -3,12 +3,15 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, fields
 from os import PathLike
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from lexkit import Dataset, InputError, Language
+from lexkit import InputError, Language
 from lexkit.store import Json
-from lexkit_model.reverse._models import MODELS
-from lexkit_model.reverse.training import ModelSettings, check_ranges
+from lexkit_model.reverse._models import MODELS, architecture_of
+from lexkit_model.reverse.architecture import ModelSettings, check_ranges
+
+if TYPE_CHECKING:
+    from lexkit import Dataset
 
 _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
@@ -35,7 +38,7 @@ class Settings:
     gloss_dropout: float = 0.3
     epochs: int = 3
     steps: int = 0
-    minutes: float = 12
+    minutes: float = 0
     batch_size: int = 128
     learning_rate: float = 0.001
     negatives: int = 1024
@@ -55,13 +58,13 @@ def model_settings(language: str, **chosen: Any) -> Any:
     """Like `Settings.resolve`, in the model's own dataclass. Others of `Settings` are checked and dropped."""
     values = _layered(Language.of(language), chosen)
     Settings(**_own(Settings, values))
-    kind = MODELS[values["model"]].settings
+    kind = architecture_of(values["model"]).settings
     return kind(**_own(kind, values))
 
 
-def pick_channels(dataset: Dataset, settings: ModelSettings) -> tuple[str, ...]:
+def pick_channels(dataset: "Dataset", settings: ModelSettings) -> tuple[str, ...]:
     """Return the tables that the settings name or, by default, those that the model has a use for."""
-    tables, names, default = dataset.label_tables, settings.channels, MODELS[settings.model].channels
+    tables, names, default = dataset.label_tables, settings.channels, architecture_of(settings.model).channels
     if default is None:
         if names:
             raise InputError(f"The model {settings.model} has no channels. Leave --channels out.")
@@ -79,7 +82,7 @@ def pick_channels(dataset: Dataset, settings: ModelSettings) -> tuple[str, ...]:
 def _layered(language: Language, chosen: Json) -> Json:
     """Lay the language's values over the model's, then the preset's, and then the `chosen` ones."""
     model = _name("model", chosen, MODELS)
-    architecture = MODELS[model]
+    architecture = architecture_of(model)
     kinds = {field.name: field.type for field in (*fields(Settings), *fields(architecture.settings))}
     if unknown := sorted(chosen.keys() - kinds):
         raise InputError(f"{unknown[0]!r} is not a setting. The settings are {', '.join(kinds)}.")

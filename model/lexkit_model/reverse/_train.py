@@ -1,18 +1,31 @@
 """From a dataset to a run."""
 
+import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from lexkit import Dataset, InputError, load
 from lexkit.progress import say, warn
-from lexkit.store import Json, StrPath, check_replaceable, has_manifest, read_manifest
-from lexkit_model.reverse._models import MODELS
-from lexkit_model.reverse._run import RUN, save_run
+from lexkit.store import (
+    Json,
+    StrPath,
+    check_replaceable,
+    digests,
+    has_manifest,
+    read_manifest,
+    replacing,
+    write_json,
+    write_manifest,
+)
+from lexkit_model.reverse._models import architecture_of
+from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
 from lexkit_model.reverse._settings import model_settings, pick_channels
-from lexkit_model.reverse._settings_file import read_settings
+from lexkit_model.reverse._settings_file import read_settings, write_settings
+from lexkit_model.reverse.architecture import ModelSettings
 from lexkit_model.reverse.data import TrainingData
-from lexkit_model.reverse.training import CHECKPOINT, Checkpoints, ModelSettings
+from lexkit_model.reverse.scoring import Trained
+from lexkit_model.reverse.training import CHECKPOINT, METRICS, Checkpoints
 from lexkit_model.tensors import device, processes
 
 
@@ -56,10 +69,22 @@ def train(
         data = TrainingData.of(dataset, pick_channels(dataset, chosen))
         say(f"Training {chosen.model} on {len(data.train):,} definitions, on {device()}.")
         say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
-        model, record = MODELS[chosen.model].train(data, chosen, checkpoints)
+        model, record = architecture_of(chosen.model).train(data, chosen, checkpoints)
         if not processes.rank():
-            save_run(out, dataset, data, model, checkpoints, manifest | {"training": record})
+            _save(out, data, model, checkpoints, manifest | {"training": record})
     return out
+
+
+def _save(out: Path, data: TrainingData, model: Trained, checkpoints: Checkpoints, manifest: Json) -> None:
+    with replacing(out, RUN) as folder:
+        for part in (data.lexicon, data.glosses, model):
+            part.save(folder)
+        write_json(folder / QUERIES, data.queries)
+        write_settings(folder / "settings.toml", manifest["settings"])
+        shutil.copy(checkpoints.folder / METRICS, folder)
+        # The reports are listed ahead of time, so that they go when this model is replaced.
+        files = digests(folder) | dict.fromkeys([*REPORTS, "stats.html"])
+        write_manifest(folder, RUN, manifest | {"files": files})
 
 
 def _settings_of(manifest: Json, dataset: Dataset, given: Json) -> ModelSettings:

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from lexkit_model.arrays import unit
 from lexkit_model.senses._document import Document
-from lexkit_model.senses._encoded_synsets import unit
 from lexkit_model.senses._run import Run
 
 # Chosen on SemCor, by benchmarks/tune_best.py.

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lexkit.progress import stage
-from lexkit_model.encoder import Encoder, sketch
+from lexkit_model.arrays import unit
+from lexkit_model.encoder import Encoder
+from lexkit_model.encoder.bulk import encode_all, sketch
 from lexkit_model.senses._inventory import Inventory
 from lexkit_model.tensors import one_core_each
 
@@ -15,13 +17,6 @@ _WORDS = re.compile(r"[\w'-]+|\S")
 _SYNONYMS = 4
 _LEXNAME = 0.4  # the weight of how the examples use all words of a synset's lexname
 _CHUNK = 2000
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    """Scale each row to the length 1, in float32. A row of zeros stays."""
-    rows = rows.astype(np.float32)
-    rows /= np.sqrt(np.vecdot(rows, rows))[:, None].clip(min=1e-12)
-    return rows
 
 
 def encode_synsets(inventory: Inventory, encoder: Encoder) -> dict[str, np.ndarray]:
@@ -56,7 +51,7 @@ def _glosses(inventory: Inventory, encoder: Encoder, contested: np.ndarray) -> n
     encoded, sketched = texts[contested].tolist(), texts[~contested].tolist()
 
     glosses = np.zeros((len(texts), encoder.width), np.float16)
-    glosses[contested] = known = encoder.encode_all(encoded, "glosses of ambiguous words")
+    glosses[contested] = known = encode_all(encoder, encoded, "glosses of ambiguous words")
     glosses[~contested] = sketch(encoder, sketched, "other glosses", encoded, known)
     return glosses
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from lexkit import Dataset, InputError, load
 from lexkit.progress import say, stage, warn
 from lexkit.store import StrPath, check_replaceable, digests, replacing, write_manifest
-from lexkit_model.encoder import Encoder, Transformer
+from lexkit_model.encoder.pretrained import open_encoder
 from lexkit_model.senses._corpus import Corpus, other_definitions
 from lexkit_model.senses._encoded_synsets import encode_synsets
 from lexkit_model.senses._inventory import TABLES, Inventory
@@ -41,13 +41,13 @@ def train(dataset: Dataset | StrPath, out: StrPath, **settings: Any) -> Path:
     check_replaceable(out, KIND)
     for note in dataset.notes:
         warn(note)
-    encoder, inventory = Encoder(Transformer.pretrained(chosen.encoder)), Inventory(dataset.table)
+    encoder, inventory = open_encoder(chosen.encoder), Inventory(dataset.table)
     with replacing(out, KIND) as folder:
         for name in {*TABLES, *_OPTIONAL_TABLES}.intersection(dataset.tables):
             shutil.copy(dataset.path / f"{name}.parquet", folder)
         objectives = _write_vectors(folder, dataset, inventory, chosen)
         save_arrays(folder / "best.safetensors", encode_synsets(inventory, encoder))
-        encoder.model.save(folder / "encoder")
+        encoder.graph.save(folder / "encoder")
         manifest = {
             "language": dataset.language,
             "settings": asdict(chosen) | {"encoder": str(chosen.encoder)},

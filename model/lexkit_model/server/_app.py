@@ -41,7 +41,7 @@ def create_app(runs: StrPath | Sequence[StrPath], *, queue: int = 64) -> FastAPI
         with stage(f"Loading {path}"):
             loaded[name] = ReverseDictionary(path)
             # Or the first visitor would wait for what loads late.
-            loaded[name].lookup("word", pattern="*")
+            loaded[name].lookup("a wordd", pattern="*")
     app: FastAPI = FastAPIOffline(
         title="lexkit",
         summary="Describe a word, and get the word.",

@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import torch
-
 from lexkit_model.reverse import Answer, ReverseDictionary
 
 _BATCH = 8
@@ -39,13 +37,11 @@ class _Job:
 
 
 class Queue:
-    """At most `limit` lookups wait or run. Much of a lookup uses one core, so workers split the cores."""
+    """At most `limit` lookups wait or run."""
 
     def __init__(self, limit: int) -> None:
         self.limit, self.jobs = limit, list[_Job]()
-        self._count = min(_WORKERS, torch.get_num_threads())
-        cores = torch.get_num_threads() // self._count
-        self._threads = ThreadPoolExecutor(self._count, initializer=torch.set_num_threads, initargs=(cores,))
+        self._threads = ThreadPoolExecutor(_WORKERS)
         self._workers: list[asyncio.Task[None]] = []
 
     async def lookup(self, kind: Kind, query: str) -> list[Answer]:
@@ -53,7 +49,7 @@ class Queue:
             raise Busy
         self.jobs.append(job := _Job(kind, query, asyncio.get_running_loop().create_future()))
         self._workers = [worker for worker in self._workers if not worker.done()]
-        if len(self._workers) < self._count:
+        if len(self._workers) < _WORKERS:
             self._workers.append(asyncio.create_task(self._work()))
         return await asyncio.shield(job.answers)
 

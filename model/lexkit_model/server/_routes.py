@@ -1,5 +1,6 @@
 """The routes of the API."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
@@ -25,6 +26,12 @@ class Search(BaseModel):
     pattern: str = Field("", max_length=ReverseDictionary.MAX_PATTERN)
     length: int | None = Field(None, ge=1, le=ReverseDictionary.MAX_QUERY)
     v: str = Field("", max_length=255, description="The run, by name or language. The first is the default.")
+
+
+@dataclass(frozen=True)
+class NamedAnswer(Answer):
+    names: dict[str, dict[str, str]]  # what the word's labels mean, by table and label
+    correction: str | None  # the description that was searched for, if its spelling was mended
 
 
 class Refusal(BaseModel):
@@ -76,9 +83,14 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
         )
 
     @router.get("/search")
-    async def search(given: Annotated[Search, Query()]) -> list[Answer]:
+    async def search(given: Annotated[Search, Query()]) -> list[NamedAnswer]:
         """Find words with all filters, and the reasons for each, as `lexkit lookup --explain` does."""
-        return await find(given)
+        answers, run = await find(given), run_of(given.v)
+        correction = run.correction(given.q) if given.q.strip() else None
+        return [
+            NamedAnswer(**vars(answer), names=run.label_names(answer.word), correction=correction)
+            for answer in answers
+        ]
 
     @router.get("/words/{word:path}")
     async def word(word: str, v: str = "") -> Json:

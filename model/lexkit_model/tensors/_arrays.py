@@ -9,6 +9,8 @@ from safetensors.torch import load_file, save_file
 from scipy import sparse
 from torch import Tensor, nn, tensor
 
+from lexkit_model.arrays import Floats
+
 _CSR = ("data", "indices", "indptr", "shape")
 
 
@@ -33,3 +35,8 @@ def load_arrays(file: Path) -> dict[str, Any]:
 def save_weights(file: Path, network: nn.Module) -> None:
     # On CUDA an LSTM's weights share one buffer, which safetensors refuses.
     save_file({name: weights.cpu().clone() for name, weights in network.state_dict().items()}, file)
+
+
+def with_bias(layer: nn.Linear) -> Floats:
+    """Return [inputs + 1, outputs] for numpy, with the bias last."""
+    return np.vstack([layer.weight.detach().cpu().T, layer.bias.detach().cpu()])

@@ -1,11 +1,9 @@
 """Matrix products, in the forms that are quickest on a CPU."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
@@ -23,23 +21,6 @@ def linear(rows: Tensor, weight: Tensor) -> Tensor:
         return F.linear(rows, weight)
     image = rows[None, None].permute(0, 3, 1, 2)  # [1, width, 1, rows], with the channels last in memory
     return F.conv2d(image, weight[:, :, None, None]).permute(0, 2, 3, 1).reshape(len(rows), len(weight))
-
-
-def row_dots(matrix: Tensor, rows: Sequence[Tensor], vectors: Tensor) -> Tensor:
-    """Multiply each of the `vectors` by its own `rows` of a matrix, and join the results in float32."""
-    pairs = zip(rows, vectors.to(matrix.dtype), strict=True)
-    return torch.cat([matrix.index_select(0, own) @ vector for own, vector in pairs]).float()
-
-
-def sparse_row_dots(matrix: sparse.csr_array, rows: Tensor, vectors: Tensor) -> Tensor:
-    """Return [queries, any] for a sparse matrix's `rows` [queries, any] and `vectors` [queries, columns]."""
-    chosen, width = matrix[rows.flatten().numpy()], matrix.shape[1]
-    # Each query's rows move to columns of their own, so that one product serves all.
-    shifts = np.repeat(width * np.arange(len(rows)), np.diff(chosen.indptr[:: rows.shape[1]]))
-    wide = sparse.csr_array(
-        (chosen.data, chosen.indices + shifts, chosen.indptr), (rows.numel(), vectors.numel())
-    )
-    return torch.from_numpy(wide @ vectors.cpu().flatten().numpy()).view(rows.shape).to(device())
 
 
 def max_over_tokens(scores: Tensor) -> Tensor:

@@ -5,17 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from scipy import sparse
 
-from lexkit import LabelMatrix, Language
-from lexkit_model.reverse.data import Channel, Lexicon
+from lexkit import Language
+from lexkit_model.arrays import Rows
+from lexkit_model.reverse.lexicon import Channel, Labels, Lexicon
 from lexkit_model.reverse.paper._bilstm import BiLSTM
+from lexkit_model.reverse.paper._candidates import Candidates
+from lexkit_model.reverse.paper._loss import softmax_loss
 from lexkit_model.reverse.paper._network import INPUT_SCALE, OUTPUT_SCALE
 from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.scoring import Candidates
-from lexkit_model.reverse.training import softmax_loss
 
 WORDS, WIDTH = 40, 6
+EVERY = np.ones(WORDS, bool)
 CHANNELS = [Channel("pos", fills=False), Channel("morphemes", "token"), Channel("lexnames", weight=0.5)]
 
 
@@ -38,20 +39,26 @@ def paper_scores(network, lexicon, vectors, query):
     return total
 
 
+def labels_of(marks):
+    size = marks.shape[1]
+    return Labels([""] * size, Rows.of(list(map(np.flatnonzero, marks))), np.ones(size, "f"))
+
+
 def random_case(seed):
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     matrices = {
-        channel: LabelMatrix(sparse.csr_array(rng.random((WORDS, size)) < 0.25, dtype="float32"), [""] * size)
+        channel: labels_of(rng.random((WORDS, size)) < 0.25)
         for channel, size in zip(CHANNELS, (3, 7, 5), strict=True)
     }
     lexicon = Lexicon(
         Language.of("en"),
         list(map(str, range(WORDS))),
-        torch.arange(WORDS) < 30,
-        torch.ones(WORDS),
+        np.arange(WORDS) < 30,
+        np.ones(WORDS),
         matrices,
-        None,
+        {},
+        {},
     )
     network = BiLSTM(WIDTH, lexicon, PaperSettings(hidden=5, dropout=0))
     return network, lexicon, torch.randn(WORDS, WIDTH), torch.randn(4, 1 + seed, WIDTH) / 4
@@ -60,7 +67,7 @@ def random_case(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_scores_loss_and_gradients_equal_the_papers(seed):
     network, lexicon, vectors, queries = random_case(seed)
-    candidates = Candidates.of(lexicon, vectors, benchmark_only=False)
+    candidates = Candidates.of(lexicon, vectors, EVERY)
     targets, barred = torch.tensor([3, 3, 17, 39]), torch.tensor([[5, -1], [3, 6], [-1, -1], [0, 0]])
 
     expected = torch.stack([paper_scores(network, lexicon, vectors, query) for query in queries])
@@ -77,13 +84,13 @@ def test_scores_loss_and_gradients_equal_the_papers(seed):
 
 def test_a_words_score_does_not_depend_on_the_other_candidates():
     network, lexicon, vectors, queries = random_case(2)
-    few, many = (Candidates.of(lexicon, vectors, benchmark_only=only) for only in (True, False))
+    few, many = (Candidates.of(lexicon, vectors, words) for words in (lexicon.benchmark, EVERY))
     torch.testing.assert_close(few.scores(network(queries)), many.scores(network(queries))[few.ids])
 
 
 def test_the_sampled_loss_is_below_the_exact_one_and_nears_it():
     network, lexicon, vectors, queries = random_case(1)
-    candidates, targets = Candidates.of(lexicon, vectors, benchmark_only=True), torch.arange(4)
+    candidates, targets = Candidates.of(lexicon, vectors, lexicon.benchmark), torch.arange(4)
     samples = [candidates.sample(targets, negatives, np.random.default_rng(0)) for negatives in (2, 25, 0)]
     assert [len(set(sample.ids.tolist())) for sample in samples] == [6, 29, 30]
     few, most, exact = (
@@ -96,10 +103,9 @@ def test_the_sampled_loss_is_below_the_exact_one_and_nears_it():
 def test_predicting_only_a_samples_labels_changes_no_loss_or_gradient(seed):
     rng, channel = np.random.default_rng(seed), Channel("sememes", "token")
     _, lexicon, vectors, queries = random_case(seed)
-    matrix = sparse.csr_array(rng.random((WORDS, 500)) < 0.02, dtype="float32")
-    lexicon = replace(lexicon, channels={channel: LabelMatrix(matrix, [""] * 500)})
+    lexicon = replace(lexicon, channels={channel: labels_of(rng.random((WORDS, 500)) < 0.02)})
     network, targets = BiLSTM(WIDTH, lexicon, PaperSettings(hidden=5)), torch.arange(4)
-    sample = Candidates.of(lexicon, vectors, benchmark_only=True).sample(targets, 5, rng)
+    sample = Candidates.of(lexicon, vectors, lexicon.benchmark).sample(targets, 5, rng)
     wanted = [sample.label_sets[0].labels()]
     assert len(wanted[0]) < 200
     losses = [

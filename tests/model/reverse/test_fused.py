@@ -2,19 +2,28 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
-import torch
-from safetensors.torch import load_file
 from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
+from lexkit import InputError
 from lexkit_model import reverse
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse.fused._retriever import Retriever
-from lexkit_model.reverse.fused._signals import SCALE
-from lexkit_model.reverse.scoring import Candidates, Scope, best, channel_parts
+from lexkit_model.reverse.fused._speller_network import SpellerNetwork
+from lexkit_model.reverse.scoring import Scope
 
 QUERIES = ["a red fish", "quite otherwise", "the tree that is blue"]
+WITHOUT = "sys.modules.update(dict.fromkeys(['torch', 'transformers', 'pandas', 'scipy']))"
+
+
+def scores(search):
+    return [
+        dict(zip(found.word_ids.tolist(), found.scores.tolist(), strict=True)) for found in search(QUERIES)
+    ]
 
 
 def test_fused_is_the_default_and_finds_seen_and_unseen_words(fused):
@@ -34,26 +43,39 @@ def test_unseen_definitions_change_nothing_that_eval_scores_with(fused, tables, 
     definitions.loc[999] = ["rufen", "a blue tree", "noun", "unseen", "model-written"]
     changed = reverse.train(make_dataset(tables), tmp_path / "run", **tiny)
 
-    def scores(run, scope):
-        return load_run(run).model.search(scope)(QUERIES).scores
-
     for scope in (Scope.BENCHMARK, Scope.ALL):
-        assert torch.equal(scores(fused, scope), scores(changed, scope))
+        assert scores(load_run(fused).model.search(scope)) == scores(load_run(changed).model.search(scope))
     assert reverse.evaluate(changed) == reverse.evaluate(fused)
     first = reverse.ReverseDictionary(changed).lookup("a red fish quite otherwise")[0]
     assert (first.word, first.definition) == ("rufen", "a red fish quite otherwise")
 
 
+def test_on_unseen_no_score_tells_whether_a_candidate_has_glosses(fused, monkeypatch):
+    run = load_run(fused)
+    hidden = replace(
+        run.glosses, unseen=run.glosses.word_ids % 3 == 0
+    )  # The targets' come back, and rivals' go.
+    changed = replace(run, model=replace(run.model, components=replace(run.model.components, glosses=hidden)))
+    for glosses in (True, False):
+        before, after = (scores(own.model.search(Scope.BENCHMARK, glosses=glosses)) for own in (run, changed))
+        assert (before == after) != glosses
+    report = reverse.evaluate(fused)
+    monkeypatch.setattr("lexkit_model.reverse.evaluation._evaluate.load_run", lambda path: changed)
+    again = reverse.evaluate(fused, sets=["seen", "unseen"])["sets"]
+    assert again["unseen"] == report["sets"]["unseen"] and again["seen"] != report["sets"]["seen"]
+    assert any("retrieval of that very text" in note for note in report["notes"])
+
+
 def test_in_training_a_definition_never_matches_itself(fused):
     run = load_run(fused)
-    retriever = Retriever(run.model.components, Scope.BENCHMARK)
+    retriever = Retriever(run.model.components, Scope.BENCHMARK, glosses=True)
 
     def overlap(**training):
-        evidence = retriever(["an animal that swims"], **training)
-        return evidence.signals["lexical", "root"][evidence.word_ids == run.lexicon.ids["fish"]].max()
+        evidence = retriever("an animal that swims", **training)
+        return evidence.signals["lexical", "cosine"][evidence.word_ids == run.lexicon.ids["fish"]].item()
 
-    assert overlap() > 0
-    assert overlap(dropped=torch.zeros(1, len(retriever.candidates), dtype=torch.bool)) == 0
+    assert overlap() == pytest.approx(1, abs=1e-3)
+    assert overlap(hidden=np.zeros(len(run.lexicon.words), bool)) == 0
 
 
 def test_a_second_run_does_not_encode_again(cli, dataset, encoder, tmp_path, monkeypatch):
@@ -65,13 +87,15 @@ def test_a_second_run_does_not_encode_again(cli, dataset, encoder, tmp_path, mon
     assert second.exit_code == 0 and "Encoding" not in second.stderr
 
 
-def test_a_moved_run_answers_with_no_dataset_encoder_or_network(tables, make_dataset, tiny, tmp_path):
+def test_a_moved_run_answers_with_no_dataset_network_torch_or_pandas(tables, make_dataset, tiny, tmp_path):
     dataset, encoder = make_dataset(tables), shutil.copytree(tiny["encoder"], tmp_path / "encoder")
     run = reverse.train(dataset, tmp_path / "run", **tiny | {"encoder": str(encoder)})
-    assert {file.suffix for file in run.rglob("*.*")} == {".json", ".jsonl", ".safetensors", ".toml"}
+    assert {file.suffix for file in run.rglob("*.*")} == {".json", ".jsonl", ".npy", ".onnx", ".toml"}
     shutil.rmtree(dataset.path)
     shutil.rmtree(encoder)
-    program = "import socket; socket.socket.connect = None; from lexkit.cli import main; main()"
+    program = (
+        f"import socket, sys; socket.socket.connect = None; {WITHOUT}; from lexkit.cli import main; main()"
+    )
     command = [
         sys.executable,
         "-c",
@@ -94,8 +118,7 @@ def test_a_speller_is_tuned_saved_and_heard(dataset, tiny, tmp_path):
     BertTokenizer.from_pretrained(tiny["encoder"]).save_pretrained(folder)
     BertForMaskedLM(BertConfig.from_pretrained(tiny["encoder"])).save_pretrained(folder)
     run = reverse.train(dataset, tmp_path / "run", **tiny, speller=str(folder))
-    bias = load_file(run / "speller" / "model.safetensors")["cls.predictions.bias"]
-    assert bias.any()  # it started at 0
+    assert load_run(run).model.components.speller.graph.about != SpellerNetwork(folder).export().about
     answer = reverse.ReverseDictionary(run).lookup("a red tree")[0]
     assert answer.word == "rutal" and "speller" in [reason.part for reason in answer.reasons]
 
@@ -111,31 +134,62 @@ def test_a_dataset_with_no_labels_or_dev_data_trains(tables, make_dataset, encod
     assert len(reverse.ReverseDictionary(run).lookup("a red tree")) == 10
 
 
-def test_the_shortlist_has_the_channel_scores_that_the_head_was_trained_on(fused):
-    run = load_run(fused)
-    model = run.model.components
-    evidence = Retriever(model, Scope.LOOKUP)(QUERIES)
-    everyone = Candidates.of(run.lexicon, model.word_vectors, benchmark_only=False)
-    for name, scores in channel_parts(model.head(model.encoder(QUERIES)), run.lexicon, everyone).items():
-        expected = scores.gather(1, evidence.word_ids)
-        torch.testing.assert_close(SCALE * evidence.signals[name, "predicted"], expected, atol=0.1, rtol=0.02)
-
-
-@pytest.mark.parametrize("columns", [3, 333, 40_007])
-def test_the_quick_selection_finds_the_highest_scores(columns):
-    scores = torch.rand(3, columns, generator=torch.manual_seed(columns))
-    scores[0, -1] = 2
-    assert torch.equal(best(scores, 5).sort().values, scores.topk(min(5, columns)).indices.sort().values)
+def test_the_channels_score_words_as_they_did_in_training(fused, dataset):
+    run, dev = load_run(fused), dataset.table("queries").query("test_set == 'dev'")
+    retriever, firsts = Retriever(run.model.components, Scope.BENCHMARK, glosses=False), []
+    for query in dev["query"]:
+        evidence = retriever(query)
+        total = sum(values for (_, name), values in evidence.signals.items() if name == "predicted")
+        firsts.append(run.lexicon.words[evidence.word_ids[total.argmax()]])
+    training = run.manifest["training"]
+    recorded = training["epochs"][training["best_epoch"] - 1]["dev"]["dev descriptions"]["acc1"]
+    assert (dev["word"] == firsts).mean() == recorded > 0.5
 
 
 def test_sketched_definitions_are_near_their_exact_vectors(tables, make_dataset, tiny, tmp_path):
     tables["words"]["benchmark"] &= tables["words"]["word"] != "yezed"
-    dataset, settings = make_dataset(tables), tiny | {"epochs": 1}
+    dataset, settings = make_dataset(tables), tiny | {"epochs": 1, "exact_texts": 129}
     runs = (
         reverse.train(dataset, tmp_path / str(sketch), **settings, sketch=sketch) for sketch in (False, True)
     )
-    exact, sketched = (load_run(run).model.components.gloss_vectors.exact.float() for run in runs)
-    other = torch.tensor(dataset.table("definitions")["word"].isin(["yezed", "swim"]).to_numpy())
-    assert torch.equal(exact[~other], sketched[~other]) and not torch.equal(exact, sketched)
-    nearest = (sketched[-4:] @ exact.T).argmax(1)  # those of the last word, yezed
-    assert (sketched[-4:] * exact[-4:]).sum(1).min() > 0.95 and nearest.min() >= len(exact) - 4
+    rows = np.arange(len(dataset.table("definitions")))
+    exact, sketched = (load_run(run).model.components.gloss_vectors.exact[rows] for run in runs)
+    last = sketched[-4:] @ exact.T  # those of the last word, yezed
+    assert 0.8 < last[:, -4:].diagonal().min() < 0.999 and last.argmax(1).min() >= len(exact) - 4
+
+
+def test_misspelt_words_are_mended_and_the_user_is_told(cli, tables, make_dataset, tiny, tmp_path):
+    for word, zipf in {"tree": 4.5, "free": 5.5, "green": 5.0, "grean": 0.5, "stone": 4.5}.items():
+        tables["words"].loc[word] = [word, zipf, False]
+    tables["inflections"] = pd.DataFrame({"form": ["stones"], "pos": "noun", "lemma": "stone"})
+    run = reverse.train(make_dataset(tables), tmp_path / "run", **tiny)
+    dictionary = reverse.ReverseDictionary(run)
+    assert dictionary.correction("A grean trea, or stoness?") == "A green tree, or stones?"
+    assert dictionary.correction('free stones, "grean" xylqz') is None
+    assert dictionary.lookup("a grean trea", 1) == dictionary.lookup("a green tree", 1)
+    assert "Searched for: a green tree" in cli("lookup", run, "a grean trea").stderr
+
+
+def test_the_relatives_of_the_querys_words_are_evidence(tables, make_dataset, tiny, tmp_path):
+    senses = pd.DataFrame({"word": ["fish", "rufen", "bofen", "swim"], "synset": ["a", "a", "b", "c"]})
+    tables["senses"] = senses.assign(
+        sense_id=senses["word"], pos="noun", lexname="noun.fish", rank=1, count=0
+    )
+    tables["relations"] = pd.DataFrame(
+        {"synset": "a", "relation": ["hyponym", "antonym"], "target": ["b", "c"]}
+    )
+    run = load_run(reverse.train(make_dataset(tables), tmp_path / "run", **tiny))
+    evidence = Retriever(run.model.components, Scope.ALL, glosses=True)("some fish")
+    found = {
+        kind: [run.lexicon.words[word] for word in evidence.word_ids[evidence.signals["relations", kind] > 0]]
+        for kind in ("synonyms", "hyponyms", "antonyms", "hypernyms")
+    }
+    assert found == {"synonyms": ["rufen"], "hyponyms": ["bofen"], "antonyms": ["swim"], "hypernyms": []}
+
+
+@pytest.mark.parametrize("file", ["encoder/model.onnx", "fused/head/hidden.npy", "glosses/texts/values.npy"])
+def test_a_damaged_file_gets_a_message(fused, tmp_path, file):
+    damaged = shutil.copytree(fused, tmp_path / "run") / file
+    damaged.write_bytes(damaged.read_bytes()[:200])
+    with pytest.raises(InputError, match="damaged"):
+        reverse.ReverseDictionary(tmp_path / "run")

@@ -1,10 +1,13 @@
+import itertools
 import json
 import os
 import socket
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -16,11 +19,15 @@ from lexkit_model.reverse.training._step import Stepper
 
 
 def weights(run):
-    files = [
-        file for file in run.rglob("*.safetensors") if file.stem in ("network", "head", "fusion", "model")
-    ]
-    assert files
-    return {str(file.relative_to(run)): load_file(file) for file in files}
+    found = {file.name: load_file(file) for file in run.glob("network.safetensors")}
+    for file in [
+        *run.glob("fusion*/*.npy"),
+        *run.glob("fused/head/*.npy"),
+        *run.glob("fused/space/*.npy"),
+    ]:
+        found[file.relative_to(run).as_posix()] = np.load(file)
+    assert found
+    return found
 
 
 def metrics(run):
@@ -93,7 +100,9 @@ def test_resuming_refuses_other_settings_or_tables(dataset, tables, make_dataset
     assert (tmp_path / "run.partial/bilstm.safetensors").exists()
 
 
-@pytest.mark.parametrize(("model", "file"), [("small", "network.safetensors"), ("tiny", "head.safetensors")])
+@pytest.mark.parametrize(
+    ("model", "file"), [("small", "network.safetensors"), ("tiny", "fused/head/output.npy")]
+)
 def test_two_processes_train_the_same_model_as_one(request, dataset, tmp_path, model, file):
     settings = request.getfixturevalue(model) | {"epochs": 1, "negatives": 4, "bfloat16": False}
     settings |= {"learning_rate": 0.001}
@@ -151,3 +160,13 @@ def test_a_bad_settings_file_gets_a_message(cli, dataset, tmp_path, text, messag
 def test_a_training_that_diverges_says_so(dataset, tiny, tmp_path):
     with pytest.raises(InputError, match="lower learning_rate"):
         reverse.train(dataset, tmp_path / "run", **tiny | {"learning_rate": 1e30})
+
+
+def test_the_clock_changes_nothing_unless_minutes_are_given(fused, dataset, tiny, tmp_path, monkeypatch):
+    ticks = itertools.count(step=3600.0)
+    monkeypatch.setattr(_fit, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    slow = reverse.train(dataset, tmp_path / "slow", **tiny)
+    torch.testing.assert_close(weights(slow), weights(fused), rtol=0, atol=0)
+    assert reverse.evaluate(slow) == reverse.evaluate(fused)
+    cut = reverse.train(dataset, tmp_path / "cut", **tiny, minutes=90)
+    assert metrics(cut)[-1]["step"] == 2

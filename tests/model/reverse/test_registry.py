@@ -21,8 +21,11 @@ class FirstWords(BagOfWords):
         return super().forward(embedded[:, : self.words])
 
 
+FIRST = replace(token_architecture(FirstWords), settings=FirstWordsSettings)
+
+
 def test_one_entry_adds_a_model_with_a_setting_of_its_own(dataset, small, tmp_path, monkeypatch):
-    monkeypatch.setitem(MODELS, "first", replace(token_architecture(FirstWords), settings=FirstWordsSettings))
+    monkeypatch.setitem(MODELS, "first", f"{__name__}:FIRST")
     run = reverse.train(dataset, tmp_path / "run", **small | {"model": "first"}, epochs=1, words=2)
     red, also_red, blue = reverse.ReverseDictionary(run).lookup(
         ["a red tree", "a red hat", "a blue hat"], details=False

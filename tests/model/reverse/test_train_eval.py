@@ -81,7 +81,7 @@ def test_unseen_definitions_and_test_queries_do_not_reach_the_model(tables, make
     after = reverse.train(make_dataset(tables), tmp_path / "after", **small, epochs=2)
     changed = model_files(before).items() ^ model_files(after).items()
     # The glosses are kept for `lookup` to show, and this model scores with none of them.
-    assert {name for name, _ in changed} == {"queries.json", "glosses.json", "glosses.safetensors"}
+    assert {name.partition("/")[0] for name, _ in changed} == {"queries.json", "glosses"}
 
 
 def test_an_unseen_query_is_not_learnt_from_a_synonym(run, tables, make_dataset, small, tmp_path):
@@ -98,10 +98,10 @@ def test_an_unusable_place_is_refused_before_training(dataset, tmp_path, monkeyp
         reverse.train(dataset, out, encoder="never loaded")
 
 
-def test_a_run_is_json_and_safetensors_and_works_alone(tables, make_dataset, small, tmp_path):
+def test_a_run_holds_no_pickle_and_works_alone(tables, make_dataset, small, tmp_path):
     dataset = make_dataset(tables)
     run = reverse.train(dataset, tmp_path / "run", **small, epochs=1)
-    assert {file.suffix for file in run.iterdir()} == {".json", ".jsonl", ".safetensors", ".toml"}
+    assert {file.suffix for file in run.rglob("*.*")} == {".json", ".jsonl", ".npy", ".safetensors", ".toml"}
     report = reverse.evaluate(run)
     shutil.rmtree(dataset.path)
     assert reverse.evaluate(run.rename(tmp_path / "moved")) == report
@@ -156,6 +156,21 @@ def test_a_damaged_run_says_so(run, tmp_path):
 
 
 def test_without_torch_the_message_gives_the_install_command(tmp_path):
-    program = "import sys; sys.modules['torch'] = None; from lexkit.cli import main; main(['eval', 'run'])"
-    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=tmp_path)
+    program = "import sys; sys.modules['torch'] = None; from lexkit.cli import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", program, "train", "data", "--out", "run"],
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
+    )
     assert result.returncode == 1 and "pip install '.[model]'" in result.stderr
+
+
+def test_a_blind_set_is_scored_on_request_and_by_kind(cli, tables, make_dataset, small, tmp_path):
+    queries = tables["queries"].replace({"test_set": {"description": "blind"}})
+    queries["kind"] = queries["word"].str[:2].where(queries["test_set"] == "blind")
+    run = reverse.train(make_dataset(tables | {"queries": queries}), tmp_path / "run", **small, epochs=1)
+    assert list(reverse.evaluate(run)["sets"]) == ["seen", "unseen"]
+    blind = json.loads(cli("eval", run, "--set", "blind", "--json").stdout)["sets"]["blind"]
+    assert {kind: part["n"] for kind, part in blind["kinds"].items()} == {"gi": 5, "ye": 5}
+    assert "it has blind, dev, seen, unseen" in cli("eval", run, "--set", "deaf").stderr

@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 
 from lexkit import InputError
 from lexkit_model import reverse
-from lexkit_model.reverse.data._terms import spelling_vectors
+from lexkit_model.reverse.data._vectors import _spelling_vectors
 
 KEYS = ["Red", "red", "Tree", "rutal", "rumip", "bofen", "fish", "at home", "null"]
 VALUES = np.random.default_rng(0).normal(size=(len(KEYS), 4)).astype("<f4")
@@ -74,7 +74,7 @@ def test_several_sources_stand_side_by_side(vectors_from, glove):
 
 
 def test_words_that_share_characters_have_like_spelling_vectors():
-    umbrella, raincoat, road = spelling_vectors(["雨伞", "雨衣", "道路"])
+    umbrella, raincoat, road = _spelling_vectors(["雨伞", "雨衣", "道路"])
     assert (umbrella @ raincoat, umbrella @ road) == pytest.approx((0.5, 0), abs=0.15)
 
 

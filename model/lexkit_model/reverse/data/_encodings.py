@@ -5,61 +5,63 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import torch
-from torch import Tensor
 
-from lexkit_model.encoder import Encoder, sketch
-from lexkit_model.reverse.data._lexicon import Lexicon
+from lexkit_model.arrays import Floats, Indices
+from lexkit_model.encoder import Encoder
+from lexkit_model.encoder.bulk import encode_all, sketch
+from lexkit_model.reverse.architecture import ModelSettings
 from lexkit_model.reverse.data._training_data import TrainingData
-from lexkit_model.tensors import Indices
+from lexkit_model.reverse.lexicon import Lexicon
 
-_BENCHMARK, _OTHER, _WITHHELD = range(3)
+_WORDS_PER_TEXT = 1 / 3  # of `exact_texts`
+_COMMON = 3.5  # Past this Zipf frequency, a word is not asked for more often.
 
 
 @dataclass(frozen=True)
 class Group:
-    """The texts in `rows`, which are the distinct `texts` at `places`."""
+    """The `rows` that have each of the distinct `texts` at `places`. The first `exact` are not sketched."""
 
     name: str
     rows: Indices
     places: Indices
     texts: list[str]
-    sketched: bool
+    exact: int
 
 
-def word_groups(lexicon: Lexicon, rough: bool) -> list[Group]:
-    kinds = np.where(lexicon.benchmark, _BENCHMARK, _OTHER)
-    return _groups(np.array(lexicon.words, object), kinds, ["benchmark words", "other words"], rough)
+def word_groups(lexicon: Lexicon, settings: ModelSettings) -> list[Group]:
+    """The benchmark words are never sketched, since a word has few tokens to estimate it from."""
+    ids = np.lexsort((-lexicon.zipf, ~lexicon.benchmark))
+    exact = max(int(lexicon.benchmark.sum()), int(settings.exact_texts * _WORDS_PER_TEXT))
+    return [_group("words", lexicon.words, ids, exact if settings.sketch else len(ids))]
 
 
-def gloss_groups(data: TrainingData, rough: bool) -> list[Group]:
-    """Groups are encoded and cached apart, so that not even rounding ties the others to the withheld one."""
-    glosses, texts = data.glosses, np.array(data.masked, object)
-    benchmark = data.lexicon.benchmark.numpy()[glosses.word_ids]
-    kinds = np.select([glosses.unseen, benchmark], [_WITHHELD, _BENCHMARK], _OTHER)
-    # A text that several words share is encoded once, in the first of their groups.
-    kinds = pd.Series(kinds).groupby([texts, glosses.unseen], sort=False).transform("min").to_numpy()
-    names = ["definitions of benchmark words", "definitions of other words", "withheld definitions"]
-    return _groups(texts, kinds, names, rough)
+def gloss_groups(data: TrainingData, settings: ModelSettings) -> list[Group]:
+    """The withheld glosses are encoded apart, so that not even rounding ties the others to them."""
+    glosses, lexicon = data.glosses, data.lexicon
+    rows = np.flatnonzero(~glosses.unseen)
+    ids = glosses.word_ids[rows]
+    # Each dictionary lists the main senses of a part of speech first, and people seldom ask for the others.
+    is_first = (np.diff(ids, prepend=-1) != 0) | (np.diff(glosses.pos[rows].astype(int), prepend=-1) != 0)
+    place = np.arange(len(rows)) - np.flatnonzero(is_first)[is_first.cumsum() - 1]
+    worth = lexicon.zipf[ids].clip(max=_COMMON) + lexicon.benchmark[ids] - np.log2(1 + place)
+    exact = settings.exact_texts if settings.sketch else len(rows)
+    return [
+        _group("definitions", data.masked, rows[np.argsort(-worth, kind="stable")], exact),
+        _group("withheld definitions", data.masked, np.flatnonzero(glosses.unseen), len(glosses.unseen)),
+    ]
 
 
-def _groups(texts: np.ndarray, kinds: np.ndarray, names: Sequence[str], rough: bool) -> list[Group]:
-    groups = []
-    for kind, name in enumerate(names):
-        places, distinct = pd.factorize(texts[rows := np.flatnonzero(kinds == kind)])
-        groups.append(Group(name, rows, places, distinct.tolist(), rough and kind == _OTHER))
-    return groups
+def _group(name: str, texts: Sequence[str], rows: Indices, exact: int) -> Group:
+    places, distinct = pd.factorize(np.array(texts, object)[rows])
+    return Group(name, rows, places, distinct.tolist(), exact)
 
 
-def encode(groups: Sequence[Group], encoder: Encoder) -> Tensor:
+def encode(groups: Sequence[Group], encoder: Encoder) -> Floats:
     """Return float16 [rows, width]."""
-    vectors = torch.zeros(sum(len(group.rows) for group in groups), encoder.width, dtype=torch.float16)
-    first = groups[_BENCHMARK]
-    known = encoder.encode_all(first.texts, first.name)
+    vectors = np.zeros((sum(len(group.rows) for group in groups), encoder.width), np.float16)
     for group in groups:
-        if group.sketched:
-            encoded = sketch(encoder, group.texts, group.name, first.texts, known)
-        else:
-            encoded = known if group is first else encoder.encode_all(group.texts, group.name)
-        vectors[group.rows] = encoded[group.places]
+        known, others = group.texts[: group.exact], group.texts[group.exact :]
+        exact = encode_all(encoder, known, group.name)
+        estimated = sketch(encoder, others, f"other {group.name}", known, exact)
+        vectors[group.rows] = np.concatenate([exact, estimated])[group.places]
     return vectors

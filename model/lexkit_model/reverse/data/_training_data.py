@@ -5,33 +5,37 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from lexkit import Dataset, InputError
-from lexkit_model.reverse.data._channels import channel_of
-from lexkit_model.reverse.data._glosses import Glosses
-from lexkit_model.reverse.data._lexicon import Lexicon
-from lexkit_model.reverse.data._pairs import Pairs, query_pairs, withheld
-from lexkit_model.reverse.data._terms import TermIndex, phrase_terms
-from lexkit_model.tensors import Indices
+from lexkit_model.arrays import Indices, Mask
+from lexkit_model.reverse.data._labels import lexicon_of
+from lexkit_model.reverse.lexicon import Glosses, Lexicon, TermIndex, channel_of, phrase_terms
+from lexkit_model.reverse.scoring import Pairs, query_pairs
+
+_PUNCTUATION = r"[ -/:-@\[-`{-~，。、；：]"
 
 
 @dataclass(frozen=True)
 class TrainingData:
+    dataset: Dataset
     lexicon: Lexicon
     glosses: Glosses
     masked: list[str]  # each gloss with its headword hidden, which is how models read it
     train_rows: Indices  # the glosses that `train` holds
+    dev_rows: Indices
     train: Pairs
     dev: dict[str, Pairs]
+    queries: dict[str, list[str]]  # the columns of that table
 
     @classmethod
     def of(cls, dataset: Dataset, channels: Sequence[str]) -> Self:
-        lexicon = Lexicon.of(dataset, list(map(channel_of, channels)))
-        rows = dataset.table("definitions")
+        lexicon = lexicon_of(dataset, list(map(channel_of, channels)))
+        rows = dataset.table("definitions", ["word_id", "word", "definition", "pos", "split"])
+        queries = dataset.table("queries", ["test_set", "word", "query", "source", "kind"]).fillna("")
         words, texts = rows["word"].tolist(), rows["definition"].tolist()
-        ids = rows["word_id"].to_numpy(np.int64)
-        hidden = withheld(rows, dataset).to_numpy()
-        usable = lexicon.benchmark.numpy()[ids] & ~hidden
+        ids, hidden = rows["word_id"].to_numpy(np.int64), _withheld(rows, queries)
+        usable = lexicon.benchmark[ids] & ~hidden
         train_rows, dev_rows = (
             np.flatnonzero(usable & (rows["split"] == split)) for split in ("train", "dev")
         )
@@ -39,13 +43,27 @@ class TrainingData:
             raise InputError(f"{dataset.path} has no training definition of a benchmark word.")
         masked = [lexicon.language.mask(text, word) for word, text in zip(words, texts, strict=True)]
         index = TermIndex.of(phrase_terms, masked, counted=~hidden)
-        glosses = Glosses(ids, texts, rows["pos"].fillna("").tolist(), hidden, index)
+        glosses = Glosses.of(ids, len(lexicon.words), texts, rows["pos"].fillna("").tolist(), hidden, index)
         train, definitions = (
-            Pairs([words[i] for i in chosen], [masked[i] for i in chosen])
+            Pairs([words[row] for row in chosen], [masked[row] for row in chosen])
             for chosen in (train_rows, dev_rows)
         )
-        descriptions = query_pairs(dataset.table("queries"), lexicon.language).get("dev")
-        dev = {"dev definitions": definitions, "dev descriptions": descriptions}
-        return cls(
-            lexicon, glosses, masked, train_rows, train, {name: pairs for name, pairs in dev.items() if pairs}
-        )
+        columns = queries.to_dict("list")
+        dev = {
+            "dev definitions": definitions,
+            "dev descriptions": query_pairs(columns, lexicon.language).get("dev"),
+        }
+        present = {name: pairs for name, pairs in dev.items() if pairs}
+        return cls(dataset, lexicon, glosses, masked, train_rows, dev_rows, train, present, columns)
+
+
+def _withheld(definitions: pd.DataFrame, queries: pd.DataFrame) -> Mask:
+    """Mark the definitions of unseen words, and any other that has the text of an unseen query.
+
+    WordNet gives synonyms one gloss, so a split by word alone would leave most of those queries in training.
+    """
+    texts, tested = (
+        column.str.lower().str.replace(_PUNCTUATION, "", regex=True)
+        for column in (definitions["definition"], queries.loc[queries["test_set"] == "unseen", "query"])
+    )
+    return np.array((definitions["split"] == "unseen") | texts.isin(tested))

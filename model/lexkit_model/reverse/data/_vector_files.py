@@ -8,12 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn import functional as F
 
 from lexkit import InputError, Language
+from lexkit_model.arrays import Floats, unit
 
 Entries = Iterator[tuple[str, NDArray[np.float32]]]
 
@@ -21,7 +19,7 @@ _MAX_LINE = 1 << 20
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")  # raw floats hold them, and text does not
 
 
-def read_vectors(words: Sequence[str], source: str, language: Language) -> Tensor:
+def read_vectors(words: Sequence[str], source: str, language: Language) -> Floats:
     """A word's own spelling wins; failing that, the first entry that differs only in case or underscores."""
     rows = {word: row for row, word in enumerate(words)}
     found: dict[int, NDArray[np.float32]] = {}
@@ -30,13 +28,13 @@ def read_vectors(words: Sequence[str], source: str, language: Language) -> Tenso
         if row is not None and (key == words[row] or row not in found):
             found[row] = vector
     if not found:
-        return torch.zeros(len(words), 1)
-    values = torch.tensor(np.stack(list(found.values())))
-    if not values.isfinite().all():
+        return np.zeros((len(words), 1), np.float32)
+    values = np.stack(list(found.values()))
+    if not np.isfinite(values).all():
         raise InputError(f"{source} holds values that are not finite numbers.")
-    return torch.zeros(len(words), values.shape[1]).index_put(
-        (torch.tensor(list(found)),), F.normalize(values)
-    )
+    vectors = np.zeros((len(words), values.shape[1]), np.float32)
+    vectors[list(found)] = unit(values)
+    return vectors
 
 
 def _file_entries(path: Path) -> Entries:

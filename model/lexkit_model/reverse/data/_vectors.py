@@ -1,63 +1,49 @@
 """Fixed word vectors: from an encoder, the spelling, a word2vec or GloVe file, or a spaCy model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 
-import torch
-from torch import Tensor
-from torch.nn import functional as F
+import numpy as np
+from scipy import sparse
 
-from lexkit import InputError, Language
+from lexkit import InputError
 from lexkit.progress import say
-from lexkit_model.encoder import Encoder, Transformer
-from lexkit_model.reverse.data._encodings import encode, word_groups
-from lexkit_model.reverse.data._lexicon import Lexicon
-from lexkit_model.reverse.data._terms import spelling_vectors
+from lexkit_model.arrays import Floats, unit
 from lexkit_model.reverse.data._vector_files import read_vectors
-from lexkit_model.tensors import fast_dtype
+from lexkit_model.reverse.lexicon import Lexicon, hashed_terms, spelling_terms
 
-
-def _lacks_bfloat16() -> bool:
-    return fast_dtype() != torch.bfloat16
-
-
-@dataclass(frozen=True, kw_only=True)
-class VectorSettings:
-    """Where the word vectors come from."""
-
-    encoder: str = Language.encoder
-    encoder_layers: int = 0
-    # Without bfloat16, encoding all words and definitions would take most of an hour.
-    sketch: bool = field(default_factory=_lacks_bfloat16)
-    vectors: tuple[str, ...] = ("encoder",)
+_SPELLING_WIDTH = 256
 
 
 def word_vectors(
-    lexicon: Lexicon, tokens: Sequence[str], settings: VectorSettings, encoder: Encoder | None = None
-) -> Tensor:
-    """Return float16 [words + tokens, width]. Several sources are set side by side.
+    lexicon: Lexicon, tokens: Sequence[str], sources: Sequence[str], encoded: Callable[[], Floats]
+) -> Floats:
+    """Return float16 [words + tokens, width]. Sources are set side by side; `encoded` gives the encoder's.
 
     Each source is centred on the benchmark words and scaled to unit length, so that one learning rate serves
     all. A word that a source lacks is zero there.
     """
-    blocks = []
-    for source in settings.vectors:
+    blocks, texts = [], [*lexicon.words, *tokens]
+    for source in sources:
         if source == "encoder":
-            encoder = encoder or Encoder(
-                Transformer.pretrained(settings.encoder, layers=settings.encoder_layers)
-            )
-            words = encode(word_groups(lexicon, settings.sketch), encoder)
-            block = torch.cat([words, encoder.encode_all(tokens, "tokens")])
+            block = encoded()
         elif source == "spelling":
-            block = torch.from_numpy(spelling_vectors([*lexicon.words, *tokens]))
+            block = _spelling_vectors(texts)
         else:
-            block = read_vectors([*lexicon.words, *tokens], source, lexicon.language)
+            block = read_vectors(texts, source, lexicon.language)
         known = block.any(1)
         sample = block[: len(lexicon.words)][lexicon.benchmark & known[: len(lexicon.words)]]
         if not len(sample):
             raise InputError(
                 f"{source} has no vector for any benchmark word. Is it in the dataset's language?"
             )
-        say(f"{source} has vectors for {len(sample):,} of {int(lexicon.benchmark.sum()):,} benchmark words.")
-        blocks.append((F.normalize(block.float() - sample.float().mean(0)) * known[:, None]).half())
-    return torch.cat(blocks, 1)
+        say(f"{source} has vectors for {len(sample):,} of {lexicon.benchmark.sum():,} benchmark words.")
+        blocks.append(unit(block - sample.mean(0, np.float32)).astype(np.float16) * known[:, None])
+    return np.hstack(blocks)
+
+
+def _spelling_vectors(words: Sequence[str]) -> Floats:
+    """Each spelling term has a random direction, and a word has the sum of its own."""
+    present = hashed_terms(spelling_terms, words)
+    terms, columns = np.unique(present.values, return_inverse=True)
+    matrix = sparse.csr_array((np.ones(len(columns), np.float32), columns, present.starts))
+    return unit(matrix @ np.random.default_rng(0).standard_normal((len(terms), _SPELLING_WIDTH), np.float32))

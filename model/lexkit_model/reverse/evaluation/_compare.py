@@ -9,9 +9,8 @@ from lexkit import InputError
 from lexkit.files import Hints
 from lexkit.store import Json, StrPath, read_manifest
 from lexkit_model.reverse._run import RUN, load_run
-from lexkit_model.reverse.data import Pairs
-from lexkit_model.reverse.evaluation._evaluate import query_sets, scope_of
-from lexkit_model.reverse.scoring import CUTOFFS, MISSING, WORST_RANK, Ranks, ranks, summarize
+from lexkit_model.reverse.evaluation._evaluate import query_sets, ranks_by_set, scope_of
+from lexkit_model.reverse.scoring import CUTOFFS, MISSING, WORST_RANK, Pairs, Ranks, summarize
 
 _RESAMPLES = 10_000
 _FEWEST = 20  # queries; a bootstrap of fewer is too sure of itself
@@ -21,6 +20,7 @@ def compare(
     runs: Sequence[StrPath],
     *,
     queries: StrPath | None = None,
+    sets: Sequence[str] = (),
     candidates: str = "benchmark",
     columns: Mapping[str, str | int] | None = None,
     encoding: str | None = None,
@@ -42,17 +42,19 @@ def compare(
     notes: list[str] = []
     for path in map(Path, runs):
         run = load_run(path)
-        sets, search = query_sets(run, queries, hints), run.model.search(scope)
-        shared = shared if described else sets
+        own = query_sets(run, queries, sets, hints)
+        shared = shared if described else own
         notes += run.manifest["dataset"]["notes"]
         # Another dataset's unseen words may be in this one's training, so only equal sets are compared.
-        for name in [name for name in shared if sets.get(name) != shared[name]]:
+        for name in [name for name in shared if own.get(name) != shared[name]]:
             notes.append(f"The set {name} is left out: {path} has other queries for it.")
             del shared[name]
-        for name, pairs in shared.items():
-            found.setdefault(name, []).append(ranks(search, run.lexicon, pairs))
+        for name, ranked in ranks_by_set(run, shared, scope, own=queries is None).items():
+            found.setdefault(name, []).append(ranked)
         model = run.manifest["settings"]["model"]
-        described.append({"path": str(path), "model": model, "candidates": len(search.candidates)})
+        described.append(
+            {"path": str(path), "model": model, "candidates": int(scope.words(run.lexicon).sum())}
+        )
     if not shared:
         raise InputError(
             "These runs share no test set. Give --queries a table with the columns word and query."

@@ -55,6 +55,8 @@ def _title(report: Json) -> str:
 def _rows(report: Json) -> Iterator[list[str]]:
     for name, ours in report["sets"].items():
         yield [name, report["model"], f"{ours['n']:,}", f"{ours['missing']:,}", *_figures(ours)]
+        for kind, part in ours.get("kinds", {}).items():
+            yield [f"  {kind}", "", f"{part['n']:,}", f"{part['missing']:,}", *_figures(part)]
         if name in report["paper"]:
             yield ["", "paper", "", "", *_figures(report["paper"][name])]
 

@@ -1,15 +1,26 @@
 """The registry's entry for the fused model."""
 
-from lexkit_model.reverse.data import every_channel
+from typing import TYPE_CHECKING
+
+from lexkit.store import Json
+from lexkit_model.reverse.architecture import Architecture
 from lexkit_model.reverse.fused._model import FusedModel
 from lexkit_model.reverse.fused._settings import FUSED_PRESETS, FusedSettings
-from lexkit_model.reverse.fused._train import train_fused
-from lexkit_model.reverse.training import Architecture
+from lexkit_model.reverse.lexicon import every_channel
+
+if TYPE_CHECKING:
+    from lexkit_model.reverse.data import TrainingData
+    from lexkit_model.reverse.training import Checkpoints
+
+
+def _train(
+    data: "TrainingData", settings: FusedSettings, checkpoints: "Checkpoints"
+) -> tuple[FusedModel, Json]:
+    from lexkit_model.reverse.fused._train import train_fused  # Only training needs torch.
+
+    return train_fused(data, settings, checkpoints)
+
 
 FUSED = Architecture(
-    settings=FusedSettings,
-    presets=FUSED_PRESETS,
-    channels=every_channel,
-    train=train_fused,
-    load=FusedModel.load,
+    settings=FusedSettings, presets=FUSED_PRESETS, channels=every_channel, train=_train, load=FusedModel.load
 )

@@ -1,20 +1,41 @@
-"""The fused model's sources of evidence: the encoder, the head, the speller and the indexes."""
+"""The fused model's sources of evidence, as a run stores them."""
 
+import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from statistics import fmean
 from typing import Self
 
-from safetensors.torch import load_file, save_file
-from torch import Tensor
+import numpy as np
 
-from lexkit_model.encoder import Encoder, Transformer
-from lexkit_model.reverse.data import Glosses, Lexicon, TermIndex, spelling_terms
-from lexkit_model.reverse.fused._head import Head
+from lexkit_model.arrays import Floats, Projection, Rows, Vectors, map_arrays, softmax, write_arrays
+from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.reverse.fused._matcher import GlossVectors
-from lexkit_model.reverse.fused._settings import FusedSettings
 from lexkit_model.reverse.fused._speller import Speller
-from lexkit_model.tensors import device, load_arrays, save_arrays, save_weights
+from lexkit_model.reverse.fused._typos import Corrector
+from lexkit_model.reverse.fused._wording import Wording
+from lexkit_model.reverse.lexicon import Glosses, Lexicon, TermIndex, spelling_terms
+
+SHARPNESS = 4.0  # Both sides' unit vectors are scaled by this, so that their softmax is not flat.
+_FOLDER = "fused"
+
+
+@dataclass(frozen=True)
+class Head:
+    """It predicts a word from a query. Each word's target is a vector plus the embeddings of its labels."""
+
+    hidden: Floats  # [width + 1, hidden], with the bias last
+    output: Floats  # [hidden + 1, width]
+    tags: Floats  # [hidden + 1, the glosses' parts of speech]
+    targets: Vectors
+    labels: dict[str, Floats]  # each channel's [labels, width]
+
+    def __call__(self, vector: Floats) -> tuple[Floats, Floats]:
+        """Return the vector to multiply targets by, and the probability of each part of speech."""
+        state = np.append(
+            (np.append(SHARPNESS * vector, np.float32(1)) @ self.hidden).clip(min=0), np.float32(1)
+        )
+        return SHARPNESS * vector + state @ self.output, softmax(state @ self.tags)
 
 
 @dataclass(frozen=True)
@@ -22,48 +43,59 @@ class Components:
     lexicon: Lexicon
     glosses: Glosses
     encoder: Encoder
+    wording: Wording
     head: Head
-    word_vectors: Tensor
+    space: Projection  # of all the vectors
+    style: Floats  # what descriptions have in common, and definitions have not
     gloss_vectors: GlossVectors
+    gloss_words: Rows  # the words that each gloss mentions
+    word_vectors: Vectors
+    relatives: dict[str, Rows]  # each word's synonyms, hypernyms and so on
+    traits: dict[str, Floats]  # what is known of each word whatever the query
     spelling: TermIndex
     speller: Speller | None
-    pieces: Tensor | None  # each word as the speller writes it
 
-    def commonness(self, text: str) -> float:
-        """Return the mean Zipf frequency of a query's words, which is high in everyday wording."""
-        ids = [
-            self.lexicon.ids[token]
-            for token in self.lexicon.language.tokenize(text)
-            if token in self.lexicon.ids
-        ]
-        return fmean(self.lexicon.zipf[ids].tolist() or [4])
+    @cached_property
+    def corrected(self) -> Corrector:
+        return Corrector(self.wording, self.glosses.index)
 
     def save(self, folder: Path) -> None:
-        vectors = {"words": self.word_vectors} | vars(self.gloss_vectors)
-        save_file(
-            vectors | ({} if self.pieces is None else {"pieces": self.pieces}), folder / "vectors.safetensors"
+        names = (
+            "head",
+            "space",
+            "style",
+            "gloss_vectors",
+            "gloss_words",
+            "word_vectors",
+            "relatives",
+            "traits",
         )
-        save_arrays(
-            folder / "spelling.safetensors", {"idf": self.spelling.idf, "postings": self.spelling.postings}
-        )
-        save_weights(folder / "head.safetensors", self.head)
-        self.encoder.model.save(folder / "encoder")
+        arrays = {name: getattr(self, name) for name in names} | {"spelling": self.spelling.arrays()}
+        write_arrays(folder / _FOLDER, arrays | ({"pieces": self.speller.pieces} if self.speller else {}))
+        (folder / _FOLDER / "lemmas.json").write_text(json.dumps(self.wording.lemmas), encoding="utf-8")
+        self.encoder.graph.save(folder / "encoder")
         if self.speller:
-            self.speller.model.save(folder / "speller")
+            self.speller.graph.save(folder / "speller")
 
     @classmethod
-    def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses, settings: FusedSettings) -> Self:
-        vectors = load_file(folder / "vectors.safetensors")
-        head = Head(vectors["exact"].shape[1], vectors["words"].shape[1], lexicon, settings)
-        head.load_state_dict(load_file(folder / "head.safetensors"))
+    def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses) -> Self:
+        arrays = map_arrays(folder / _FOLDER)
+        lemmas = json.loads((folder / _FOLDER / "lemmas.json").read_bytes())
+        # An empty folder may be lost when a run is copied.
+        head = {"labels": {}} | arrays["head"] | {"targets": Vectors(**arrays["head"]["targets"])}
         return cls(
             lexicon,
             glosses,
-            Encoder(Transformer.saved(folder / "encoder")),
-            head.to(device()).eval(),
-            vectors["words"],
-            GlossVectors(vectors["exact"], vectors["rough"], vectors["directions"]),
-            TermIndex(spelling_terms, **load_arrays(folder / "spelling.safetensors")),
-            Speller(Transformer.saved(folder / "speller")) if settings.speller else None,
-            vectors.get("pieces"),
+            Encoder.load(folder / "encoder"),
+            Wording(lexicon, lemmas),
+            Head(**head),
+            Projection(**arrays["space"]),
+            arrays["style"],
+            GlossVectors.stored(arrays["gloss_vectors"]),
+            Rows(**arrays["gloss_words"]),
+            Vectors(**arrays["word_vectors"]),
+            {kind: Rows(**rows) for kind, rows in arrays["relatives"].items()},
+            arrays["traits"],
+            TermIndex.stored(spelling_terms, arrays["spelling"]),
+            Speller(Graph.load(folder / "speller"), arrays["pieces"]) if "pieces" in arrays else None,
         )

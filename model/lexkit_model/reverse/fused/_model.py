@@ -5,41 +5,49 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import torch
-from torch import Tensor
-
-from lexkit_model.reverse.data import Glosses, Lexicon
+from lexkit_model.arrays import Mask
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._fusion import Fusion
 from lexkit_model.reverse.fused._retriever import Retriever
 from lexkit_model.reverse.fused._settings import FusedSettings
+from lexkit_model.reverse.lexicon import Glosses, Lexicon
 from lexkit_model.reverse.scoring import Found, Scope, Search
+
+_FUSIONS = ("fusion", "fusion-without-glosses")
 
 
 @dataclass(frozen=True)
 class FusedModel:
     components: Components
     fusion: Fusion
+    glossless_fusion: Fusion
 
-    def search(self, scope: Scope) -> Search:
-        return FusedSearch(Retriever(self.components, scope), self.fusion)
+    def search(self, scope: Scope, *, glosses: bool = True) -> Search:
+        return FusedSearch(
+            Retriever(self.components, scope, glosses), self.fusion if glosses else self.glossless_fusion
+        )
+
+    def corrected(self, text: str) -> str:
+        return self.components.corrected(text)
 
     def save(self, folder: Path) -> None:
         self.components.save(folder)
-        self.fusion.save(folder)
+        for name, fusion in zip(_FUSIONS, (self.fusion, self.glossless_fusion), strict=True):
+            fusion.save(folder / name)
 
     @classmethod
     def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses, settings: FusedSettings) -> Self:
-        return cls(Components.load(folder, lexicon, glosses, settings), Fusion.load(folder))
+        return cls(
+            Components.load(folder, lexicon, glosses), *(Fusion.load(folder / name) for name in _FUSIONS)
+        )
 
 
 class FusedSearch:
     def __init__(self, retriever: Retriever, fusion: Fusion) -> None:
-        self.retriever, self.fusion, self.candidates = retriever, fusion, retriever.candidates
+        self.retriever, self.fusion, self.words = retriever, fusion, retriever.words
 
-    @torch.no_grad()
-    def __call__(self, texts: Sequence[str], allowed: Tensor | None = None) -> Found:
-        evidence = self.retriever(texts, allowed)
-        parts = {name: scores.cpu() for name, scores in self.fusion.parts(evidence).items()}
-        labels = [scores.cpu() for scores in evidence.labels]
-        return Found(evidence.word_ids, evidence.valid.cpu(), parts, labels, evidence.glosses.cpu())
+    def __call__(self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0) -> list[Found]:
+        gathered = (self.retriever(text, allowed, count) for text in texts)
+        return [
+            Found(found.word_ids, self.fusion.parts(found), found.labels, found.match) for found in gathered
+        ]

@@ -1,140 +1,123 @@
-"""The fused model's evidence: a shortlist of words for each query, and what speaks for each of them."""
+"""The fused model's evidence: a shortlist of words for a query, and what speaks for each of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from scipy import sparse
-from torch import Tensor
 
-from lexkit_model.reverse.data import unit_rows
+from lexkit_model.arrays import Floats, Indices, Mask, best, union
 from lexkit_model.reverse.fused._components import Components
-from lexkit_model.reverse.fused._matcher import Matcher
+from lexkit_model.reverse.fused._gloss_signals import Neighbours, gloss_signals
+from lexkit_model.reverse.fused._matcher import Match, Matcher
+from lexkit_model.reverse.fused._query import Query
 from lexkit_model.reverse.fused._signals import (
-    SCALE,
     Signals,
-    channel_scores,
-    direct_signal,
-    frequency_signals,
-    labelled_signals,
-    neighbour_signals,
-    no_gloss_signals,
-    predicted_signals,
-    speller_signal,
-    spelling_signal,
+    channel_signals,
+    prior_signals,
+    spelling_signals,
+    tag_signal,
+    vector_signals,
 )
-from lexkit_model.reverse.scoring import WORST_RANK, Candidates, Scope, WordSet, barred, best
-from lexkit_model.tensors import device, fast_dtype
+from lexkit_model.reverse.scoring import WORST_RANK, Scope, barred
 
-_SHORTLIST = {"labels": WORST_RANK, "glosses": 500, "spelling": 100, "speller": 200}
-_OTHER_ZIPF = 3
+_SHORTLIST = {"glosses": 300, "head": 100, "spelling": 30, "speller": 100, "links": 80}
+_ZIPF_WEIGHT, _COMMON = 0.03, 4  # or obscure words, which have most of the glosses, would fill it
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`signals` maps (part, name) to [queries, shortlist], and `context` is [queries, features]."""
-
-    word_ids: Tensor
-    valid: Tensor
+    word_ids: Indices
     signals: Signals
-    context: Tensor
-    labels: list[Tensor]
-    glosses: Tensor
+    context: Floats  # the kind of query, which the fusion's weights vary with
+    labels: list[Floats]
+    match: Callable[[Indices], Floats] | None
 
 
 class Retriever:
-    """Gathers evidence on the words of one scope, from those glosses that the scope may read.
+    """It gathers evidence on the words of one scope, from the glosses that it may read or from none."""
 
-    The channels nominate only the benchmark words, and those with no gloss to nominate them.
-    """
+    def __init__(self, model: Components, scope: Scope, glosses: bool) -> None:
+        self.model, self.words, self.matcher = model, scope.words(model.lexicon), None
+        nominable = self.words
+        if glosses:
+            readable = scope.glosses(model.lexicon, model.glosses)
+            self.matcher = Matcher(model.glosses, model.gloss_vectors, readable)
+            # The head knows the other words too little to find one that its glosses would not.
+            has_no_gloss = np.bincount(model.glosses.word_ids[readable], minlength=len(self.words)) == 0
+            nominable = self.words & (model.lexicon.benchmark | has_no_gloss)
+        self._nominable = np.flatnonzero(nominable)
+        self._targets = model.head.targets[self._nominable]
 
-    def __init__(self, model: Components, scope: Scope) -> None:
-        self.model, lexicon, glosses = model, model.lexicon, model.glosses
-        ids = (
-            lexicon.benchmark.nonzero()[:, 0]
-            if scope is Scope.BENCHMARK
-            else torch.arange(len(lexicon.words))
-        )
-        self.candidates = WordSet(ids, len(lexicon.words))
-        position, rows, self.spelling = self.candidates.position, None, model.spelling
-        if scope is not Scope.LOOKUP:
-            rows = np.flatnonzero((position[glosses.word_ids] >= 0).numpy() & ~glosses.unseen)
-            self.spelling = self.spelling.only(ids.numpy())
-        self.matcher = Matcher(glosses, model.gloss_vectors, rows, position, len(ids))
-        nominable = ids[lexicon.benchmark[ids] | (self.matcher.counts == 0).cpu()]
-        self.nominable = Candidates.among(lexicon, model.word_vectors, nominable, fast_dtype())
-        self.nominable_places = position[nominable].to(device())
-        self.vectors = model.word_vectors.to(device())
-        # wordfreq gives a phrase nearly the frequency of its rarest word, which is far too high.
-        self.zipf = lexicon.zipf.where(lexicon.benchmark, lexicon.zipf.clamp(max=_OTHER_ZIPF)).to(device())
-        self.pieces = None if model.pieces is None else model.pieces[ids]
-        self.profiles = {
-            channel.table: _profiles(labels.matrix, lexicon.benchmark)
-            for channel, labels in lexicon.channels.items()
-        }
-
-    @torch.no_grad()
     def __call__(
-        self, texts: Sequence[str], allowed: Tensor | None = None, dropped: Tensor | None = None
+        self, text: str, allowed: Mask | None = None, count: int = 0, hidden: Mask | None = None
     ) -> Evidence:
-        """`dropped` is for training, as in `Matcher`."""
-        model, matcher = self.model, self.matcher
-        encoded = model.encoder(texts).to(device())
-        match, prediction = matcher(texts, encoded, dropped), model.head(encoded)
-        labels = self.nominable.scores(prediction).T.contiguous()  # [queries, nominable]
-        spellings = {"spelling": torch.from_numpy(self.spelling.similarities(texts)).to(device())}
-        if model.speller and self.pieces is not None:
-            spellings["speller"] = model.speller(texts, self.pieces).log_softmax(1)
-
-        closed = barred(texts, model.lexicon, self.candidates, allowed)
-        near = best(match.scores, _SHORTLIST["glosses"])
-        by_gloss = matcher.owners[near]
-        if allowed is not None:  # a filter may leave only rare words, and enough of them must be listed
-            by_gloss = best(matcher.by_word(match).masked_fill(closed, -torch.inf), WORST_RANK)
-        words, valid = self._shortlist(by_gloss, labels, spellings, closed)
-        ids = self.candidates.ids[words.cpu()]
-
-        voters, votes, closeness = matcher.vote(match, near)
-        channels = channel_scores(ids, prediction, self.vectors, model.lexicon, self.nominable.label_sets)
-        signals = predicted_signals(channels)
-        signals |= neighbour_signals(
-            ids, self.candidates.ids[voters.cpu()], votes, self.vectors, self.profiles
-        )
-        signals |= matcher.signals(match, words, valid)
-        signals |= spelling_signal(spellings["spelling"].gather(1, words))
-        if "speller" in spellings:
-            signals |= speller_signal(spellings["speller"].gather(1, words))
-        signals |= no_gloss_signals(signals, sum(channels.values()) - labels.logsumexp(1, True))
-        signals |= direct_signal(ids, encoded, self.vectors)
-        signals |= labelled_signals(ids, model.lexicon)
-        signals |= frequency_signals(self.zipf[ids], signals["no gloss", "bias"])
-        context = self._context(texts, closeness, labels)
-        return Evidence(ids, valid, signals, context, prediction.labels, match.scores)
-
-    def _shortlist(
-        self, by_gloss: Tensor, labels: Tensor, spellings: dict[str, Tensor], closed: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Return the nominees' places [queries, shortlist], and mark those neither `closed` nor repeated."""
-        likeliest = best(
-            labels.masked_fill(closed[:, self.nominable_places], -torch.inf), _SHORTLIST["labels"]
-        )
-        by_spelling = [
-            best(scores.masked_fill(closed, -torch.inf), _SHORTLIST[name])
-            for name, scores in spellings.items()
+        """`hidden` is for learning, as in `Match`."""
+        model, query = self.model, Query.of(self.model, self.model.corrected(text))
+        count = _depth(count, is_filtered=allowed is not None)
+        is_open = (self.words if allowed is None else allowed).copy()
+        is_open[barred(text, model.lexicon)] = is_open[barred(query.text, model.lexicon)] = False
+        predicted = self._targets @ query.predicted
+        nominees = self._by_word(query, predicted, is_open, count if self.matcher else WORST_RANK)
+        context = [
+            np.log(len(text)),
+            np.log1p(len(query.words)),
+            model.wording.weights[query.words].max(initial=0),
+            predicted.max(),
         ]
-        words = torch.cat([*by_spelling, self.nominable_places[likeliest], by_gloss], 1).sort().values
-        return words, ~closed.gather(1, words) & (words.diff(prepend=words[:, :1] - 1) > 0)
+        match = None
+        if self.matcher:
+            match = Match(self.matcher, query.text, query.vector, hidden)
+            rows, scores = match.nearest(count=count)
+            neighbours = Neighbours.of(model, query, match, rows, scores)
+            context += [scores[:1].sum(), scores[:20].sum() / 20, match.terms.cosines(rows).max(initial=0)]
+            # A filter chooses among the words, and changes nothing that is known of the query.
+            rows, scores = (rows, scores) if allowed is None else match.nearest(allowed, count)
+            nominees += [
+                self._by_gloss(rows, scores, is_open, count),
+                self._by_link(query, neighbours, is_open),
+            ]
 
-    def _context(self, texts: Sequence[str], closeness: list[Tensor], labels: Tensor) -> Tensor:
-        """Return [queries, features]: the kind of each query, which the fusion's weights vary with."""
-        expected_zipf = labels.softmax(1) @ self.zipf[self.nominable.ids]
-        commonness = torch.tensor([self.model.commonness(text) for text in texts], device=device())
-        length = torch.tensor(list(map(len, texts)), device=device()).log()
-        return torch.stack([*closeness, expected_zipf / SCALE, commonness / SCALE, length / SCALE], 1)
+        ids = union(*nominees)
+        vectors = model.word_vectors[ids]
+        likeness = vectors @ query.word_vectors.T
+        signals = channel_signals(model, query, ids, predicted.max())
+        signals |= vector_signals(query, vectors, likeness)
+        signals |= spelling_signals(query, ids)
+        signals |= tag_signal(model, query, ids)
+        signals |= prior_signals(model, ids)
+        if match:
+            signals |= neighbours.signals(ids, vectors)
+            signals |= gloss_signals(model, query, match, neighbours, ids, likeness)
+        return Evidence(ids, signals, np.array(context, np.float32), query.labels, match)
+
+    def _by_word(self, query: Query, predicted: Floats, is_open: Mask, count: int) -> list[Indices]:
+        places = np.flatnonzero(is_open[self._nominable])
+        words, alike = self._nominable[places], np.flatnonzero((query.spelling.shared > 0) & is_open)
+        nominees = [
+            words[best(predicted[places], max(count, _SHORTLIST["head"]))],
+            alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])],
+        ]
+        return (
+            nominees
+            if query.spelt is None
+            else [*nominees, words[best(query.spelt[words], _SHORTLIST["speller"])]]
+        )
+
+    def _by_gloss(self, rows: Indices, scores: Floats, is_open: Mask, count: int) -> Indices:
+        owners = self.model.glosses.word_ids[rows]
+        prior = _ZIPF_WEIGHT * self.model.lexicon.zipf[owners].clip(max=_COMMON)
+        owners = owners[np.argsort(-scores - prior, kind="stable")]
+        distinct = dict.fromkeys(owners[is_open[owners]].tolist())
+        return np.array(list(distinct)[: max(count, _SHORTLIST["glosses"])], np.int64)
+
+    def _by_link(self, query: Query, neighbours: Neighbours, is_open: Mask) -> Indices:
+        words = union(*(words for words, _ in neighbours.votes.values()))
+        words = words[is_open[words]]
+        return words[best(self.model.word_vectors.dots(words, query.vector), _SHORTLIST["links"])]
 
 
-def _profiles(labels: sparse.csr_array, benchmark: Tensor) -> sparse.csr_array:
-    """Return each word's labels as a unit vector, in which rare labels weigh most."""
-    words = np.bincount(labels[benchmark.numpy()].indices, minlength=labels.shape[1])
-    return unit_rows(labels, np.log1p(int(benchmark.sum()) / words).astype(np.float32))
+def _depth(count: int, is_filtered: bool) -> int:
+    """Return the least that each source nominates. It has few values, so that more answers extend fewer."""
+    usual = _SHORTLIST["glosses"]
+    # A filter may leave only words that a single source knows.
+    return WORST_RANK if count > usual else usual * is_filtered

@@ -3,39 +3,37 @@
 from dataclasses import dataclass
 
 from lexkit.store import Json
-from lexkit_model.reverse.training import ModelSettings, check_ranges
+from lexkit_model.reverse.architecture import ModelSettings, check_ranges
 
 
 @dataclass(frozen=True, kw_only=True)
 class FusedSettings(ModelSettings):
     model: str = "fused"
     epochs: int = 2
-    batch_size: int = 512
+    batch_size: int = 1024
     learning_rate: float = 0.002
     hidden: int = 768
     dropout: float = 0.2
-    negatives: int = 4096
+    negatives: int = 2048
     tuning_pairs: int = 0
     speller: str = ""
     speller_pairs: int = 30_000
-    gloss_dropout: float = 0.3
-    fusion_draws: int = 2
+    gloss_dropout: float = 0.05
+    fusion_queries: int = 2000
 
     def __post_init__(self) -> None:
-        check_ranges(vars(self), also_positive=("speller_pairs", "fusion_draws"))
+        check_ranges(vars(self), also_positive=("speller_pairs", "fusion_queries"))
 
 
 FUSED_PRESETS: dict[str, Json] = {
     "quick": {
-        "sketch": True,
         "encoder_layers": 1,
+        "exact_texts": 60_000,
         "tuning_pairs": 0,
-        "speller": "",
         "hidden": 384,
         "epochs": 1,
-        "minutes": 1,
-        "fusion_draws": 1,
+        "fusion_queries": 400,
     },
     "default": {},
-    "full": {"sketch": False, "epochs": 10, "speller_pairs": 200_000, "minutes": 90},
+    "full": {"sketch": False, "epochs": 3},
 }

@@ -1,94 +1,133 @@
 """Training the fused model, stage by stage."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
-import pandas as pd
+import numpy as np
 import torch
 
-from lexkit.progress import stage, warn
+from lexkit.progress import say, stage, warn
 from lexkit.store import Json
-from lexkit_model.encoder import Encoder, Transformer
-from lexkit_model.reverse.data import (
-    Pairs,
-    TermIndex,
-    TrainingData,
-    encode,
-    gloss_groups,
-    spelling_terms,
-    word_groups,
-    word_vectors,
-)
+from lexkit_model.arrays import Floats, Projection, Vectors, chunks, unit
+from lexkit_model.encoder import Encoder, Graph
+from lexkit_model.encoder.bulk import uncached
+from lexkit_model.encoder.pretrained import Pretrained, open_encoder
+from lexkit_model.reverse.data import Group, TrainingData, encode, gloss_groups, word_groups, word_vectors
 from lexkit_model.reverse.fused._components import Components
-from lexkit_model.reverse.fused._estimate import announce_time
-from lexkit_model.reverse.fused._fusion import Examples, fit_fusion
-from lexkit_model.reverse.fused._head import train_head
+from lexkit_model.reverse.fused._links import lemmas_of, mentioned_words, relatives_of, traits_of
 from lexkit_model.reverse.fused._matcher import GlossVectors
 from lexkit_model.reverse.fused._model import FusedModel
-from lexkit_model.reverse.fused._retriever import Retriever
 from lexkit_model.reverse.fused._settings import FusedSettings
 from lexkit_model.reverse.fused._speller import Speller
+from lexkit_model.reverse.fused._speller_network import SpellerNetwork
+from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
+from lexkit_model.reverse.fused._train_head import Texts, contexts, train_head
 from lexkit_model.reverse.fused._tuning import tune_encoder
-from lexkit_model.reverse.scoring import Scope
+from lexkit_model.reverse.fused._wording import Wording
+from lexkit_model.reverse.lexicon import TermIndex, spelling_terms
 from lexkit_model.reverse.training import Checkpoints
 
-_DESCRIPTION_SHARE = 0.65
+_WIDTH = 2 / 3  # of the encoder's; the rest adds nothing on dev data
+_HEADWORD = 0.7  # A gloss is matched together with this much of its word, which often says more.
+_STYLE, _FEW_DESCRIPTIONS = 0.8, 50  # how much of their mean is taken off a query, and less if they are few
+_SAMPLE = 256
 
 
 def train_fused(
     data: TrainingData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[FusedModel, Json]:
-    lexicon, glosses = data.lexicon, data.glosses
-    encoder = Encoder(Transformer.pretrained(settings.encoder, layers=settings.encoder_layers))
-    speller = Speller(Transformer.pretrained(settings.speller, masked=True)) if settings.speller else None
-    groups = gloss_groups(data, settings.sketch)
-    announce_time(encoder, [*word_groups(lexicon, settings.sketch), *groups], speller, data, settings)
-
-    tuning: Json = {}
-    torch.manual_seed(settings.seed)
-    if settings.tuning_pairs:
-        with stage("Tuning the encoder"):
-            tuning["encoder"] = tune_encoder(encoder.model, data.train, settings, checkpoints)
-    words = word_vectors(lexicon, [], settings, encoder).bfloat16()
-    vectors = encode(groups, encoder).bfloat16()
-
-    torch.manual_seed(settings.seed)
-    rows = data.train_rows
-    dev = {name: (encoder(pairs.texts), lexicon.ids_of(pairs.words)) for name, pairs in data.dev.items()}
-    with stage("Training the channels"):
-        head, record = train_head(
-            lexicon, words, (vectors[rows], torch.tensor(glosses.word_ids[rows])), dev, settings, checkpoints
-        )
-    if speller:
-        with stage("Tuning the speller"):
-            tuning["speller"] = speller.tune(lexicon, data.train, settings, checkpoints)
-    spelling = TermIndex.of(spelling_terms, lexicon.words, lexicon.benchmark.numpy())
-    pieces = speller.pieces(lexicon.words) if speller else None
-    components = Components(
-        lexicon, glosses, encoder, head, words, GlossVectors.of(vectors, rows), spelling, speller, pieces
-    )
+    components, record = train_components(data, settings, checkpoints)
+    if not data.dev:
+        warn("the dataset has no dev data, so the fusion has little to learn from.")
     with stage("Learning the fusion"):
-        retriever = Retriever(components, Scope.BENCHMARK)
-        signals = list(retriever(data.train.texts[:1]).signals)
-        fusion = fit_fusion(signals, fusion_examples(retriever, data.dev, settings))
-    return FusedModel(components, fusion), record | tuning
+        fusions = [
+            fit_fusion(examples(components, data, settings), settings.seed)
+            for examples in (gloss_examples, glossless_examples)
+        ]
+    return FusedModel(components, *fusions), record
 
 
-def fusion_examples(
-    retriever: Retriever, dev: Mapping[str, Pairs], settings: FusedSettings
-) -> list[Examples]:
-    """Dev definitions teach what to do for a word with no gloss, and dev descriptions how people ask."""
-    torch.manual_seed(settings.seed)
-    sets, draws = [], settings.fusion_draws
-    if pairs := dev.get("dev definitions"):
-        rows = pd.DataFrame({"word": pairs.words, "text": pairs.texts}).sample(
-            frac=1, random_state=settings.seed
+def train_components(
+    data: TrainingData, settings: FusedSettings, checkpoints: Checkpoints
+) -> tuple[Components, Json]:
+    lexicon, record = data.lexicon, dict[str, Json]()
+    network = SpellerNetwork(settings.speller) if settings.speller else None  # A wrong name fails early.
+    encoder = _encoder(data, settings, checkpoints, record)
+    groups = word_groups(lexicon, settings), gloss_groups(data, settings)
+    _announce_time(encoder, [*groups[0], *groups[1]])
+    words, glosses = (encode(own, encoder) for own in groups)
+
+    with stage("Indexing"):
+        space = Projection.of(glosses, data.train_rows, max(round(_WIDTH * encoder.width), 64))
+        texts = Texts(
+            np.vstack([space(chunk).astype(np.float16) for chunk in chunks(glosses)]), data.glosses.word_ids
         )
-        rows = rows.groupby("word").head(draws)
-        pairs = Pairs(rows["word"].tolist(), rows["text"].tolist())
-        sets.append(Examples.of(retriever, pairs, settings.gloss_dropout, 1 - _DESCRIPTION_SHARE))
-    if pairs := dev.get("dev descriptions"):
-        pairs = Pairs(pairs.words * draws, pairs.texts * draws)
-        sets.append(Examples.of(retriever, pairs, 0.05, _DESCRIPTION_SHARE))
-    if not sets:
-        warn("the dataset has no dev data, so the fusion keeps its starting weights.")
-    return sets
+        own_mean = replace(space, mean=words[lexicon.benchmark].mean(0, np.float32))
+        word_codes = Vectors.of(map(own_mean, chunks(words)))
+        wording = Wording(lexicon, lemmas_of(data.dataset, lexicon))
+        gloss_words = mentioned_words(data, wording)
+        sources = word_vectors(lexicon, [], settings.vectors, lambda: words)
+        features = np.hstack([sources, contexts(data, gloss_words, texts.vectors, word_codes)])
+        dev = {
+            name: Texts(space(encoder(pairs.texts)), lexicon.ids_of(pairs.words))
+            for name, pairs in data.dev.items()
+        }
+
+    torch.manual_seed(settings.seed)
+    with stage("Training the channels"):
+        head, training = train_head(data, texts, dev, word_codes, features, settings, checkpoints)
+    if network:
+        with stage("Tuning the speller"):
+            record["speller"] = network.tune(lexicon, data.train, settings, checkpoints)
+    components = Components(
+        lexicon,
+        data.glosses,
+        encoder,
+        wording,
+        head,
+        space,
+        _style(dev.get("dev descriptions"), space),
+        GlossVectors.of(Vectors.of(_with_headwords(texts, word_codes))),
+        gloss_words,
+        word_codes,
+        relatives_of(data.dataset, len(lexicon.words)),
+        traits_of(data, wording, gloss_words),
+        TermIndex.of(spelling_terms, lexicon.words, lexicon.benchmark),
+        Speller(network.export(), network.pieces(lexicon.words)) if network else None,
+    )
+    return components, training | record
+
+
+def _encoder(data: TrainingData, settings: FusedSettings, checkpoints: Checkpoints, record: Json) -> Encoder:
+    """Another run's encoder is exported already, and cannot learn any more."""
+    if not settings.tuning_pairs or Graph.is_in(Path(settings.encoder)):
+        return open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
+    model = Pretrained(settings.encoder, settings.encoder_layers, settings.prefix)
+    torch.manual_seed(settings.seed)
+    with stage("Tuning the encoder"):
+        record["encoder"] = tune_encoder(model, data.train, settings, checkpoints)
+    return model.export()
+
+
+def _style(descriptions: Texts | None, space: Projection) -> Floats:
+    vectors = descriptions.vectors if descriptions else space.basis[:0]
+    return np.asarray(_STYLE * vectors.sum(0) / (len(vectors) + _FEW_DESCRIPTIONS))
+
+
+def _with_headwords(glosses: Texts, words: Vectors) -> Iterator[Floats]:
+    for vectors, ids in zip(chunks(glosses.vectors), chunks(glosses.word_ids), strict=True):
+        yield unit(vectors + _HEADWORD * words[ids])
+
+
+def _announce_time(encoder: Encoder, groups: Sequence[Group]) -> None:
+    """Time the encoder on a sample of what it has yet to do."""
+    seconds = 0.0
+    for group in groups:
+        if left := uncached(encoder, texts := group.texts[: group.exact]):
+            sample, start = texts[:: 1 + len(texts) // _SAMPLE], time.monotonic()
+            encoder(sample)
+            seconds += (time.monotonic() - start) * left / len(sample) / torch.get_num_threads()
+    if seconds:
+        say(f"Expected time of encoding, which is most of training: about {1 + round(seconds / 60)} min.")

@@ -10,9 +10,11 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
 from lexkit.store import Json
-from lexkit_model.encoder import Transformer
-from lexkit_model.reverse.data import Pairs, phrase_terms
+from lexkit_model.encoder import token_ids
+from lexkit_model.encoder.pretrained import Pretrained, upper_half_learns
 from lexkit_model.reverse.fused._settings import FusedSettings
+from lexkit_model.reverse.lexicon import phrase_terms
+from lexkit_model.reverse.scoring import Pairs
 from lexkit_model.reverse.training import Batch, Checkpoints, Task, fit
 from lexkit_model.tensors import device
 
@@ -21,17 +23,19 @@ _SHARPNESS = 20.0
 _OVERLAP = (0.05, 0.5)  # below it two definitions are of different senses; above it one is a copy
 
 
-def tune_encoder(model: Transformer, train: Pairs, settings: FusedSettings, checkpoints: Checkpoints) -> Json:
+def tune_encoder(model: Pretrained, train: Pairs, settings: FusedSettings, checkpoints: Checkpoints) -> Json:
     triples = paraphrases(train)
     triples = [triples[index] for index in torch.randperm(len(triples))[: settings.tuning_pairs]]
     if not triples:
         return {}
-    columns = [model.tokens(texts, _MAX_TOKENS) for texts in zip(*triples, strict=True)]
+    columns = [
+        token_ids(model.tokenizer, [model.prefix + text for text in texts], _MAX_TOKENS)
+        for texts in zip(*triples, strict=True)
+    ]
 
     def encode(tokens: list[list[int]]) -> Tensor:
         ids = pad_sequence([torch.tensor(row) for row in tokens], True, -1).to(device())
-        states = model.network(input_ids=ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
-        return F.normalize((states.float() * (ids >= 0)[..., None]).sum(1))
+        return F.normalize(model(ids.clamp(min=0), (ids >= 0).long())[0].float())
 
     def loss(batch: Batch) -> Tensor:
         torch.manual_seed(batch.rng.integers(1 << 62))  # for the encoder's own dropout
@@ -45,12 +49,9 @@ def tune_encoder(model: Transformer, train: Pairs, settings: FusedSettings, chec
     lengths = np.array(
         [len(short) // 6 * _MAX_TOKENS + len(long) // 6 for _, short, long in zip(*columns, strict=True)]
     )
-    with model.upper_half_learning() as network:
-        return fit(
-            Task("encoder", network, lengths, loss),
-            replace(settings, epochs=1, batch_size=128, learning_rate=1e-4, bfloat16=True),
-            checkpoints,
-        )
+    upper_half_learns(model.to(device()), model.layers)
+    briefly = replace(settings, epochs=1, batch_size=128, learning_rate=1e-4, bfloat16=True)
+    return fit(Task("encoder", model, lengths, loss), briefly, checkpoints)
 
 
 def paraphrases(train: Pairs) -> list[tuple[str, str, str]]:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from lexkit_model.reverse.data import every_channel
+from lexkit_model.reverse.architecture import Architecture
+from lexkit_model.reverse.lexicon import every_channel
 from lexkit_model.reverse.paper._baselines import BagOfWords, CategoryInference, Recurrent, category_channels
 from lexkit_model.reverse.paper._bilstm import BiLSTM
 from lexkit_model.reverse.paper._model import TokenModel
 from lexkit_model.reverse.paper._network import Network
 from lexkit_model.reverse.paper._settings import PAPER_PRESETS, PaperSettings
 from lexkit_model.reverse.paper._train import train_token_model
-from lexkit_model.reverse.training import Architecture
 
 
 def token_architecture(

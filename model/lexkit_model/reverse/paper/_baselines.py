@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lexkit_model.reverse.data import Lexicon
+from lexkit_model.reverse.lexicon import Lexicon
+from lexkit_model.reverse.paper._candidates import Prediction
+from lexkit_model.reverse.paper._labels import LabelPredictor, Wanted
 from lexkit_model.reverse.paper._network import INPUT_SCALE, Network
 from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.scoring import LabelPredictor, Prediction, Wanted
 from lexkit_model.tensors import max_over_tokens
 
 _LABEL_SCALE = 0.1  # beside cosines

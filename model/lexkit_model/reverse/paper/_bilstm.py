@@ -3,12 +3,13 @@
 import torch
 from torch import Tensor, nn
 
-from lexkit_model.reverse.data import Lexicon
+from lexkit_model.reverse.lexicon import Lexicon
+from lexkit_model.reverse.paper._candidates import Prediction
+from lexkit_model.reverse.paper._labels import LabelPredictor, Wanted
+from lexkit_model.reverse.paper._loss import softmax_loss
 from lexkit_model.reverse.paper._lstm import lstm_states
 from lexkit_model.reverse.paper._network import INPUT_SCALE, OUTPUT_SCALE, Network
 from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.scoring import LabelPredictor, Prediction, Wanted
-from lexkit_model.reverse.training import softmax_loss
 
 
 class BiLSTM(Network):

@@ -12,12 +12,14 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from lexkit.store import write_json
-from lexkit_model.reverse.data import Glosses, Lexicon
+from lexkit_model.arrays import equal_length_batches
+from lexkit_model.reverse.lexicon import Glosses, Lexicon
+from lexkit_model.reverse.paper._candidates import Candidates, Prediction
 from lexkit_model.reverse.paper._network import Network
 from lexkit_model.reverse.paper._search import ChannelSearch
 from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.scoring import Candidates, Prediction, Scope
-from lexkit_model.tensors import device, equal_length_batches, save_weights
+from lexkit_model.reverse.scoring import Scope
+from lexkit_model.tensors import device, save_weights
 
 
 class TokenModel:
@@ -35,9 +37,15 @@ class TokenModel:
         self.network = network(vectors.shape[1], lexicon, settings).to(device()).eval()
         self._rows = {token: row for row, token in enumerate([*lexicon.words, *tokens])}
 
-    def search(self, scope: Scope) -> ChannelSearch:
-        candidates = Candidates.of(self.lexicon, self.vectors, benchmark_only=scope is Scope.BENCHMARK)
-        return ChannelSearch(self.lexicon, candidates, self.predict)
+    def search(self, scope: Scope, *, glosses: bool = True) -> ChannelSearch:
+        """It never reads a gloss."""
+        words = scope.words(self.lexicon)
+        return ChannelSearch(
+            self.lexicon, words, Candidates.of(self.lexicon, self.vectors, words), self.predict
+        )
+
+    def corrected(self, text: str) -> str:
+        return text
 
     def predict(self, texts: Sequence[str]) -> Prediction:
         rows = [self.token_rows(self.lexicon.language.tokenize(text)) for text in texts]

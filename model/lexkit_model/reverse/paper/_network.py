@@ -2,9 +2,9 @@
 
 from torch import nn
 
-from lexkit_model.reverse.data import Lexicon
+from lexkit_model.reverse.lexicon import Lexicon
+from lexkit_model.reverse.paper._loss import rank_loss
 from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.training import rank_loss
 
 # Word vectors have unit length. These scales start the gates and the softmax in a range that learns quickly.
 INPUT_SCALE = 8.0

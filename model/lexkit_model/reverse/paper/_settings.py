@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lexkit.store import Json
-from lexkit_model.reverse.training import ModelSettings
+from lexkit_model.reverse.architecture import ModelSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +15,7 @@ class PaperSettings(ModelSettings):
 
 
 PAPER_PRESETS: dict[str, Json] = {
-    "quick": {"sketch": True, "encoder_layers": 2, "hidden": 200, "steps": 500, "minutes": 1.5},
+    "quick": {"exact_texts": 60_000, "encoder_layers": 2, "hidden": 200, "steps": 500},
     "default": {},
-    "full": {"sketch": False, "epochs": 4, "minutes": 110, "negatives": 4096},
+    "full": {"sketch": False, "epochs": 4, "negatives": 4096},
 }

@@ -12,11 +12,13 @@ from torch.nn import functional as F
 
 from lexkit import Language
 from lexkit.store import Json
-from lexkit_model.reverse.data import Pairs, TrainingData, word_vectors
+from lexkit_model.arrays import Floats
+from lexkit_model.encoder.bulk import encode_all
+from lexkit_model.reverse.data import TrainingData, encode, word_groups, word_vectors
 from lexkit_model.reverse.paper._model import TokenModel
 from lexkit_model.reverse.paper._network import Network
 from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.scoring import Scope, ranks, summarize
+from lexkit_model.reverse.scoring import Pairs, Scope, ranks, summarize
 from lexkit_model.reverse.training import Batch, Checkpoints, Task, fit
 
 MAX_TRAINING_TOKENS = 32
@@ -35,7 +37,17 @@ class Tokenized:
         lexicon = data.lexicon
         texts = [list(map(intern, lexicon.language.tokenize(text))) for text in data.train.texts]
         tokens = sorted({token for text in texts for token in text} - lexicon.ids.keys() - {Language.MASK})
-        return cls(texts, tokens, F.pad(word_vectors(lexicon, tokens, settings), (0, 0, 0, 1)))
+
+        def encoded() -> Floats:
+            from lexkit_model.encoder.pretrained import open_encoder  # It is slow to import.
+
+            encoder = open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
+            return np.vstack(
+                [encode(word_groups(lexicon, settings), encoder), encode_all(encoder, tokens, "tokens")]
+            )
+
+        vectors = torch.from_numpy(word_vectors(lexicon, tokens, settings.vectors, encoded))
+        return cls(texts, tokens, F.pad(vectors, (0, 0, 0, 1)))
 
 
 def train_token_model(
@@ -59,7 +71,7 @@ def token_task(
     lexicon, network, settings = model.lexicon, model.network, model.settings
     search = model.search(Scope.BENCHMARK)
     rows = [model.token_rows(tokens[:MAX_TRAINING_TOKENS]) for tokens in texts]
-    targets = lexicon.ids_of(words)
+    targets = torch.from_numpy(lexicon.ids_of(words))
 
     def loss(batch: Batch) -> Tensor:
         tokens = torch.tensor([rows[index] for index in batch.own])  # [queries, tokens]

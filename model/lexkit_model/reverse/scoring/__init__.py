@@ -1,7 +1,5 @@
-"""From a prediction to ranked words, and from ranks to figures."""
+"""The search that every model offers, and the figures of its ranks."""
 
-from lexkit_model.reverse.scoring._candidates import Candidates, Prediction, WordSet
-from lexkit_model.reverse.scoring._labels import LabelPredictor, LabelSets, Wanted
 from lexkit_model.reverse.scoring._metrics import (
     CUTOFFS,
     MISSING,
@@ -13,37 +11,24 @@ from lexkit_model.reverse.scoring._metrics import (
     share,
     summarize,
 )
-from lexkit_model.reverse.scoring._search import (
-    WORST_RANK,
-    Found,
-    Model,
-    Scope,
-    Search,
-    barred,
-    best,
-    channel_parts,
-)
+from lexkit_model.reverse.scoring._pairs import Pairs, query_pairs
+from lexkit_model.reverse.scoring._search import WORST_RANK, Found, Model, Scope, Search, Trained, barred
 
 __all__ = [
     "CUTOFFS",
     "MISSING",
     "WORST_RANK",
     "Agreement",
-    "Candidates",
     "Found",
-    "LabelPredictor",
-    "LabelSets",
     "Model",
-    "Prediction",
+    "Pairs",
     "Ranks",
     "Scope",
     "Search",
-    "Wanted",
-    "WordSet",
+    "Trained",
     "accuracies",
     "barred",
-    "best",
-    "channel_parts",
+    "query_pairs",
     "rank_among",
     "ranks",
     "share",

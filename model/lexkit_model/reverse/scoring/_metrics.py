@@ -4,20 +4,20 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
+from lexkit.progress import track
 from lexkit.store import Json
-from lexkit_model.reverse.data import Lexicon, Pairs
+from lexkit_model.arrays import Floats, Indices, Mask
+from lexkit_model.reverse.lexicon import Lexicon
+from lexkit_model.reverse.scoring._pairs import Pairs
 from lexkit_model.reverse.scoring._search import WORST_RANK, Search
 
 MISSING = -1
 CUTOFFS = (1, 10, 100)
 _BATCH = 64
 
-Ranks = NDArray[np.int64]
-Agreement = Callable[[Tensor, Tensor], Tensor]  # marks the word ids [queries, any] that fit the targets
+Ranks = Indices
+Agreement = Callable[[Indices, int], Mask]  # marks the word ids that fit a target
 
 
 def ranks(search: Search, lexicon: Lexicon, pairs: Pairs, fits: Agreement | None = None) -> Ranks:
@@ -25,25 +25,24 @@ def ranks(search: Search, lexicon: Lexicon, pairs: Pairs, fits: Agreement | None
 
     With `fits`, the first 1,000 answers are ranked again without those that do not fit, as in the paper.
     """
-    targets = lexicon.ids_of(pairs.words)
-    ranked = np.empty(len(pairs), np.int64)
+    targets, ranked = lexicon.ids_of(pairs.words), np.empty(len(pairs), np.int64)
     # Queries of about one length share a batch, and so the work of the network.
     order = np.argsort(list(map(len, pairs.texts)), kind="stable")
-    for batch in np.split(order, range(_BATCH, len(pairs), _BATCH)):
-        found = search([pairs.texts[index] for index in batch])
-        ranked[batch] = rank_among(found.scores, found.word_ids, targets[batch])
-        if fits:
-            scores = found.scores.masked_fill(~fits(found.word_ids, targets[batch]), -torch.inf)
-            sifted = rank_among(scores, found.word_ids, targets[batch])
-            ranked[batch] = np.where(ranked[batch] < WORST_RANK, sifted, WORST_RANK)
-    return np.where(search.candidates.position[targets].numpy() < 0, MISSING, ranked)
+    for batch in track(np.split(order, range(_BATCH, len(pairs), _BATCH)), "Ranking"):
+        shortlists = search([pairs.texts[row] for row in batch], count=WORST_RANK if fits else 0)
+        for row, found in zip(batch, shortlists, strict=True):
+            scores, ids, target = found.scores, found.word_ids, targets[row]
+            ranked[row] = rank_among(scores, ids, target)
+            if fits and ranked[row] < WORST_RANK:
+                fitting = fits(ids, target)
+                ranked[row] = rank_among(scores[fitting], ids[fitting], target)
+    return np.where((targets >= 0) & search.words[targets], ranked, MISSING)
 
 
-def rank_among(scores: Tensor, word_ids: Tensor, targets: Tensor) -> Ranks:
-    """Rank each row's target. A tie counts against it, and so does NaN."""
-    own = scores.masked_fill(word_ids != targets[:, None], -torch.inf).amax(1, keepdim=True)
-    ahead = scores.shape[1] - 1 - (scores < own).sum(1)
-    return torch.where(own[:, 0] > -torch.inf, ahead.clamp(max=WORST_RANK), WORST_RANK).numpy()
+def rank_among(scores: Floats, word_ids: Indices, target: int) -> int:
+    """A tie counts against the target, and so does NaN."""
+    own = scores[word_ids == target]
+    return min(len(scores) - 1 - int((scores < own[0]).sum()), WORST_RANK) if len(own) else WORST_RANK
 
 
 def summarize(found: Ranks) -> Json:

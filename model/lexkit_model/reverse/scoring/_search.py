@@ -1,20 +1,17 @@
 """What every model offers: a search that gives the best candidates for each query, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import Protocol
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from lexkit_model.reverse.data import Lexicon
-from lexkit_model.reverse.scoring._candidates import Candidates, Prediction, WordSet
-from lexkit_model.tensors import device
+from lexkit_model.arrays import Floats, Indices, Mask
+from lexkit_model.reverse.lexicon import Glosses, Lexicon
 
 WORST_RANK = 1000
-_BLOCK = 16
 
 
 class Scope(Enum):
@@ -24,62 +21,57 @@ class Scope(Enum):
     ALL = "all"
     LOOKUP = "lookup"
 
+    def words(self, lexicon: Lexicon) -> Mask:
+        """Mark the candidates."""
+        return lexicon.benchmark if self is Scope.BENCHMARK else np.ones(len(lexicon.words), bool)
+
+    def glosses(self, lexicon: Lexicon, glosses: Glosses) -> Mask:
+        """Mark the glosses that a model may read."""
+        return self.words(lexicon)[glosses.word_ids] & (~glosses.unseen | (self is Scope.LOOKUP))
+
 
 @dataclass(frozen=True)
 class Found:
-    """A shortlist for each query, in no order: tensors [queries, shortlist] on the CPU."""
+    """The shortlist of one query, in no order."""
 
-    word_ids: Tensor
-    valid: Tensor  # false where a place is not filled
-    parts: dict[str, Tensor]  # what each channel, matcher and prior gives
-    labels: list[Tensor]  # each channel's predicted [queries, labels]
-    glosses: Tensor | None = None  # the similarity [queries, glosses], if the model matches glosses
+    word_ids: Indices
+    parts: dict[str, Floats]  # what each channel, matcher and prior gives each word
+    labels: list[Floats]  # each channel's score for each of its labels
+    match: Callable[[Indices], Floats] | None = None  # scores some glosses, if the model matches glosses
 
     @property
-    def scores(self) -> Tensor:
-        return torch.stack(list(self.parts.values())).sum(0).masked_fill(~self.valid, -torch.inf)
+    def scores(self) -> Floats:
+        return np.asarray(np.sum(list(self.parts.values()), 0))
 
 
 class Search(Protocol):
     @property
-    def candidates(self) -> WordSet: ...
+    def words(self) -> Mask:
+        """Mark the candidates."""
 
-    def __call__(self, texts: Sequence[str], allowed: Tensor | None = None) -> Found:
-        """`allowed` marks the candidates that may be answers."""
+    def __call__(self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0) -> list[Found]:
+        """Each shortlist holds only words that are `allowed`, and at least `count` if there are so many."""
 
 
 class Model(Protocol):
-    """A trained model."""
+    """A model that can answer."""
 
-    def search(self, scope: Scope) -> Search: ...
+    def search(self, scope: Scope, *, glosses: bool = True) -> Search:
+        """Without `glosses`, no score may depend on a candidate's definitions, or on whether it has any."""
+
+    def corrected(self, text: str) -> str:
+        """Return a query as the search reads it."""
+
+
+class Trained(Model, Protocol):
+    """A model that has just been trained, and so is in today's format."""
 
     def save(self, folder: Path) -> None: ...
 
 
-def barred(texts: Sequence[str], lexicon: Lexicon, candidates: WordSet, allowed: Tensor | None) -> Tensor:
-    """Mark [queries, candidates] that are no answer: the words of the query, and those not `allowed`."""
-    marks = torch.zeros(len(texts), len(candidates) + 1, dtype=torch.bool)  # position -1 is the spare column
-    for row, text in zip(marks, texts, strict=True):
-        tokens = lexicon.language.tokenize(text)
-        whole = [lexicon.language.normalize_word(text), lexicon.language.join(tokens)]
-        row[candidates.position[lexicon.ids_of([*tokens, *whole])]] = True
-    return (marks[:, :-1] if allowed is None else marks[:, :-1] | ~allowed).to(device())
-
-
-def best(scores: Tensor, count: int) -> Tensor:
-    """Return the columns of each row's highest scores."""
-    blocks = scores.shape[1] // _BLOCK
-    if blocks < 4 * count:
-        return scores.topk(min(count, scores.shape[1]), sorted=False).indices
-    # They lie in the blocks with the highest maxima, or past the last block, and those are quick to find.
-    tops = best(scores[:, : blocks * _BLOCK].view(len(scores), _BLOCK, blocks).amax(1), count)
-    inside = (tops[..., None] + blocks * torch.arange(_BLOCK, device=device())).flatten(1)
-    past = torch.arange(blocks * _BLOCK, scores.shape[1], device=device()).expand(len(scores), -1)
-    columns = torch.cat([inside, past], 1)
-    return columns.gather(1, scores.gather(1, columns).topk(count, sorted=False).indices)
-
-
-def channel_parts(prediction: Prediction, lexicon: Lexicon, candidates: Candidates) -> dict[str, Tensor]:
-    """Return [queries, candidates] for the word vectors and for each label table."""
-    names = ["vector", *(channel.table for channel in lexicon.channels)]
-    return {name: scores.T for name, scores in zip(names, candidates.channel_scores(prediction), strict=True)}
+def barred(text: str, lexicon: Lexicon) -> Indices:
+    """Return the words that are no answer to a query, since they are part of it."""
+    language = lexicon.language
+    tokens = language.tokenize(text)
+    ids = lexicon.ids_of([*tokens, language.normalize_word(text), language.join(tokens)])
+    return ids[ids >= 0]

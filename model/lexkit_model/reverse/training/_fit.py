@@ -13,11 +13,12 @@ from torch import Tensor
 from lexkit import InputError
 from lexkit.progress import say, track, warn
 from lexkit.store import Json
+from lexkit_model.arrays import Indices, equal_length_batches
+from lexkit_model.reverse.architecture import ModelSettings
 from lexkit_model.reverse.scoring import CUTOFFS, accuracies
-from lexkit_model.reverse.training._architecture import ModelSettings
 from lexkit_model.reverse.training._checkpoints import Checkpoints
 from lexkit_model.reverse.training._step import Stepper, Task
-from lexkit_model.tensors import Indices, equal_length_batches, processes
+from lexkit_model.tensors import processes
 
 _LOG_STEPS = 50
 _CHECKPOINT_SECONDS = 30
@@ -70,8 +71,9 @@ class _Fit:
         return record | {"epochs": state.epochs}
 
     def _progress(self) -> float:
-        """On a slow machine the clock leads, so that the rate has still fallen when time runs out."""
-        return max(self.state.step / self.steps, self.state.seconds / (60 * self.settings.minutes))
+        """With `minutes` the clock may lead, so that the rate has still fallen when time runs out."""
+        limit = 60 * self.settings.minutes or math.inf
+        return max(self.state.step / self.steps, self.state.seconds / limit)
 
     def _train(self, epoch: int) -> None:
         rng = np.random.default_rng([self.settings.seed, 0, epoch])

@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from lexkit.store import Json
-from lexkit_model.reverse.training._architecture import ModelSettings
-from lexkit_model.tensors import Indices, device, fast_dtype, processes
+from lexkit_model.arrays import Indices
+from lexkit_model.reverse.architecture import ModelSettings
+from lexkit_model.tensors import device, fast_dtype, processes
 
 
 @dataclass(frozen=True)

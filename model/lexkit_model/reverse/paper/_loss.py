@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from lexkit_model.reverse.scoring import Candidates, Prediction
+from lexkit_model.reverse.paper._candidates import Candidates, Prediction
 from lexkit_model.tensors import device
 
 _MARGIN = 0.1

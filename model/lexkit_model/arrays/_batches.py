@@ -1,9 +1,8 @@
 """Batches of texts of one length, which need no padding and no masks."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Indices = NDArray[np.int64]
+from lexkit_model.arrays._rows import Indices
 
 
 def equal_length_batches(

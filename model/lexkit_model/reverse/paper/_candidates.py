@@ -10,8 +10,9 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from lexkit_model.reverse.data import Lexicon
-from lexkit_model.reverse.scoring._labels import LabelSets
+from lexkit_model.arrays import Mask
+from lexkit_model.reverse.lexicon import Lexicon
+from lexkit_model.reverse.paper._labels import LabelSets
 from lexkit_model.tensors import Sparse, device, linear
 
 
@@ -23,11 +24,22 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True)
-class WordSet:
-    """The words with these `ids`, of a lexicon that has `total`."""
+class Candidates:
+    """The words with these `ids`, of a lexicon that has `total`, and what the channels score them by."""
 
     ids: Tensor
     total: int
+    vectors: Tensor
+    label_sets: list[LabelSets]
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, vectors: Tensor, words: Mask) -> Self:
+        label_sets = [
+            LabelSets.of(channel, labels.matrix[words], lexicon.benchmark[words])
+            for channel, labels in lexicon.channels.items()
+        ]
+        ids = torch.from_numpy(np.flatnonzero(words))
+        return cls(ids, len(words), vectors.index_select(0, ids).to(device(), torch.float32), label_sets)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -36,27 +48,6 @@ class WordSet:
     def position(self) -> Tensor:
         """Each word id's place among these, or -1. An unknown word's id, -1, has none either."""
         return torch.full((self.total + 1,), -1).index_put_((self.ids,), torch.arange(len(self)))
-
-
-@dataclass(frozen=True)
-class Candidates(WordSet):
-    """Words with all that the channels need to score them."""
-
-    vectors: Tensor
-    label_sets: list[LabelSets]
-
-    @classmethod
-    def of(cls, lexicon: Lexicon, vectors: Tensor, *, benchmark_only: bool) -> Self:
-        ids = lexicon.benchmark.nonzero()[:, 0] if benchmark_only else torch.arange(len(lexicon.words))
-        return cls.among(lexicon, vectors, ids, torch.float32)
-
-    @classmethod
-    def among(cls, lexicon: Lexicon, vectors: Tensor, ids: Tensor, dtype: torch.dtype) -> Self:
-        label_sets = [
-            LabelSets.of(channel, labels.matrix[ids.numpy()], lexicon.benchmark[ids])
-            for channel, labels in lexicon.channels.items()
-        ]
-        return cls(ids, len(lexicon.words), vectors.index_select(0, ids).to(device(), dtype), label_sets)
 
     def sample(self, targets: Tensor, negatives: int, rng: np.random.Generator) -> "Candidates":
         """Return the words with the ids `targets` and some random others or, for 0 `negatives`, all."""

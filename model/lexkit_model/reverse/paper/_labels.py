@@ -8,9 +8,9 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from lexkit import LabelMatrix
-from lexkit_model.reverse.data import Channel
-from lexkit_model.tensors import Indices, Sparse, device, linear, pooled_linear
+from lexkit_model.arrays import Indices, Mask
+from lexkit_model.reverse.lexicon import Channel, Labels
+from lexkit_model.tensors import Sparse, device, linear, pooled_linear
 
 Wanted = list[Tensor] | None  # the numbers of some labels of each channel
 
@@ -18,7 +18,7 @@ Wanted = list[Tensor] | None  # the numbers of some labels of each channel
 class LabelPredictor(nn.Module):
     """Equations 6, 8, 9, 11, 13 and 14: one perceptron a channel."""
 
-    def __init__(self, width: int, channels: Mapping[Channel, LabelMatrix]) -> None:
+    def __init__(self, width: int, channels: Mapping[Channel, Labels]) -> None:
         super().__init__()
         self.channels = list(channels)
         self.layers = nn.ModuleList(nn.Linear(width, len(table.labels)) for table in channels.values())
@@ -61,11 +61,11 @@ class LabelSets:
         )
 
     @classmethod
-    def of(cls, channel: Channel, matrix: sparse.csr_array, benchmark: Tensor) -> Self:
+    def of(cls, channel: Channel, matrix: sparse.csr_array, benchmark: Mask) -> Self:
         """Group the rows of a words-by-labels matrix. The mean is taken over the `benchmark` rows."""
         signatures = matrix @ np.random.default_rng(0).random(matrix.shape[1])
         _, first, set_of_word = np.unique(signatures, return_index=True, return_inverse=True)
-        return cls(channel, matrix[first], set_of_word, set_of_word[benchmark.numpy()])
+        return cls(channel, matrix[first], set_of_word, set_of_word[benchmark])
 
     def subset(self, words: Indices) -> "LabelSets":
         """Keep a random sample of the words, whose mean then stands in for that of all."""
@@ -81,12 +81,5 @@ class LabelSets:
     def scores(self, predicted: Tensor) -> Tensor:
         """Map label scores [queries, labels] to [sets, queries], in float32."""
         with torch.autocast(device().type, enabled=False):
-            by_set = self._own(predicted)
+            by_set = (self.sets @ (self.channel.weight * predicted.float().T)).relu()
             return by_set.index_put((self.unlabelled,), self.share @ by_set)
-
-    def mean(self, predicted: Tensor) -> Tensor:
-        """Return the score [queries] that a word with no label is filled with."""
-        return self.share @ self._own(predicted)
-
-    def _own(self, predicted: Tensor) -> Tensor:
-        return (self.sets @ (self.channel.weight * predicted.float().T)).relu()

@@ -1,0 +1,154 @@
+"""Learning the fusion from queries that the head has not been trained on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from lexkit.progress import track
+from lexkit_model.arrays import Floats, Indices
+from lexkit_model.reverse.data import TrainingData
+from lexkit_model.reverse.fused._components import Components
+from lexkit_model.reverse.fused._fusion import EXTREME, Fusion, inputs_of
+from lexkit_model.reverse.fused._retriever import Retriever
+from lexkit_model.reverse.fused._settings import FusedSettings
+from lexkit_model.reverse.fused._signals import Signal
+from lexkit_model.reverse.scoring import Pairs, Scope
+from lexkit_model.tensors import with_bias
+
+_HIDDEN = 24
+_EPOCHS = 7
+_BATCH = 32
+_RATE = 0.01
+_PENALTY = 45.0  # on leaving the start, divided by the number of examples
+_PARAPHRASE = (0.77, 0.97)  # Below this cosine two glosses are of different senses; above it one is a copy.
+# What a dataset with no dev data is left with, for each standard deviation. Any other signal starts at 0.
+_START = {"predicted": 0.5, "direct": 0.3, "soft maximum": 1.0, "cosine": 0.5, "zipf": 0.3}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A whole shortlist that holds its target. With only strong rivals, weak words would seem to win."""
+
+    inputs: Floats
+    target: int
+
+
+@dataclass(frozen=True)
+class Examples:
+    signals: list[Signal]
+    typical: Floats  # some inputs, which set the scale even if no target was found
+    found: list[Example]
+
+    @classmethod
+    def of(cls, retriever: Retriever, sets: Sequence[tuple[Pairs, bool]], settings: FusedSettings) -> Self:
+        """A set that is marked holds definitions, which must not find themselves."""
+        rng, lexicon = np.random.default_rng(settings.seed), retriever.model.lexicon
+        queries = [
+            (*pair, hides)
+            for pairs, hides in sets
+            for pair in zip(lexicon.ids_of(pairs.words), pairs.texts, strict=True)
+        ]
+        found, typical, signals = [], [], list[Signal]()
+        dropped = rng.random(len(lexicon.words)) < settings.gloss_dropout
+        for target, text, hides in track(queries, "Gathering evidence"):
+            # The target loses its glosses as often as any rival, so that having none is no clue.
+            evidence = retriever(text, hidden=np.roll(dropped, rng.integers(len(dropped))) if hides else None)
+            inputs = inputs_of(evidence, signals := list(evidence.signals))
+            typical.append(inputs[:: 1 + len(queries) // 100].copy())
+            found += [Example(inputs, int(place)) for place in np.flatnonzero(evidence.word_ids == target)]
+        return cls(signals, np.vstack(typical), found)
+
+
+def gloss_examples(model: Components, data: TrainingData, settings: FusedSettings) -> Examples:
+    """Descriptions teach how people ask. Definitions add rare words, and stand in where there are none."""
+    rng, most = np.random.default_rng(settings.seed), settings.fusion_queries
+    descriptions = data.dev.get("dev descriptions", Pairs())
+    chosen = rng.permutation(len(descriptions))[:most]
+    descriptions = Pairs(
+        [descriptions.words[row] for row in chosen], [descriptions.texts[row] for row in chosen]
+    )
+    count = max(most // 4, (most - len(descriptions)) // 2)
+    rare = np.flatnonzero(~data.lexicon.benchmark[data.glosses.word_ids] & ~data.glosses.unseen)
+    rare = rare[
+        np.isin(data.glosses.word_ids[rare], data.glosses.word_ids[rng.permutation(rare)[: 10 * count]])
+    ]
+    reworded = np.r_[
+        _one_each(data, _paraphrased(model, data.dev_rows), rng)[: 2 * count // 3],
+        _one_each(data, _paraphrased(model, rare), rng)[: count // 3],
+    ]
+    verbatim = _one_each(data, np.r_[data.dev_rows, data.train_rows[:1]], rng)[: 1 + count // 10]
+    sets = [(descriptions, False), (_pairs(data, reworded), True), (_pairs(data, verbatim), False)]
+    return Examples.of(Retriever(model, Scope.ALL, glosses=True), sets, settings)
+
+
+def glossless_examples(model: Components, data: TrainingData, settings: FusedSettings) -> Examples:
+    rows = _one_each(data, np.r_[data.dev_rows, data.train_rows[:1]], np.random.default_rng(settings.seed))
+    pairs = _pairs(data, rows[: 1 + settings.fusion_queries // 2])
+    return Examples.of(Retriever(model, Scope.BENCHMARK, glosses=False), [(pairs, False)], settings)
+
+
+def _paraphrased(model: Components, rows: Indices) -> Indices:
+    """Keep the glosses that say what another of their word's says, in other words."""
+    kept = []
+    for own in np.split(rows, np.flatnonzero(np.diff(model.glosses.word_ids[rows])) + 1):
+        vectors = model.gloss_vectors.exact[own]
+        closest = (vectors @ vectors.T - np.eye(len(own))).max(1, initial=0)
+        kept.append(own[(_PARAPHRASE[0] < closest) & (closest < _PARAPHRASE[1])])
+    return np.concatenate(kept)
+
+
+def _one_each(data: TrainingData, rows: Indices, rng: np.random.Generator) -> Indices:
+    rows = rng.permutation(rows)
+    return rows[np.sort(np.unique(data.glosses.word_ids[rows], return_index=True)[1])]
+
+
+def _pairs(data: TrainingData, rows: Indices) -> Pairs:
+    return Pairs(
+        [data.lexicon.words[word] for word in data.glosses.word_ids[rows]], [data.masked[row] for row in rows]
+    )
+
+
+def fit_fusion(examples: Examples, seed: int) -> Fusion:
+    """Learn to rank each target first."""
+    signals, count = examples.signals, len(examples.found)
+    mean, spread = examples.typical.mean(0), examples.typical.std(0).clip(min=0.03)
+    standard = [torch.from_numpy((example.inputs - mean) / spread) for example in examples.found]
+    torch.manual_seed(seed)
+    hidden, gates = nn.Linear(len(mean), _HIDDEN), nn.Linear(_HIDDEN, len(signals))
+    start = torch.tensor([_START.get(name, 0.0) for _, name in signals])
+    gates.weight.data.zero_()
+    gates.bias.data.copy_(start)
+
+    def loss(batch: Indices) -> Tensor:
+        inputs = torch.cat([standard[row] for row in batch])
+        scores = (inputs[:, : len(signals)] * gates(hidden(inputs.clamp(-EXTREME, EXTREME)).tanh())).sum(1)
+        lists = nn.utils.rnn.pad_sequence(
+            list(torch.split(scores, [len(standard[row]) for row in batch])), True, -torch.inf
+        )
+        targets = torch.tensor([examples.found[row].target for row in batch])
+        drift = (
+            hidden.weight.square().sum() / 4
+            + gates.weight.square().sum()
+            + (gates.bias - start).square().sum() / 4
+        )
+        return nn.functional.cross_entropy(lists, targets) + _PENALTY / count * drift
+
+    rng, optimizer = (
+        np.random.default_rng(seed),
+        torch.optim.Adam([*hidden.parameters(), *gates.parameters()], fused=True),
+    )
+    batches = [
+        batch
+        for _ in range(_EPOCHS * bool(count))
+        for batch in np.array_split(rng.permutation(count), 1 + count // _BATCH)
+    ]
+    for step, batch in enumerate(batches):
+        optimizer.param_groups[0]["lr"] = _RATE * (1 - step / len(batches))
+        optimizer.zero_grad()
+        loss(batch).backward()  # type: ignore[no-untyped-call]
+        optimizer.step()
+    return Fusion(signals, mean, spread, with_bias(hidden), with_bias(gates))
