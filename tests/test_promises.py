@@ -17,7 +17,7 @@ from lexkit_model import reverse, senses, server
 FORMAT_1 = Path(__file__).with_name("format-1")
 PACKAGES = [
     "lexkit",
-    *(f"lexkit.{name}" for name in ("cli", "files", "progress", "sources", "store")),
+    *(f"lexkit.{name}" for name in ("cli", "files", "progress", "sources", "store", "text")),
     "lexkit_recipes",
     *(f"lexkit_model.{name}" for name in ("reverse", "senses", "server")),
 ]

@@ -30,11 +30,8 @@ _COMMANDS = {
     "wsd": "lexkit_model.commands._senses:wsd",
 }
 _EXTRAS = {
-    "torch": "model",
-    "transformers": "model",
-    "safetensors": "model",
-    "tokenizers": "model",
-    "tomotopy": "model",
+    **dict.fromkeys(["onnxruntime", "safetensors", "tokenizers"], "lookup"),
+    **dict.fromkeys(["onnx", "sentence_transformers", "tomotopy", "torch", "transformers"], "model"),
     **dict.fromkeys(["fastapi", "fastapi_offline", "pydantic", "uvicorn"], "serve"),
     "spacy": "spacy",
 }

@@ -67,6 +67,14 @@ def test_names_stand_beside_codes_as_text(page):
     expect(page.locator("img")).to_have_count(0)
 
 
+def test_a_mended_description_is_shown_as_text(page):
+    answer = {"word": "cat", "reasons": [], "correction": f"a pet {MARKUP}"}
+    page.route("**/search?*", lambda route: route.fulfill(json=[answer]))
+    page.goto("/?q=a+pett")
+    expect(page.get_by_role("status")).to_have_text(f"Showing words for a pet {MARKUP}")
+    expect(page.locator("img")).to_have_count(0)
+
+
 def test_a_search_has_an_address_and_back_works(page):
     page.get_by_label("Description").fill("a pet that purrs")
     page.keyboard.press("Enter")

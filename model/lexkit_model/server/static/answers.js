@@ -5,6 +5,8 @@ const PARTS = {
   dense: "Meaning of a definition",
   lexical: "Words in a definition",
   vector: "Word vector",
+  neighbours: "Near the best definitions",
+  relations: "Related to your words",
   spelling: "Shared spelling",
   speller: "Guessed characters",
   prior: "Frequency",

@@ -81,6 +81,7 @@ async function search() {
     if (kept) list.children[kept]?.querySelector("summary").focus();
     more.hidden = answers.length < count || count >= LONGEST;
     if (blank) showExamples(run);
+    else if (answers[0]?.correction) say("quiet", "Showing words for ", element("q", { lang: run.language }, answers[0].correction));
     else if (answers.length) say("unseen", `${answers.length} words`);
     else say("notice", element("p", {}, "No word passes the filters."), button("Clear the filters", clearFilters));
   } catch (error) {
