@@ -1,6 +1,6 @@
 """What a release promises: its interface stays, and its folders keep opening.
 
-`interface.txt` may gain lines, and must never lose one. The folders in `format-1` must never be rewritten.
+`interface.txt` may gain lines, and must never lose one. Those in `format-1` and `format-2` are never rewritten.
 """
 
 import inspect
@@ -14,7 +14,7 @@ import lexkit
 from lexkit.cli import main
 from lexkit_model import reverse, senses, server
 
-FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{version}") for version in (1, 2))
 PACKAGES = [
     "lexkit",
     *(f"lexkit.{name}" for name in ("cli", "files", "progress", "sources", "store", "text")),
@@ -64,15 +64,36 @@ def test_a_dataset_of_format_1_opens_whole():
     assert dataset.label_matrix("sememes", min_words=2).labels == ["route|道路"]
 
 
+def test_a_dataset_of_format_2_opens_whole():
+    dataset = lexkit.load(FORMAT_2 / "dataset")
+    assert lexkit.validate(dataset) == []
+    rows = {name: len(dataset.table(name)) for name in dataset.tables}
+    assert rows == {"words": 6, "definitions": 7, "queries": 1, "pos": 7, "morphemes": 2, "sememes": 3} | {
+        "inflections": 1,
+        "translations": 1,
+        "label_names": 1,
+        "morphology": 2,
+        "synonym_groups": 2,
+    }
+    assert dataset.table("definitions")["usage"].dropna().tolist() == ["computing"]
+
+
 @pytest.mark.parametrize(
-    ("run", "query", "word"), [("fused", "a pet that purrs", "cat"), ("bilstm-zh", "夜空里的亮带", "银河")]
+    ("run", "query", "word"),
+    [
+        (FORMAT_1 / "fused", "a pet that purrs", "cat"),
+        (FORMAT_1 / "bilstm-zh", "夜空里的亮带", "银河"),
+        (FORMAT_2 / "fused", "a pet that purrs", "cat"),
+        (FORMAT_2 / "bilstm", "a pet that purrs", "cat"),
+    ],
 )
-def test_a_run_of_format_1_answers(run, query, word):
-    answer = reverse.ReverseDictionary(FORMAT_1 / run).lookup(query)[0]
+def test_a_released_run_answers(run, query, word):
+    answer = reverse.ReverseDictionary(run).lookup(query)[0]
     assert (answer.word, answer.definition) == (word, query)
 
 
-def test_a_wsd_run_of_format_1_scores_and_tags(tmp_path):
-    report = senses.evaluate(FORMAT_1 / "wsd", semcor=True, keys=tmp_path)
+@pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2])
+def test_a_released_wsd_run_scores_and_tags(folder, tmp_path):
+    report = senses.evaluate(folder / "wsd", semcor=True, keys=tmp_path)
     assert report["sets"]["senseval2"]["jcn+wmfvec"]["f1"] == 100
-    assert senses.Disambiguator(FORMAT_1 / "wsd").tag("A keyboard and a mouse.")[1].synset == "mouse.n.02"
+    assert senses.Disambiguator(folder / "wsd").tag("A keyboard and a mouse.")[1].synset == "mouse.n.02"
