@@ -1,6 +1,6 @@
 """What a release promises: its interface stays, and its folders keep opening.
 
-`interface.txt` may gain lines, and must never lose one. Those in `format-1` and `format-2` are never rewritten.
+`interface.txt` may gain lines, and must never lose one. The `format-N` folders are never rewritten.
 """
 
 import inspect

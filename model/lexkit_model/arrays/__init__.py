@@ -1,9 +1,10 @@
-"""The arrays that a lookup reads. They need only numpy, and are mapped from their files."""
+"""The arrays that a lookup reads. They need no torch, and are mapped from their files."""
 
 from lexkit_model.arrays._batches import equal_length_batches
 from lexkit_model.arrays._files import Tree, map_arrays, write_arrays
 from lexkit_model.arrays._rows import Floats, Indices, Mask, Rows, spans, union
-from lexkit_model.arrays._vectors import Projection, Signs, Vectors, best, chunks, softmax, unit
+from lexkit_model.arrays._threads import one_blas_thread
+from lexkit_model.arrays._vectors import Projection, Signs, Vectors, best, chunks, smallest, softmax, unit
 
 __all__ = [
     "Floats",
@@ -18,6 +19,8 @@ __all__ = [
     "chunks",
     "equal_length_batches",
     "map_arrays",
+    "one_blas_thread",
+    "smallest",
     "softmax",
     "spans",
     "union",

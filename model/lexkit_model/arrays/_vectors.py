@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexkit_model.arrays._rows import Floats, Indices
+from lexkit_model.arrays._rows import Floats, Indices, Mask
 
 _CHUNK = 20_000  # rows that are in float32 at a time, and whose signs stay in the processor's cache
 _SAMPLE = 50_000
@@ -23,6 +23,13 @@ def unit(rows: Floats) -> Floats:
 def best(scores: Floats, count: int) -> Indices:
     """Return the places of the highest scores, in no order."""
     return np.arange(len(scores)) if count >= len(scores) else np.argpartition(-scores, count)[:count]
+
+
+def smallest(distances: Indices, count: int) -> Indices:
+    """Return the places of about `count` of the smallest. A sample gives the limit without a sort."""
+    step = 1 + len(distances) // (20 * count)
+    limit = np.searchsorted(np.bincount(distances[::step]).cumsum(), count / step)
+    return np.flatnonzero(distances <= int(limit))
 
 
 def chunks(rows: NDArray[Any]) -> list[NDArray[Any]]:
@@ -91,6 +98,9 @@ class Signs:
     @classmethod
     def of(cls, vectors: Vectors) -> Self:
         return cls(np.ascontiguousarray(_packed(vectors.codes > 0).T))
+
+    def only(self, kept: Mask) -> "Signs":
+        return self if kept.all() else Signs(self.bits.compress(kept, 1))
 
     def distances(self, vector: Floats) -> Indices:
         distances, wanted = np.empty(self.bits.shape[1], np.uint16), _packed(vector[None] > 0).T

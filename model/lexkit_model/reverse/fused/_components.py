@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from lexkit_model.arrays import Floats, Projection, Rows, Vectors, map_arrays, softmax, write_arrays
+from lexkit_model.arrays import Floats, Projection, Rows, Signs, Vectors, map_arrays, softmax, write_arrays
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.reverse.fused._matcher import GlossVectors
 from lexkit_model.reverse.fused._speller import Speller
@@ -27,7 +27,8 @@ class Head:
     hidden: Floats  # [width + 1, hidden], with the bias last
     output: Floats  # [hidden + 1, width]
     tags: Floats  # [hidden + 1, the glosses' parts of speech]
-    targets: Vectors
+    targets: Vectors  # around their mean, which changes no order
+    signs: Signs  # of the targets
     labels: dict[str, Floats]  # each channel's [labels, width]
 
     def __call__(self, vector: Floats) -> tuple[Floats, Floats]:
@@ -81,8 +82,8 @@ class Components:
     def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses) -> Self:
         arrays = map_arrays(folder / _FOLDER)
         lemmas = json.loads((folder / _FOLDER / "lemmas.json").read_bytes())
-        # An empty folder may be lost when a run is copied.
-        head = {"labels": {}} | arrays["head"] | {"targets": Vectors(**arrays["head"]["targets"])}
+        head = {"labels": {}} | arrays["head"]  # An empty folder may be lost when a run is copied.
+        head |= {"targets": Vectors(**head["targets"]), "signs": Signs(**head["signs"])}
         return cls(
             lexicon,
             glosses,

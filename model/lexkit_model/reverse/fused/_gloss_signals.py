@@ -1,26 +1,24 @@
-"""What speaks for a shortlisted word, from glosses and from the dictionary's links."""
+"""What speaks for a shortlisted word, from glosses."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from lexkit_model.arrays import Floats, Indices, Rows, softmax, union, unit
+from lexkit_model.arrays import Floats, Indices, softmax, union, unit
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._matcher import Match
-from lexkit_model.reverse.fused._query import Query
+from lexkit_model.reverse.fused._query import Query, Votes, spread
 from lexkit_model.reverse.fused._signals import Signals, tally
 
 _SHARPNESS = 15.0  # of soft maxima over cosines
 _VOTERS = 24
 _ALIKE = 0.3  # Words with a lower cosine have nothing to do with each other.
 
-Votes = tuple[Indices, Floats]  # words, which may repeat, and a weight for each
-
 
 @dataclass(frozen=True)
 class Neighbours:
-    """The glosses that match best, and the words that they and the query's own words point to."""
+    """The glosses that match best, and the words that they and those of the query's words point to."""
 
     gloss_centre: Floats
     word_centre: Floats
@@ -30,35 +28,22 @@ class Neighbours:
     def of(cls, model: Components, query: Query, match: Match, rows: Indices, scores: Floats) -> Self:
         rows, shares = rows[:_VOTERS], softmax(_SHARPNESS * scores[:_VOTERS])
         voters = model.glosses.word_ids[rows]
-        phrases = model.wording.phrase_ids(query.text)
-        words, weights = (
-            np.r_[query.words, phrases],
-            np.r_[query.shares, np.full(len(phrases), query.shares.max(initial=0))],
-        )
+        words, weights = query.terms
         owners, own = match.glosses_of(words)
         # Of a word's many senses, those that fit the query count most.
         fitting = weights[owners] * np.exp(_SHARPNESS / 3 * (match.dense(own) - 1))
         votes = {
-            ("neighbours", "mention it"): _spread(model.gloss_words, rows, shares),
-            ("neighbours", "synonyms"): _spread(model.relatives["synonyms"], voters, shares),
-            ("relations", "defines a word"): _spread(model.gloss_words, own, fitting),
-        }
-        votes |= {
-            ("relations", kind): _spread(model.relatives[kind], words, weights)
-            for kind in sorted(model.relatives)
+            ("neighbours", "mention it"): spread(model.gloss_words, rows, shares),
+            ("neighbours", "synonyms"): spread(model.relatives["synonyms"], voters, shares),
+            ("relations", "defines a word"): spread(model.gloss_words, own, fitting),
         }
         return cls(
             unit(shares @ model.gloss_vectors.exact[rows]), unit(shares @ model.word_vectors[voters]), votes
         )
 
     def signals(self, ids: Indices, vectors: Floats) -> Signals:
-        tallies: Signals = {signal: np.sqrt(tally(ids, *votes)) for signal, votes in self.votes.items()}
+        tallies: Signals = {signal: tally(ids, *votes) for signal, votes in self.votes.items()}
         return tallies | {("neighbours", "vector"): vectors @ self.word_centre}
-
-
-def _spread(links: Rows, rows: Indices, weights: Floats) -> Votes:
-    owners, words = links.take(rows)
-    return words, weights[owners]
 
 
 def gloss_signals(

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from lexkit_model.arrays import Floats, Indices, Mask, Signs, Tree, Vectors, best, spans, union
+from lexkit_model.arrays import Floats, Indices, Mask, Signs, Tree, Vectors, best, smallest, spans, union
 from lexkit_model.reverse.lexicon import Glosses
 
 _ROUGH = 2500  # glosses that the signs choose
@@ -33,7 +33,7 @@ class Matcher:
     def __init__(self, glosses: Glosses, vectors: GlossVectors, readable: Mask) -> None:
         self.glosses, self.vectors, self.readable = glosses, vectors.exact, readable
         self.rows = np.flatnonzero(readable)
-        self.signs = vectors.signs if readable.all() else Signs(vectors.signs.bits.compress(readable, 1))
+        self.signs = vectors.signs.only(readable)
 
 
 class Match:
@@ -58,7 +58,7 @@ class Match:
             kept = allowed[matcher.glosses.word_ids]
             distances, rows, sharing = distances[kept[rows]], rows[kept[rows]], sharing[kept[sharing]]
         by_terms = sharing[best(self.terms.cosines(sharing), _BY_TERMS)]
-        rows = union(rows[_smallest(distances, max(_ROUGH, 8 * count))], by_terms)
+        rows = union(rows[smallest(distances, max(_ROUGH, 8 * count))], by_terms)
         rows = rows[self._visible(rows)]
         scores = self(rows)
         order = np.argsort(-scores, kind="stable")
@@ -74,10 +74,3 @@ class Match:
         if self._hidden is None:
             return np.ones(len(rows), bool)
         return ~self._hidden[self._matcher.glosses.word_ids[rows]] & (self.terms.cosines(rows) < _SAME_TEXT)
-
-
-def _smallest(distances: Indices, count: int) -> Indices:
-    """Return the places of about `count` of the smallest. A sample gives the limit without a sort."""
-    step = 1 + len(distances) // (20 * count)
-    limit = np.searchsorted(np.bincount(distances[::step]).cumsum(), count / step)
-    return np.flatnonzero(distances <= int(limit))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from lexkit_model.arrays import Mask
+from lexkit_model.arrays import Mask, one_blas_thread
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._fusion import Fusion
 from lexkit_model.reverse.fused._retriever import Retriever
@@ -48,6 +48,8 @@ class FusedSearch:
 
     def __call__(self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0) -> list[Found]:
         gathered = (self.retriever(text, allowed, count) for text in texts)
-        return [
-            Found(found.word_ids, self.fusion.parts(found), found.labels, found.match) for found in gathered
-        ]
+        with one_blas_thread():
+            return [
+                Found(found.word_ids, self.fusion.parts(found), found.labels, found.match)
+                for found in gathered
+            ]

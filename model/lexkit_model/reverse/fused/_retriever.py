@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexkit_model.arrays import Floats, Indices, Mask, best, union
+from lexkit_model.arrays import Floats, Indices, Mask, best, smallest, union
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._gloss_signals import Neighbours, gloss_signals
 from lexkit_model.reverse.fused._matcher import Match, Matcher
-from lexkit_model.reverse.fused._query import Query
+from lexkit_model.reverse.fused._query import Query, Votes
 from lexkit_model.reverse.fused._signals import (
     Signals,
     channel_signals,
     prior_signals,
+    relation_signals,
     spelling_signals,
     tag_signal,
     vector_signals,
@@ -21,6 +22,7 @@ from lexkit_model.reverse.fused._signals import (
 from lexkit_model.reverse.scoring import WORST_RANK, Scope, barred
 
 _SHORTLIST = {"glosses": 300, "head": 100, "spelling": 30, "speller": 100, "links": 80}
+_ROUGH = 8  # The signs of the head's targets choose this many words for each that it may nominate.
 _ZIPF_WEIGHT, _COMMON = 0.03, 4  # or obscure words, which have most of the glosses, would fill it
 
 
@@ -45,8 +47,7 @@ class Retriever:
             # The head knows the other words too little to find one that its glosses would not.
             has_no_gloss = np.bincount(model.glosses.word_ids[readable], minlength=len(self.words)) == 0
             nominable = self.words & (model.lexicon.benchmark | has_no_gloss)
-        self._nominable = np.flatnonzero(nominable)
-        self._targets = model.head.targets[self._nominable]
+        self._nominable, self._signs = np.flatnonzero(nominable), model.head.signs.only(nominable)
 
     def __call__(
         self, text: str, allowed: Mask | None = None, count: int = 0, hidden: Mask | None = None
@@ -56,13 +57,20 @@ class Retriever:
         count = _depth(count, is_filtered=allowed is not None)
         is_open = (self.words if allowed is None else allowed).copy()
         is_open[barred(text, model.lexicon)] = is_open[barred(query.text, model.lexicon)] = False
-        predicted = self._targets @ query.predicted
-        nominees = self._by_word(query, predicted, is_open, count if self.matcher else WORST_RANK)
+        depth = max(count, _SHORTLIST["head"]) if self.matcher else WORST_RANK
+        distances = self._signs.distances(query.predicted)
+        likely, predicted = self._likely(query, distances, depth)
+        highest = predicted.max()  # A filter chooses among the words, and changes nothing else.
+        if allowed is not None:
+            likely, predicted = self._likely(query, distances, depth, allowed)
+        nominees = [likely[is_open[likely]][best(predicted[is_open[likely]], depth)]]
+        nominees += self._by_spelling(query, is_open)
+        links = list(query.relatives.values())
         context = [
             np.log(len(text)),
             np.log1p(len(query.words)),
             model.wording.weights[query.words].max(initial=0),
-            predicted.max(),
+            highest,
         ]
         match = None
         if self.matcher:
@@ -70,19 +78,17 @@ class Retriever:
             rows, scores = match.nearest(count=count)
             neighbours = Neighbours.of(model, query, match, rows, scores)
             context += [scores[:1].sum(), scores[:20].sum() / 20, match.terms.cosines(rows).max(initial=0)]
-            # A filter chooses among the words, and changes nothing that is known of the query.
             rows, scores = (rows, scores) if allowed is None else match.nearest(allowed, count)
-            nominees += [
-                self._by_gloss(rows, scores, is_open, count),
-                self._by_link(query, neighbours, is_open),
-            ]
+            nominees.append(self._by_gloss(rows, scores, is_open, count))
+            links += neighbours.votes.values()
 
-        ids = union(*nominees)
+        ids = union(*nominees, self._by_link(query, links, is_open))
         vectors = model.word_vectors[ids]
         likeness = vectors @ query.word_vectors.T
-        signals = channel_signals(model, query, ids, predicted.max())
+        signals = channel_signals(model, query, ids, highest)
         signals |= vector_signals(query, vectors, likeness)
         signals |= spelling_signals(query, ids)
+        signals |= relation_signals(query, ids)
         signals |= tag_signal(model, query, ids)
         signals |= prior_signals(model, ids)
         if match:
@@ -90,18 +96,21 @@ class Retriever:
             signals |= gloss_signals(model, query, match, neighbours, ids, likeness)
         return Evidence(ids, signals, np.array(context, np.float32), query.labels, match)
 
-    def _by_word(self, query: Query, predicted: Floats, is_open: Mask, count: int) -> list[Indices]:
-        places = np.flatnonzero(is_open[self._nominable])
-        words, alike = self._nominable[places], np.flatnonzero((query.spelling.shared > 0) & is_open)
-        nominees = [
-            words[best(predicted[places], max(count, _SHORTLIST["head"]))],
-            alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])],
-        ]
-        return (
-            nominees
-            if query.spelt is None
-            else [*nominees, words[best(query.spelt[words], _SHORTLIST["speller"])]]
-        )
+    def _likely(
+        self, query: Query, distances: Indices, depth: int, allowed: Mask | None = None
+    ) -> tuple[Indices, Floats]:
+        """Return the `allowed` words whose targets' signs are nearest, and the head's exact scores."""
+        kept = slice(None) if allowed is None else allowed[self._nominable]
+        words = self._nominable[kept][smallest(distances[kept], _ROUGH * max(depth, _SHORTLIST["glosses"]))]
+        return words, self.model.head.targets.dots(words, query.predicted)
+
+    def _by_spelling(self, query: Query, is_open: Mask) -> list[Indices]:
+        alike = np.flatnonzero((query.spelling.shared > 0) & is_open)
+        nominees = [alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])]]
+        if query.spelt is not None:
+            words = self._nominable[is_open[self._nominable]]
+            nominees.append(words[best(query.spelt[words], _SHORTLIST["speller"])])
+        return nominees
 
     def _by_gloss(self, rows: Indices, scores: Floats, is_open: Mask, count: int) -> Indices:
         owners = self.model.glosses.word_ids[rows]
@@ -110,8 +119,8 @@ class Retriever:
         distinct = dict.fromkeys(owners[is_open[owners]].tolist())
         return np.array(list(distinct)[: max(count, _SHORTLIST["glosses"])], np.int64)
 
-    def _by_link(self, query: Query, neighbours: Neighbours, is_open: Mask) -> Indices:
-        words = union(*(words for words, _ in neighbours.votes.values()))
+    def _by_link(self, query: Query, links: list[Votes], is_open: Mask) -> Indices:
+        words = union(*(words for words, _ in links))
         words = words[is_open[words]]
         return words[best(self.model.word_vectors.dots(words, query.vector), _SHORTLIST["links"])]
 

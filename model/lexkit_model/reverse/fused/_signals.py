@@ -63,13 +63,17 @@ def tag_signal(model: Components, query: Query, ids: Indices) -> Signals:
     return {("pos", "asked for"): np.where(table.rows.lengths(ids), np.bincount(owners, own, len(ids)), 0.5)}
 
 
+def relation_signals(query: Query, ids: Indices) -> Signals:
+    return {("relations", kind): tally(ids, *votes) for kind, votes in query.relatives.items()}
+
+
 def prior_signals(model: Components, ids: Indices) -> Signals:
     signals: Signals = {("prior", name): model.traits[name][ids] for name in sorted(model.traits)}
     return signals | {("prior", "rarity"): (3 - signals["prior", "zipf"]).clip(min=0)}
 
 
 def tally(ids: Indices, words: Indices, weights: Floats) -> Floats:
-    """Return the sum of each shortlisted word's `weights`, of which `words` names the owners."""
+    """Return the root of the sum of each shortlisted word's `weights`, of which `words` names the owners."""
     places = np.searchsorted(ids, words)
     listed = np.append(ids, -1)[places] == words
-    return np.bincount(places[listed], weights[listed], len(ids))
+    return np.sqrt(np.bincount(places[listed], weights[listed], len(ids)))

@@ -23,7 +23,7 @@ from lexkit_model.reverse.fused._settings import FusedSettings
 from lexkit_model.reverse.fused._speller import Speller
 from lexkit_model.reverse.fused._speller_network import SpellerNetwork
 from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
-from lexkit_model.reverse.fused._train_head import Texts, contexts, train_head
+from lexkit_model.reverse.fused._train_head import Texts, contexts, kin, train_head
 from lexkit_model.reverse.fused._tuning import tune_encoder
 from lexkit_model.reverse.fused._wording import Wording
 from lexkit_model.reverse.lexicon import TermIndex, spelling_terms
@@ -69,7 +69,10 @@ def train_components(
         wording = Wording(lexicon, lemmas_of(data.dataset, lexicon))
         gloss_words = mentioned_words(data, wording)
         sources = word_vectors(lexicon, [], settings.vectors, lambda: words)
-        features = np.hstack([sources, contexts(data, gloss_words, texts.vectors, word_codes)])
+        relatives = relatives_of(data.dataset, len(lexicon.words))
+        features = np.hstack(
+            [sources, contexts(data, gloss_words, texts.vectors, word_codes), kin(relatives, word_codes)]
+        )
         dev = {
             name: Texts(space(encoder(pairs.texts)), lexicon.ids_of(pairs.words))
             for name, pairs in data.dev.items()
@@ -92,7 +95,7 @@ def train_components(
         GlossVectors.of(Vectors.of(_with_headwords(texts, word_codes))),
         gloss_words,
         word_codes,
-        relatives_of(data.dataset, len(lexicon.words)),
+        relatives,
         traits_of(data, wording, gloss_words),
         TermIndex.of(spelling_terms, lexicon.words, lexicon.benchmark),
         Speller(network.export(), network.pieces(lexicon.words)) if network else None,

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from lexkit.progress import track
-from lexkit_model.arrays import Floats, Indices
+from lexkit_model.arrays import Floats, Indices, one_blas_thread
 from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._fusion import EXTREME, Fusion, inputs_of
@@ -54,12 +54,15 @@ class Examples:
         ]
         found, typical, signals = [], [], list[Signal]()
         dropped = rng.random(len(lexicon.words)) < settings.gloss_dropout
-        for target, text, hides in track(queries, "Gathering evidence"):
-            # The target loses its glosses as often as any rival, so that having none is no clue.
-            evidence = retriever(text, hidden=np.roll(dropped, rng.integers(len(dropped))) if hides else None)
-            inputs = inputs_of(evidence, signals := list(evidence.signals))
-            typical.append(inputs[:: 1 + len(queries) // 100].copy())
-            found += [Example(inputs, int(place)) for place in np.flatnonzero(evidence.word_ids == target)]
+        with one_blas_thread():
+            for target, text, hides in track(queries, "Gathering evidence"):
+                # The target loses its glosses as often as any rival, so that having none is no clue.
+                hidden = np.roll(dropped, rng.integers(len(dropped))) if hides else None
+                evidence = retriever(text, hidden=hidden)
+                inputs = inputs_of(evidence, signals := list(evidence.signals))
+                typical.append(inputs[:: 1 + len(queries) // 100].copy())
+                places = np.flatnonzero(evidence.word_ids == target)
+                found += [Example(inputs, int(place)) for place in places]
         return cls(signals, np.vstack(typical), found)
 
 

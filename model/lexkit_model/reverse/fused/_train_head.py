@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lexkit.store import Json
-from lexkit_model.arrays import Floats, Indices, Rows, Vectors, chunks
+from lexkit_model.arrays import Floats, Indices, Rows, Signs, Vectors, chunks
 from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.fused._components import SHARPNESS, Head
 from lexkit_model.reverse.fused._settings import FusedSettings
@@ -24,6 +24,7 @@ _GLOSSES_PER_WORD = 12  # or the few words with a hundred would take much of the
 _TAG_SHARE = 0.3  # of the loss
 _LABEL_SPEED = 3.0  # Each label is in few batches, so its embedding takes larger steps.
 _FEW_MENTIONS = 2.0  # With so many, the mean of a word's contexts counts half.
+_KIN = (("synonyms", "similar", "derivations"), ("hypernyms",))
 
 
 @dataclass(frozen=True)
@@ -65,15 +66,16 @@ class _Towers(nn.Module):
         return targets
 
     @torch.no_grad()
-    def head(self) -> Head:
-        targets = (self.targets(ids).cpu().numpy() for ids in chunks(np.arange(len(self.features))))
+    def head(self, candidates: Indices) -> Head:
+        mean = self.targets(candidates).mean(0)
+        parts = chunks(np.arange(len(self.features)))
+        targets = Vectors.of((self.targets(ids) - mean).cpu().numpy() for ids in parts)
         labels = {
             channel.table: _LABEL_SPEED * embeddings.cpu().numpy()
             for channel, embeddings in zip(self.channels, self.labels, strict=True)
         }
-        return Head(
-            with_bias(self.hidden), with_bias(self.output), with_bias(self.tags), Vectors.of(targets), labels
-        )
+        hidden, output, tags = map(with_bias, (self.hidden, self.output, self.tags))
+        return Head(hidden, output, tags, targets, Signs.of(targets), labels)
 
 
 def train_head(
@@ -108,7 +110,7 @@ def train_head(
         return {name: summarize(_ranks(towers, texts, candidates, targets)) for name, texts in dev.items()}
 
     record = fit(Task("head", towers, np.zeros(len(rows), np.int64), loss, summaries), settings, checkpoints)
-    return towers.head(), record
+    return towers.head(candidates), record
 
 
 def _ranks(towers: _Towers, texts: Texts, candidates: Indices, targets: Tensor) -> Indices:
@@ -132,6 +134,18 @@ def contexts(data: TrainingData, gloss_words: Rows, glosses: Floats, words: Vect
     by_gloss = sparse.csr_array((shares, (mentioned, rows)), (count, len(glosses)))
     by_headword = sparse.csr_array((shares, (mentioned, data.glosses.word_ids[rows])), (count, count))
     means = (by_gloss @ glosses.astype(np.float32), by_headword @ words[np.arange(count)])
+    return np.hstack([(2 * mean).astype(np.float16) for mean in means])
+
+
+def kin(relatives: Mapping[str, Rows], words: Vectors) -> Floats:
+    """Return, for each word, the mean vector of the words that mean the like, and that of its hypernyms."""
+    ids = np.arange(len(words.codes))
+    means, vectors = [], words[ids]
+    for kinds in _KIN:
+        if links := [relatives[kind].take(ids) for kind in kinds if kind in relatives]:
+            owners, others = map(np.concatenate, zip(*links, strict=True))
+            shares = 1 / (1 + np.bincount(owners)[owners]).astype(np.float32)
+            means.append(sparse.csr_array((shares, (owners, others)), (len(ids),) * 2) @ vectors)
     return np.hstack([(2 * mean).astype(np.float16) for mean in means])
 
 
