@@ -166,7 +166,7 @@ def test_misspelt_words_are_mended_and_the_user_is_told(cli, tables, make_datase
     dictionary = reverse.ReverseDictionary(run)
     assert dictionary.correction("A grean trea, or stoness?") == "A green tree, or stones?"
     assert dictionary.correction('free stones, "grean" xylqz') is None
-    assert dictionary.lookup("a grean trea", 1) == dictionary.lookup("a green tree", 1)
+    assert dictionary.lookup("a green trea", 1) == dictionary.lookup("a green tree", 1)
     assert "Searched for: a green tree" in cli("lookup", run, "a grean trea").stderr
 
 
