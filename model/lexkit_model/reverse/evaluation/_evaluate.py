@@ -23,7 +23,7 @@ _ON_REQUEST = (
 )  # The one steers training, and the other stays blind only if it is seldom seen.
 _NOTES = {
     "seen": "A seen query is a definition, so for this model the set tests retrieval of that very text.",
-    "unseen": "On the unseen set the model reads no definition, neither the target's nor any other word's.",
+    "unseen": "On the unseen set the model matches no word's definition. It knows labels and relatives.",
 }
 
 
