@@ -19,6 +19,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from lexkit import InputError, SourceError
+from lexkit.progress import warn
 from lexkit.store import Json, StrPath, digest
 from lexkit_model.arrays import unit
 from lexkit_model.encoder._encoder import Encoder
@@ -31,6 +32,8 @@ _AGREEMENT = 0.95  # the least cosine of an export's vectors and the model's own
 def open_encoder(name: StrPath, layers: int = 0, prefix: str = "") -> Encoder:
     """Return the encoder that a run holds in this folder, or else export the model of this name."""
     if Graph.is_in(Path(name)):
+        if layers or prefix:
+            warn(f"{name} is a run's encoder, which keeps its own layers and prefix.")
         try:
             return Encoder.load(Path(name))
         except (OSError, ValueError) as error:

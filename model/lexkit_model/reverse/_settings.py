@@ -28,7 +28,9 @@ class Settings:
     channels: tuple[str, ...] | None = None
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     encoder_layers: int = 0
+    prefix: str = ""
     sketch: bool = False
+    exact_texts: int = ModelSettings.exact_texts
     vectors: tuple[str, ...] = ("encoder",)
     tuning_pairs: int = 0
     speller: str = ""
@@ -36,6 +38,8 @@ class Settings:
     hidden: int = 300
     dropout: float = 0.1
     gloss_dropout: float = 0.3
+    fusion_queries: int = 2000
+    mend_spelling: bool = True
     epochs: int = 3
     steps: int = 0
     minutes: float = 0

@@ -1,5 +1,6 @@
 """The routes of the API."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -86,7 +87,7 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
     async def search(given: Annotated[Search, Query()]) -> list[NamedAnswer]:
         """Find words with all filters, and the reasons for each, as `lexkit lookup --explain` does."""
         answers, run = await find(given), run_of(given.v)
-        correction = run.correction(given.q) if given.q.strip() else None
+        correction = await asyncio.to_thread(run.correction, given.q) if given.q.strip() else None
         return [
             NamedAnswer(**vars(answer), names=run.label_names(answer.word), correction=correction)
             for answer in answers

@@ -168,6 +168,32 @@ def test_misspelt_words_are_mended_and_the_user_is_told(cli, tables, make_datase
     assert dictionary.correction('free stones, "grean" xylqz') is None
     assert dictionary.lookup("a green trea", 1) == dictionary.lookup("a green tree", 1)
     assert "Searched for: a green tree" in cli("lookup", run, "a grean trea").stderr
+    assert dictionary.correction("grean") is None
+
+
+@pytest.mark.parametrize(
+    ("is_benchmark", "mends", "correction"),
+    [(False, True, "a green fish"), (True, True, None), (False, False, None)],
+)
+def test_a_rare_word_stays_if_it_is_in_the_benchmark_or_mending_is_off(
+    tables, make_dataset, tiny, tmp_path, is_benchmark, mends, correction
+):
+    tables["words"].loc["green"] = ["green", 5.0, False]
+    tables["words"].loc["grean"] = ["grean", 0.5, is_benchmark]
+    run = reverse.train(make_dataset(tables), tmp_path / "run", **tiny, mend_spelling=mends)
+    assert reverse.ReverseDictionary(run).correction("a grean fish") == correction
+
+
+def test_a_fused_runs_settings_serve_another_model(fused, dataset, tmp_path):
+    run = reverse.train(dataset, tmp_path / "run", config=fused / "settings.toml", model="bow", channels=[])
+    assert reverse.ReverseDictionary(run).about()["model"] == "bow"
+
+
+def test_a_words_own_glosses_leave_no_mark_on_its_traits(fused, tables, make_dataset, tiny, tmp_path):
+    tables["definitions"].loc[999] = ["gital", "a gital is green", "noun", "train", "model-written"]
+    changed = reverse.train(make_dataset(tables), tmp_path / "run", **tiny)
+    before, after = (load_run(run).model.components.traits for run in (fused, changed))
+    assert before and all(np.array_equal(before[name], after[name]) for name in before)
 
 
 def test_the_relatives_of_the_querys_words_are_evidence(tables, make_dataset, tiny, tmp_path):

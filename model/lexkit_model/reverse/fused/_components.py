@@ -1,6 +1,7 @@
 """The fused model's sources of evidence, as a run stores them."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -55,10 +56,11 @@ class Components:
     traits: dict[str, Floats]  # what is known of each word whatever the query
     spelling: TermIndex
     speller: Speller | None
+    mends_spelling: bool
 
     @cached_property
-    def corrected(self) -> Corrector:
-        return Corrector(self.wording, self.glosses.index)
+    def corrected(self) -> Callable[[str], str]:
+        return Corrector(self.wording, self.glosses.index) if self.mends_spelling else str
 
     def save(self, folder: Path) -> None:
         names = (
@@ -79,7 +81,7 @@ class Components:
             self.speller.graph.save(folder / "speller")
 
     @classmethod
-    def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses) -> Self:
+    def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses, mends_spelling: bool) -> Self:
         arrays = map_arrays(folder / _FOLDER)
         lemmas = json.loads((folder / _FOLDER / "lemmas.json").read_bytes())
         head = {"labels": {}} | arrays["head"]  # An empty folder may be lost when a run is copied.
@@ -99,4 +101,5 @@ class Components:
             arrays["traits"],
             TermIndex.stored(spelling_terms, arrays["spelling"]),
             Speller(Graph.load(folder / "speller"), arrays["pieces"]) if "pieces" in arrays else None,
+            mends_spelling,
         )

@@ -38,7 +38,8 @@ class FusedModel:
     @classmethod
     def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses, settings: FusedSettings) -> Self:
         return cls(
-            Components.load(folder, lexicon, glosses), *(Fusion.load(folder / name) for name in _FUSIONS)
+            Components.load(folder, lexicon, glosses, settings.mend_spelling),
+            *(Fusion.load(folder / name) for name in _FUSIONS),
         )
 
 

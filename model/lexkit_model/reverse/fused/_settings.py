@@ -20,6 +20,7 @@ class FusedSettings(ModelSettings):
     speller_pairs: int = 30_000
     gloss_dropout: float = 0.05
     fusion_queries: int = 2000
+    mend_spelling: bool = True
 
     def __post_init__(self) -> None:
         check_ranges(vars(self), also_positive=("speller_pairs", "fusion_queries"))

@@ -99,13 +99,16 @@ def train_components(
         traits_of(data, wording, gloss_words),
         TermIndex.of(spelling_terms, lexicon.words, lexicon.benchmark),
         Speller(network.export(), network.pieces(lexicon.words)) if network else None,
+        settings.mend_spelling,
     )
     return components, training | record
 
 
 def _encoder(data: TrainingData, settings: FusedSettings, checkpoints: Checkpoints, record: Json) -> Encoder:
-    """Another run's encoder is exported already, and cannot learn any more."""
-    if not settings.tuning_pairs or Graph.is_in(Path(settings.encoder)):
+    is_exported = Graph.is_in(Path(settings.encoder))
+    if settings.tuning_pairs and is_exported:
+        warn(f"{settings.encoder} is a run's encoder, which cannot be tuned any more.")
+    if not settings.tuning_pairs or is_exported:
         return open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
     model = Pretrained(settings.encoder, settings.encoder_layers, settings.prefix)
     torch.manual_seed(settings.seed)

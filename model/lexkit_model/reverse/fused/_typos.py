@@ -12,7 +12,7 @@ from lexkit_model.reverse.fused._wording import Wording
 from lexkit_model.reverse.lexicon import TermIndex, phrase_terms
 
 _WORD_OR_QUOTATION = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?|\"[^\"]*\"|“[^”]*”")
-_TRUSTED = 2.5  # A dictionary's word that is this frequent is never doubted,
+_TRUSTED = 2.5  # A word that is this frequent, or in the benchmark, is never doubted,
 _PROPOSED = 2.0  # and a rarer one than this is never proposed.
 _UNLISTED = 1.3  # against a spelling that the dictionary lacks, since wordfreq also counts the usual mistakes
 _CEILING = 4.8  # People seldom misspell the commonest words, so those count as no commoner than this.
@@ -25,8 +25,8 @@ class Corrector:
         self._lexicon, self._lemmas, self._glosses = wording.lexicon, wording.lemmas, glosses
 
     def __call__(self, text: str) -> str:
-        """Words in quotation marks stay. So does a language without spaces, or a text in another one."""
-        if not self._lexicon.language.separator:
+        """Words in quotation marks stay. So does a headword alone, or a text of mostly unknown words."""
+        if not self._lexicon.language.separator or text.strip().lower() in self._lexicon.ids:
             return text
         words = list(_WORD_OR_QUOTATION.finditer(text))
         doubtful = [found for found in words if self._is_doubtful(found[0].lower())]
@@ -42,7 +42,8 @@ class Corrector:
 
     def _is_doubtful(self, word: str) -> bool:
         known = (ids[word] for ids in (self._lexicon.ids, self._lemmas) if word in ids)
-        return len(word) > 2 and word.isalpha() and all(self._lexicon.zipf[own] < _TRUSTED for own in known)
+        is_trusted = any(self._lexicon.benchmark[own] or self._lexicon.zipf[own] >= _TRUSTED for own in known)
+        return len(word) > 2 and word.isalpha() and not is_trusted
 
     def _likeliest(self, word: str, before: str, after: str) -> str:
         edits = 1 if len(word) < 5 else 2

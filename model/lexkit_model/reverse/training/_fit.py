@@ -136,6 +136,10 @@ class _Fit:
         for key, tensor in tensors.items():
             group, name = key.split("/")
             groups.setdefault(group, {})[name] = tensor.clone()
+        if groups["weights"].keys() != self.stepper.weights.keys():
+            raise InputError(
+                f"{self.checkpoints.folder} is from a version with another network. Train without --resume."
+            )
         self._set(groups.pop("weights"))
         self.best, self.state = groups.pop("best", {}), _State(**state)
         moments = {int(number): named for number, named in groups.items()}
