@@ -106,9 +106,12 @@ class Disambiguator:
 
     def _chosen(self, tokens: pd.DataFrame) -> pd.DataFrame:
         senses = choose_senses(tokens, self._inventory, self._method)
-        rows = self._inventory.senses[["word", "sense_id"]].reindex(senses).set_axis(tokens.index)
-        lemmas = rows["word"].fillna(tokens["lemma"])
-        return tokens.assign(lemma=lemmas, sense_id=rows["sense_id"].fillna(""), sense=senses)
+        rows = self._inventory.senses[["word", "sense_id", "pos"]].reindex(senses).set_axis(tokens.index)
+        lemmas, pos = rows["word"].fillna(tokens["lemma"]), rows["pos"].fillna(tokens["pos"])
+        tags = tokens["tag"].where(pos == tokens["pos"], pos)
+        return tokens.assign(
+            lemma=lemmas, tag=tags, pos=pos, sense_id=rows["sense_id"].fillna(""), sense=senses
+        )
 
     def _about(self, senses: list[int]) -> list[tuple[str, str, str, str]]:
         """Return the key, synset, lexname and gloss of each sense."""

@@ -80,8 +80,12 @@ def documents(rows: pd.DataFrame, inventory: Inventory) -> Iterator[tuple[Docume
 
 def _candidates(inventory: Inventory, text: str, lemma: str, pos: str) -> list[int]:
     """An inflected form may have senses of its own, as "glasses" and "better" do."""
-    words = dict.fromkeys([lemma, ENGLISH.normalize_word(text)])
-    return [sense for word in words for sense in inventory.senses_of(word, pos)]
+    form = ENGLISH.normalize_word(text)
+    senses = [sense for word in dict.fromkeys([lemma, form]) for sense in inventory.senses_of(word, pos)]
+    if senses or pos != "adj" or not form.endswith(("ed", "en", "ing")):
+        return senses
+    # A participle that WordNet lacks as an adjective has its verb's senses.
+    return list(inventory.senses_of(inventory.lemmatizer.lemma(form, "verb") or "", "verb"))
 
 
 def _document(tokens: pd.DataFrame, senses: pd.Series) -> tuple[Document, pd.Index]:

@@ -156,3 +156,9 @@ def test_a_run_without_semcor_or_test_sets_still_tags_after_it_is_moved(few, tmp
 def test_mistakes_get_a_message(cli, wsd, wordnet, arguments, message):
     result = cli("wsd", *(argument.format(run=wsd, data=wordnet.path) for argument in arguments))
     assert result.exit_code == 1 and message in result.stderr
+
+
+def test_a_participle_that_is_tagged_as_an_adjective_has_its_verbs_senses(wsd):
+    tokens = pd.DataFrame({"text": ["gutted"], "lemma": "gutted", "tag": "adj", "pos": "adj", "sentence": 0})
+    chosen = senses.Disambiguator(wsd, method="first-sense").choose(tokens)
+    assert chosen.loc[0, ["lemma", "tag", "sense_id"]].tolist() == ["gut", "verb", "gut%gut.v.01"]
