@@ -7,9 +7,9 @@ from operator import itemgetter
 import numpy as np
 import pandas as pd
 
-from lexkit import Dataset, InputError, Language
+from lexkit import Dataset, Language
 from lexkit.files import MAX_WORD
-from lexkit_recipes.morphology.segmenter import MODEL_FILE, Segmenter
+from lexkit_recipes.morphology.segmenter import segmenter_of
 
 _SEPARATOR = "; "
 _CACHED_WORDS = 1 << 17
@@ -115,12 +115,4 @@ class Labels:
 
     @cached_property
     def _segment(self) -> Callable[[str], list[str]] | None:
-        if self._language.character_morphemes:
-            return list
-        if MODEL_FILE not in self._dataset.manifest["files"]:
-            return None
-        file = self._dataset.path / MODEL_FILE
-        try:
-            return Segmenter.from_json(file.read_text(encoding="utf-8")).segment
-        except (OSError, ValueError, TypeError, KeyError):
-            raise InputError(f"{file} is missing or damaged; build the dataset again.") from None
+        return segmenter_of(self._dataset)

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 
+from lexkit import Dataset, InputError, Language
 from lexkit_recipes.morphology.analysis import analyse
 from lexkit_recipes.morphology.baseline import Baseline
 from lexkit_recipes.morphology.classical import Morph
@@ -101,3 +102,16 @@ def _read_other(token: str) -> tuple[list[str], list[Morph]]:
     """A clitic or a number is one morph, and a separator is none."""
     kind = "inflection" if token == "'s" else "root"
     return [token], [Morph(token, token, kind)] if token[-1].isalnum() else []
+
+
+def segmenter_of(dataset: Dataset) -> Callable[[str], list[str]] | None:
+    """Return what cuts a new word as a dataset's own words are cut, if the dataset has any such thing."""
+    if Language.of(dataset.language).character_morphemes:
+        return list
+    if MODEL_FILE not in dataset.manifest["files"]:
+        return None
+    file = dataset.path / MODEL_FILE
+    try:
+        return Segmenter.from_json(file.read_text(encoding="utf-8")).segment
+    except (OSError, ValueError, TypeError, KeyError):
+        raise InputError(f"{file} is missing or damaged; build the dataset again.") from None

@@ -1,0 +1,1 @@
+"""Predicting the labels that no source gives, each with a calibrated confidence."""
