@@ -28,12 +28,14 @@ export THP_MEM_ALLOC_ENABLE ?= 1
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-train-eval: build-en ## Build data/en, train runs/en, evaluate, write the reports (PRESET=quick|default|full)
+train-eval: build-en ## Build and complete data/en, train runs/en, evaluate, write the reports (PRESET=quick|default|full)
+	$(LEXKIT) complete "$(DATA)/en"
 	$(LEXKIT) train "$(DATA)/en" --out "$(RUNS)/en" --preset $(PRESET) $(TRAIN_ARGS)
 	$(LEXKIT) eval "$(RUNS)/en"
 	$(LEXKIT) stats "$(DATA)/en" --html "$(RUNS)/en/stats.html"
 
 train-eval-zh: build-zh ## The same for data/zh and runs/zh
+	$(LEXKIT) complete "$(DATA)/zh"
 	$(LEXKIT) train "$(DATA)/zh" --out "$(RUNS)/zh" --preset $(PRESET) $(TRAIN_ARGS)
 	$(LEXKIT) eval "$(RUNS)/zh"
 	$(LEXKIT) stats "$(DATA)/zh" --html "$(RUNS)/zh/stats.html"

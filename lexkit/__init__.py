@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lexkit.dataset._export import export
     from lexkit.dataset._schema import check_table_name
     from lexkit.dataset._validate import validate
-    from lexkit.dataset._writer import Draft, write_dataset
+    from lexkit.dataset._writer import Draft, extend_dataset, write_dataset
     from lexkit.language import Language
     from lexkit.lexicon._lexicon import Lexicon, describe, find
     from lexkit.reports._stats import stats
@@ -31,6 +31,7 @@ __all__ = [
     "check_table_name",
     "describe",
     "export",
+    "extend_dataset",
     "find",
     "load",
     "stats",
@@ -47,6 +48,7 @@ _HOMES = {
     "check_table_name": "dataset._schema",
     "describe": "lexicon._lexicon",
     "export": "dataset._export",
+    "extend_dataset": "dataset._writer",
     "find": "lexicon._lexicon",
     "load": "dataset._dataset",
     "stats": "reports._stats",

@@ -5,7 +5,10 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import tiny_gaps
+from lexkit import write_dataset
 from lexkit.cli import main
+from lexkit_recipes import complete
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,3 +42,9 @@ def cli():
     return lambda *args, **options: CliRunner().invoke(
         main, list(map(str, args)), catch_exceptions=False, **options
     )
+
+
+@pytest.fixture(scope="session")
+def completed(tmp_path_factory):
+    """The toy language with gaps, after `lexkit complete`."""
+    return complete(write_dataset(tiny_gaps.draft(), tmp_path_factory.mktemp("completed") / "data"))

@@ -7,6 +7,7 @@ import click
 
 import lexkit
 from lexkit._errors import InputError
+from lexkit.cli._options import min_confidence_option
 from lexkit.progress import say
 from lexkit.reports._console import print_json
 
@@ -74,8 +75,9 @@ def _with_lemmas(lexicon: "lexkit.Lexicon", entry: dict[str, Any]) -> list[dict[
 @_dataset
 @click.argument("conditions", metavar="TABLE=LABEL...", nargs=-1)
 @click.option("--pattern", metavar="GLOB", help="Keep the words that are spelt so, as in 'b??k*'.")
+@min_confidence_option
 @_json
-def find(dataset: Path, conditions: tuple[str, ...], pattern: str | None, as_json: bool) -> None:
+def find(dataset: Path, conditions: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List the words that have every given label, the commonest first.
 
     A label is its code, its name or either half of a sememe, and includes the labels below it.
@@ -84,7 +86,7 @@ def find(dataset: Path, conditions: tuple[str, ...], pattern: str | None, as_jso
     lexkit find data/en root=spect pos=verb
     lexkit find data/en sememes=bird --pattern 'p*'
     """
-    found = lexkit.find(dataset, *conditions, pattern=pattern)
+    found = lexkit.find(dataset, *conditions, **options)
     if as_json:
         print_json(found)
     elif found:
@@ -108,6 +110,7 @@ def validate(dataset: Path) -> None:
 @click.option("--format", required=True, type=click.Choice(["multird", "csv", "jsonl"], case_sensitive=False))
 @click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where to write.")
 @click.option("--shareable", is_flag=True, help="Leave out what its terms forbid passing on.")
-def export(dataset: Path, out: Path, format: str, shareable: bool) -> None:
+@min_confidence_option
+def export(dataset: Path, out: Path, **options: Any) -> None:
     """Write a dataset in another format."""
-    print(f"Wrote {lexkit.export(dataset, out, format=format, shareable=shareable)}")
+    print(f"Wrote {lexkit.export(dataset, out, **options)}")

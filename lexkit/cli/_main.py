@@ -16,6 +16,7 @@ _COMMANDS = {
     "build-en": "lexkit_recipes._commands:build_en",
     "build-zh": "lexkit_recipes._commands:build_zh",
     "import-multird": "lexkit_recipes._commands:import_multird",
+    "complete": "lexkit_recipes._commands:complete",
     "stats": "lexkit.cli._datasets:stats",
     "show": "lexkit.cli._datasets:show",
     "find": "lexkit.cli._datasets:find",

@@ -1,4 +1,4 @@
-"""The options of every command that reads a user's table."""
+"""The options that commands of several packages share."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -6,6 +6,14 @@ from typing import Any, TypeVar
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+min_confidence_option = click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    metavar="P",
+    help="Also use the labels that `lexkit complete` predicted with at least this confidence, from 0 to 1.",
+)
 
 
 def pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from lexkit.dataset._coverage import headline, overview, percent, warnings
 from lexkit.dataset._dataset import Dataset, stored_schema
+from lexkit.dataset._schema import PREDICTED, PREDICTION_TABLES
 from lexkit.sources._catalogue import SOURCES
 from lexkit.store import Json
 
@@ -20,6 +21,7 @@ _SOURCES_OF = {
 }
 # Headwords come from the dictionaries and the label sources.
 _HEADWORD_TABLES = ("definitions", "translations", "sememes", "categories", "pos")
+_UNREAD_BY_PREDICTION = {"queries", "tagged_text", "concept_counts"}
 _TEXT = ("definitions", "queries")
 _UNLISTED_TERMS = {
     "wordfreq": "CC BY-SA 4.0",
@@ -27,6 +29,12 @@ _UNLISTED_TERMS = {
     "model-written": "MIT, as part of lexkit",
     "characters": "those of the words table",
 }
+_PREDICTIONS = (
+    "That counts only the labels that a source gives. `predicted_labels` and `gloss_free_labels` are "
+    "model-labelled: `confidence` is the chance that a label is right, and `predictions.json` has the figures "
+    "on held-out words. Only `gloss_free_labels` may be used where the `queries` are tested, since the other "
+    "was predicted from the definitions."
+)
 
 
 def terms_of(table: str, tables: Mapping[str, Json], sources: Mapping[str, Json]) -> dict[str, str]:
@@ -35,6 +43,9 @@ def terms_of(table: str, tables: Mapping[str, Json], sources: Mapping[str, Json]
     if table in _SOURCES_OF and not names:
         first, *others = _SOURCES_OF[table]
         names = [first, *(name for name in others if name in sources and "missing" not in sources[name])]
+    elif table in PREDICTION_TABLES and not names:
+        names = [name for other in tables.keys() - _UNREAD_BY_PREDICTION for name in tables[other]["sources"]]
+        names.sort()
     elif table == "words":
         names = [name for other in _HEADWORD_TABLES for name in tables.get(other, {}).get("sources", [])]
         names.append("wordfreq")
@@ -72,6 +83,7 @@ def card(dataset: Dataset) -> str:
                 for name, table in report["tables"].items()
             ),
         ),
+        *([_PREDICTIONS] if dataset.has(PREDICTED) else []),
         "## Terms",
         "Tables carry the terms of their sources, so they differ. Where none are recorded, the rows were "
         "computed or supplied by the builder, and may derive from any source under Credits.",

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lexkit._errors import InputError
-from lexkit.dataset._schema import TableSchema, is_built_in, schema_of
+from lexkit.dataset._schema import GLOSS_FREE, PREDICTED, TableSchema, is_built_in, schema_of
 from lexkit.store import Json, StrPath, read_manifest
 
 if TYPE_CHECKING:
@@ -62,20 +63,41 @@ class Dataset:
         """Read a table, or some of its columns. An optional column that this dataset lacks reads as null."""
         return read_arrow(self, name, columns).to_pandas()
 
-    def label_matrix(self, name: str, *, min_words: int = 1) -> LabelMatrix:
-        """Return words by labels, without the labels that fewer than `min_words` words have."""
+    def label_matrix(
+        self, name: str, *, min_words: int = 1, min_confidence: float | None = None, glosses: bool = True
+    ) -> LabelMatrix:
+        """Return words by labels, without the labels that fewer than `min_words` words have.
+
+        With `min_confidence`, the labels that `predictions` gives count too.
+        """
         from scipy import sparse  # slow to import, and no question about a word needs it
 
         if name not in self.label_tables:
             raise InputError(
                 f"{name!r} is not a label table; {self.path} has {', '.join(self.label_tables)}."
             )
-        rows = self.table(name, ["word_id", "label"]).drop_duplicates()
+        rows = self.table(name, ["word_id", "label"])
+        if min_confidence is not None:
+            predicted = self.predictions(min_confidence, glosses=glosses)
+            rows = pd.concat([rows, predicted.loc[predicted["table"] == name, rows.columns]])
+        rows = rows.drop_duplicates()
         rows = rows[rows.groupby("label")["word_id"].transform("size") >= min_words]
         columns, labels = pd.factorize(rows["label"], sort=True)
         shape = (self.manifest["tables"]["words"]["rows"], len(labels))
         ones = np.ones(len(rows), np.float32)
         return LabelMatrix(sparse.csr_array((ones, (rows["word_id"], columns)), shape), list(labels))
+
+    def predictions(self, min_confidence: float = 0, *, glosses: bool = True) -> pd.DataFrame:
+        """Return the rows of `predicted_labels` that have at least this confidence.
+
+        Without `glosses` they are those of `gloss_free_labels`, which owe nothing to any definition.
+        """
+        if not 0 <= min_confidence <= 1:
+            raise InputError(f"The minimum confidence must be from 0 to 1, as in 0.8, not {min_confidence}.")
+        if not self.has(name := PREDICTED if glosses else GLOSS_FREE):
+            raise InputError(f"{self.path} has no predicted labels. Run: lexkit complete {self.path}")
+        rows = read_arrow(self, name)
+        return rows.filter(pc.field("confidence") >= min_confidence).to_pandas()
 
 
 def load(path: StrPath) -> Dataset:

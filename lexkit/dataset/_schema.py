@@ -11,6 +11,8 @@ from lexkit._errors import InputError
 SPLITS = ("train", "dev", "unseen")
 MORPH_KINDS = ("prefix", "root", "suffix", "inflection")
 SYNONYM_MARKS = ("=", "#", "@")  # Cilin's: synonyms, related words, and a word alone
+# What `lexkit complete` writes: its best predictions, and those that a reverse dictionary may be tested with.
+PREDICTED, GLOSS_FREE = PREDICTION_TABLES = ("predicted_labels", "gloss_free_labels")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,18 @@ def _labels(key: tuple[str, ...], *extra: pa.Field) -> TableSchema:
 
 _WORD = (_required("word_id", pa.int32()), _required("word"))
 _PLAIN_LABELS = _labels(("word_id", "label"))
+_PREDICTIONS = TableSchema(
+    pa.schema(
+        [
+            *_WORD,
+            *map(_required, ["table", "label"]),
+            _required("confidence", pa.float64()),
+            _optional("sense_id"),
+        ]
+    ),
+    key=("word_id", "table", "sense_id", "label"),
+    order=("word_id", "table", "sense_id"),
+)
 
 SCHEMAS = {
     "words": TableSchema(
@@ -156,6 +170,7 @@ _LATER_SCHEMAS = {
         key=("word_id", "group"),
         order=("word_id", "group"),
     ),
+    **dict.fromkeys(PREDICTION_TABLES, _PREDICTIONS),
 }
 # The names of tables, and those that `--channels`, `lookup --explain` and `annotate` use.
 _TAKEN = {*SCHEMAS, "lexnames", "pos", "none", "word", "zipf", "dictionary"}

@@ -10,7 +10,14 @@ import pyarrow.parquet as pq
 
 from lexkit.dataset._columns import is_in, repeats
 from lexkit.dataset._dataset import Dataset, as_dataset
-from lexkit.dataset._schema import MORPH_KINDS, SPLITS, SYNONYM_MARKS, is_built_in, schema_of
+from lexkit.dataset._schema import (
+    MORPH_KINDS,
+    PREDICTION_TABLES,
+    SPLITS,
+    SYNONYM_MARKS,
+    is_built_in,
+    schema_of,
+)
 from lexkit.language import Language
 from lexkit.progress import warn
 from lexkit.store import StrPath, file_digest
@@ -73,6 +80,7 @@ def content_problems(tables: Mapping[str, pa.Table], language: str) -> list[str]
         *_pieces(ours),
         *_lemma_pairs(ours),
         *_label_names(ours, frames.keys()),
+        *_predictions(ours, frames),
         *_leaks(frames, Language.of(language)),
     ]
 
@@ -188,6 +196,19 @@ def _label_names(tables: Tables, names: Collection[str]) -> Problems:
     children = rows.dropna(subset="parent")
     parents = _absent(children["table"] + "=" + children["parent"], rows["table"] + "=" + rows["label"])
     yield from _found("label_names", "parent has no row", parents)
+
+
+def _predictions(ours: Tables, tables: Tables) -> Problems:
+    for name in filter(ours.__contains__, PREDICTION_TABLES):
+        rows = ours[name]
+        yield from _found(
+            name, "confidence is not from 0 to 1", rows["word"][~rows["confidence"].between(0, 1)]
+        )
+        for table, labels in rows.groupby("table")["label"]:
+            known = tables[table].get("label", ()) if table in tables else ()
+            yield from _found(name, f"label is not in {table}", _absent(labels, known))
+        senses = ours["senses"]["sense_id"] if "senses" in ours else ()
+        yield from _found(name, "sense_id is not in senses", _absent(rows["sense_id"].dropna(), senses))
 
 
 def _leaks(tables: Tables, language: Language) -> Problems:

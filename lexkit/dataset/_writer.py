@@ -1,5 +1,6 @@
 """Writing a dataset."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -61,10 +62,6 @@ def write_dataset(draft: Draft, out: StrPath) -> Dataset:
         tables, problems = _write_tables(folder, draft)
         if problems:
             raise InputError("\n  ".join([f"{out} was not written, because of its content:", *problems]))
-        for name, table in tables.items():
-            table["terms"] = terms_of(name, tables, draft.sources)
-        files = {f"{name}.parquet": table["digest"] for name, table in tables.items()}
-        files |= {name: _write_file(folder / name, content) for name, content in draft.files.items()}
         manifest: Json = {
             "language": draft.language,
             "seed": draft.seed,
@@ -72,12 +69,42 @@ def write_dataset(draft: Draft, out: StrPath) -> Dataset:
             "notes": list(draft.notes),
             "sources": dict(draft.sources),
             "tables": tables,
-            "files": files,
+            "files": {},
         }
-        files[CARD] = _write_file(folder / CARD, card(Dataset(folder, manifest)))
-        write_manifest(folder, "dataset", manifest)
-        written = load(folder)  # now, while no other writer can be replacing `out`
-    return Dataset(out, written.manifest)
+        written = _finish(folder, manifest, draft.files)
+    return Dataset(out, written)
+
+
+def extend_dataset(
+    dataset: Dataset, tables: Mapping[str, pd.DataFrame], files: Mapping[str, str | bytes]
+) -> Dataset:
+    """Write tables and files into a dataset, whole or not at all. They replace any of the same names.
+
+    The tables are given as in a `Draft`, but are not validated.
+    """
+    with replacing(dataset.path, "dataset") as folder:
+        manifest = load(dataset.path).manifest
+        if manifest != dataset.manifest:
+            raise InputError(f"{dataset.path} was written again in the meantime, and is left so. Try again.")
+        for name in manifest["files"]:
+            shutil.copy2(dataset.path / name, folder / name)
+        words = pa.array(dataset.table("words", ["word"])["word"], pa.string())
+        for name, rows in tables.items():
+            manifest["tables"][name] = _write_table(folder, name, _conform(name, rows, words), rows)
+        written = _finish(folder, manifest, files)
+    return Dataset(dataset.path, written)
+
+
+def _finish(folder: Path, manifest: Json, files: Mapping[str, str | bytes]) -> Json:
+    """Write the files, the card and the manifest beside the tables, and return the manifest as it is read."""
+    tables = manifest["tables"]
+    for name, table in tables.items():
+        table["terms"] = terms_of(name, tables, manifest["sources"])
+        manifest["files"][f"{name}.parquet"] = table["digest"]
+    manifest["files"] |= {name: _write_file(folder / name, content) for name, content in files.items()}
+    manifest["files"][CARD] = _write_file(folder / CARD, card(Dataset(folder, manifest)))
+    write_manifest(folder, "dataset", manifest)
+    return load(folder).manifest  # now, while no other writer can be replacing the dataset
 
 
 def _write_file(file: Path, content: str | bytes) -> str:

@@ -104,7 +104,7 @@ class Wanted:
         given = _key(self.hints.columns.get(name, ""))
         if given.isdecimal() and given not in keys:
             return [int(given) - 1] if 0 < int(given) <= len(keys) else []
-        others = [*_OTHER_NAMES[name].split(), _key(self.also) * (name == self.required[-1])]
+        others = [*_OTHER_NAMES[name].split(), _key(self.also) * (name in self.required[-1:])]
         taken = {_key(theirs) for ours, theirs in self.hints.columns.items() if ours != name} | {""}
         for choices in ([given], [name], others):
             if places := [place for place, key in enumerate(keys) if key in choices and key not in taken]:

@@ -93,7 +93,19 @@ def words_of(table: pd.DataFrame, language: Language, hints: Hints | None = None
     places = {"word": 0} if table.shape[1] == 1 else wanted.places(list(table.columns))
     if places is None:
         raise InputError('The DataFrame has no column "word". Name yours with columns={"word": NAME}.')
-    cells = table.iloc[:, places["word"]].astype(object)
+    return _texts(table.iloc[:, places["word"]], wanted)
+
+
+def definitions_of(table: pd.DataFrame, language: Language, hints: Hints | None = None) -> pd.Series | None:
+    """Return each row's definition from a DataFrame, or None if it has no such column."""
+    wanted = Wanted(Path("The table"), language, (), ("definition",), hints or Hints())
+    wanted.warn_of_absent_hints(list(table.columns))
+    places = wanted.places(list(table.columns))
+    return _texts(table.iloc[:, places["definition"]], wanted) if places else None
+
+
+def _texts(column: pd.Series, wanted: Wanted) -> pd.Series:
+    cells = column.astype(object)
     cells = cells.where(cells.notna(), None).tolist()
     return pd.Series([cell_text(cell, wanted.path, row) for row, cell in enumerate(cells, 1)], dtype="str")
 

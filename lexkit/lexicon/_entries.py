@@ -1,6 +1,7 @@
 """All that a dataset knows of a word or of a label."""
 
 from lexkit._errors import InputError
+from lexkit.dataset._schema import PREDICTED
 from lexkit.lexicon._labels import Labels
 from lexkit.lexicon._tables import Tables, did_you_mean
 from lexkit.lexicon._wordnet import WordNet
@@ -32,6 +33,7 @@ def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> J
         "benchmark": row["benchmark"],
         "split": definitions[0]["split"] if definitions else None,
         "labels": {name: tables.index(name, "word_id").rows(word_id) for name in tables.label_tables},
+        "predicted_labels": tables.rows(PREDICTED, "word_id", word_id),
         "morphology": tables.rows("morphology", "word_id", word_id),
         "synonym_groups": synonym_groups(tables, word_id),
         "translations": tables.rows("translations", "word_id", word_id),
@@ -83,6 +85,8 @@ def _names(labels: Labels, entry: Json) -> dict[str, dict[str, str]]:
     used = {table: [row["label"] for row in rows] for table, rows in entry["labels"].items()}
     for table, column in (("morphology", "canonical"), ("synonym_groups", "group")):
         used.setdefault(table, [row[column] for row in entry[table]])
+    for row in entry["predicted_labels"]:
+        used[row["table"]].append(row["label"])
     names = {}
     for table, own in used.items():
         known = labels.names(table)

@@ -2,7 +2,10 @@
 
 import re
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from lexkit._errors import InputError
 from lexkit.lexicon._morphs import COLUMNS, KINDS, morph_labels
@@ -50,6 +53,21 @@ class Labels:
         if not labels:
             raise InputError(f"{table} has no label {text!r}.{self._advice(table, text)}")
         return table, labels
+
+    def confidence(
+        self, table: str, labels: list[str], predicted: pd.DataFrame | None
+    ) -> NDArray[np.float64]:
+        """Return how sure it is that each word has one of these labels, or one below them. A source is sure."""
+        taxonomy, confidence = self.taxonomy(table), np.zeros(len(self._tables.words))
+        if predicted is not None:
+            fitting = predicted["label"].isin(taxonomy.with_descendants(labels)) & (
+                predicted["table"] == table
+            )
+            np.maximum.at(
+                confidence, predicted["word_id"][fitting], predicted["confidence"][fitting].to_numpy()
+            )
+        confidence[taxonomy.word_ids(labels)] = 1
+        return confidence
 
     def anywhere(self, text: str) -> list[tuple[str, str]]:
         """Return each table and label that has this code, or else this name."""

@@ -3,7 +3,6 @@
 import fnmatch
 import re
 import weakref
-from functools import reduce
 
 import numpy as np
 
@@ -53,21 +52,26 @@ class Lexicon:
         # Nothing fits, so either call raises the error that suits the text.
         return self._label_entries(text) if equals else [self.describe(text)]
 
-    def find(self, *conditions: str, pattern: str | None = None) -> list[Json]:
+    def find(
+        self, *conditions: str, pattern: str | None = None, min_confidence: float | None = None
+    ) -> list[Json]:
         """Return the words that meet every condition, the commonest first. See `lexkit.find`."""
         if not conditions and pattern is None:
             raise InputError("Give a condition TABLE=LABEL, as in sememes=animal, or a pattern.")
         matches = None if pattern is None else self._glob(pattern).match
-        meeting = []
+        predicted = None if min_confidence is None else self._tables.predictions(min_confidence)
+        confidence = np.ones(len(self._tables.words))  # that a word meets its least certain condition
         for table, labels in map(self._labels.parse, conditions):
-            meeting.append(self._labels.taxonomy(table).word_ids(labels))
+            confidence = np.minimum(confidence, self._labels.confidence(table, labels, predicted))
             if table == "sememes" and not self._tables.has("label_names"):
                 warn("Sememes below that one are not included. For their hierarchy, build the dataset again.")
-        word_ids = reduce(np.intersect1d, meeting) if meeting else np.arange(len(self._tables.words))
-        found = self._tables.commonest_first(word_ids)
-        words = zip(found["word"].to_pylist(), found["zipf"].to_pylist(), strict=True)
+        found = self._tables.commonest_first(np.flatnonzero(confidence > 0))
+        words = zip(*(found[column].to_pylist() for column in ("word_id", "word", "zipf")), strict=True)
         return [
-            {"word": word, "zipf": round(zipf, 2)} for word, zipf in words if not matches or matches(word)
+            {"word": word, "zipf": round(zipf, 2)}
+            | ({} if predicted is None else {"confidence": float(confidence[word_id])})
+            for word_id, word, zipf in words
+            if not matches or matches(word)
         ]
 
     def synonyms(self, word: str, *, pos: str | None = None) -> list[list[str]]:
@@ -147,13 +151,19 @@ def describe(dataset: Dataset | StrPath, word: str) -> Json:
     return _lexicon_of(dataset).describe(word)
 
 
-def find(dataset: Dataset | StrPath, *conditions: str, pattern: str | None = None) -> list[Json]:
+def find(
+    dataset: Dataset | StrPath,
+    *conditions: str,
+    pattern: str | None = None,
+    min_confidence: float | None = None,
+) -> list[Json]:
     """Return `word` and `zipf` for the words that meet every `TABLE=LABEL`, as `lexkit find --json` does.
 
     A label is given by its code, its name or either half of a sememe, and includes the labels below it.
-    `pattern` is a glob for the spelling. The commonest words come first.
+    `pattern` is a glob for the spelling. The commonest words come first. With `min_confidence`, predicted
+    labels count too, and each word has the `confidence` of its least certain one, or 1 if it needs none.
     """
-    return _lexicon_of(dataset).find(*conditions, pattern=pattern)
+    return _lexicon_of(dataset).find(*conditions, pattern=pattern, min_confidence=min_confidence)
 
 
 # By the `id` of a loaded dataset, which cannot be hashed and should stay light to pickle.

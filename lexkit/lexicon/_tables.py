@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexkit._errors import InputError
 from lexkit.dataset._dataset import load, read_arrow, stored_schema
+from lexkit.dataset._schema import PREDICTED
 from lexkit.language import Language
 from lexkit.lexicon._index import Index
 from lexkit.store import Json, StrPath
@@ -30,10 +32,17 @@ class Tables:
         return name in self._built_in
 
     def read(self, name: str, columns: Sequence[str]) -> pa.Table:
-        # A new build numbers its words anew, so its tables must not meet those that are in memory.
-        if load(self.dataset.path).manifest["tables"].get(name) != self.dataset.manifest["tables"][name]:
-            raise InputError(f"{self.dataset.path} was built again after it was opened; load it again.")
+        self._check_unchanged(name)
         return read_arrow(self.dataset, name, columns)
+
+    def predictions(self, min_confidence: float) -> pd.DataFrame:
+        self._check_unchanged(PREDICTED)
+        return self.dataset.predictions(min_confidence)
+
+    def _check_unchanged(self, name: str) -> None:
+        """A new build numbers its words anew, so its tables must not meet those that are in memory."""
+        if load(self.dataset.path).manifest["tables"].get(name) != self.dataset.manifest["tables"].get(name):
+            raise InputError(f"{self.dataset.path} was built again after it was opened; load it again.")
 
     def rows(self, name: str, key: str, value: str | int) -> list[Json]:
         """Return the rows of one of lexkit's tables whose column `key` has a value."""
@@ -61,7 +70,7 @@ class Tables:
     @cached_property
     def words(self) -> pa.Table:
         """The spelling and the frequency of every word, by `word_id`."""
-        return self.read("words", ["word", "zipf"]).combine_chunks()
+        return self.read("words", ["word_id", "word", "zipf"]).combine_chunks()
 
     @cached_property
     def zipf(self) -> list[float]:

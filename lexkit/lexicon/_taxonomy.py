@@ -60,13 +60,16 @@ class Taxonomy:
             lineage.append(parent)
         return lineage
 
+    def with_descendants(self, labels: Iterable[str]) -> set[str]:
+        found, level = set[str](), set(labels)
+        while level:
+            found |= level
+            level = {child for label in level for child in self.children.get(label, ())} - found
+        return found
+
     def word_ids(self, labels: Iterable[str]) -> NDArray[np.intp]:
         """Return the words that have any of these labels, in order."""
-        wanted, level = set(), set(labels)
-        while level:
-            wanted |= level
-            level = {child for label in level for child in self.children.get(label, ())} - wanted
-        codes = [self._codes[label] for label in wanted if label in self._codes]
+        codes = [self._codes[label] for label in self.with_descendants(labels) if label in self._codes]
         parts = [self._word_ids[self._starts[code] : self._starts[code + 1]] for code in codes]
         return np.unique(np.concatenate(parts))
 

@@ -31,6 +31,7 @@ def _word(entry: Json) -> Iterator[str]:
     if pieces := [_piece(row, names.get("morphology", {})) for row in entry["morphology"]]:
         yield f"  morphology: {' + '.join(pieces)}"
     sections = {
+        "predicted": list(_predictions(entry["predicted_labels"], names)),
         "synonym groups": [_group(row) for row in entry["synonym_groups"]],
         "definitions": [_definition(row) for row in entry["definitions"]],
         "senses": [line for sense in entry["senses"] for line in _sense(sense)],
@@ -53,6 +54,15 @@ def _label_rows(table: str, rows: list[Json], names: Mapping[str, str]) -> Itera
     else:
         text = " + ".join(filter(str.strip, labels)) if table == "morphemes" else _listed(labels)
         yield f"{table}: {text}  [{sources}]"
+
+
+def _predictions(rows: list[Json], names: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
+    for (table, sense), own in groupby(rows, lambda row: (row["table"], row["sense_id"])):
+        known = names.get(table, {})
+        labels = _listed(
+            f"{named(row['label'], known.get(row['label']))} ({row['confidence']:.2f})" for row in own
+        )
+        yield f"{table} of {sense}: {labels}" if sense else f"{table}: {labels}"
 
 
 def _piece(row: Json, names: Mapping[str, str]) -> str:

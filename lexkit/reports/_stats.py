@@ -10,6 +10,7 @@ from lexkit.dataset._columns import Mask, is_in
 from lexkit.dataset._coverage import coverage_of, covering_tables, overview, rows_per_word
 from lexkit.dataset._dataset import Dataset, as_dataset
 from lexkit.dataset._schema import SPLITS
+from lexkit.reports._prediction_stats import prediction_stats
 from lexkit.store import Json, StrPath
 
 SCOPES = {"all": "All words", "benchmark": "Benchmark words"}
@@ -37,10 +38,10 @@ def stats(dataset: Dataset | StrPath) -> Json:
     """
     dataset = as_dataset(dataset)
     words = _read_words(dataset)
-    return overview(dataset) | {
-        "tables": {name: _table_stats(dataset, name, words) for name in covering_tables(dataset)},
-        "test_sets": _test_sets(dataset, words),
-    }
+    tables = {name: _table_stats(dataset, name, words) for name in covering_tables(dataset)}
+    for name, predicted in prediction_stats(dataset, words.benchmark).items():
+        tables[name]["predicted"] = predicted
+    return overview(dataset) | {"tables": tables, "test_sets": _test_sets(dataset, words)}
 
 
 def _read_words(dataset: Dataset) -> _Words:

@@ -4,6 +4,14 @@ from collections.abc import Iterable, Mapping
 from html import escape
 
 from lexkit.dataset._coverage import headline, percent, warnings
+from lexkit.reports._precision_plot import precision_plot
+from lexkit.reports._prediction_stats import (
+    BAND_HEADER,
+    COVERAGE_HEADER,
+    band_rows,
+    held_out_summary,
+    threshold_rows,
+)
 from lexkit.reports._stats import SCOPES
 from lexkit.reports._stats_text import (
     LEVEL_HEADER,
@@ -41,6 +49,11 @@ tr.opens > * { border-top: .7rem solid transparent; background-clip: padding-box
 .plots table { width: 100% }
 .plots th { overflow-wrap: anywhere }
 .plots .bar { width: 50% }
+.beside { display: flex; flex-wrap: wrap; gap: 1rem 2rem; align-items: start }
+.beside > div { display: grid; gap: 1rem }
+svg { width: 22rem; max-width: 100%; font-size: 11px; fill: currentColor }
+svg .grid { fill: none; stroke: #8884 }
+svg polyline { fill: none; stroke: #4b8fd6; stroke-width: 2 }
 .note { border-left: 4px solid #d9922e; background: var(--faint); padding: .4rem .8rem }
 .word { display: inline-block; background: var(--faint); border-radius: 4px; padding: 0 .4rem; margin: 2px 0 }
 </style>"""
@@ -84,7 +97,15 @@ def _details(name: str, table: Json) -> str:
     ]
     plots = "".join(f"<div>{panel}</div>" for panel in panels if panel)
     levels = _figures(LEVEL_HEADER, level_rows(table))
-    return f'{_text("h2", name)}{_text("p", summary(table))}{levels}<div class="plots">{plots}</div>'
+    return f'{_text("h2", name)}{_text("p", summary(table))}{levels}<div class="plots">{plots}</div>{_predictions(table)}'
+
+
+def _predictions(table: Json) -> str:
+    if "predicted" not in table:
+        return ""
+    figures = _figures(COVERAGE_HEADER, threshold_rows(table)) + _figures(BAND_HEADER, band_rows(table))
+    plot = precision_plot(table["predicted"]["held_out"]["curve"])
+    return f'<h3>With predictions</h3>{_text("p", held_out_summary(table))}<div class="beside"><div>{figures}</div>{plot}</div>'
 
 
 def _test_sets(report: Json) -> str:

@@ -3,6 +3,13 @@
 from lexkit.dataset._coverage import headline, percent, warnings
 from lexkit.reports._console import console, print_table
 from lexkit.reports._names import named
+from lexkit.reports._prediction_stats import (
+    BAND_HEADER,
+    COVERAGE_HEADER,
+    band_rows,
+    held_out_summary,
+    threshold_rows,
+)
 from lexkit.reports._stats import BREAKDOWNS, SCOPES
 from lexkit.store import Json
 
@@ -35,6 +42,12 @@ def print_stats(report: Json) -> None:
         if levels := level_rows(table):
             out.print()
             print_table(LEVEL_HEADER, levels, right=range(1, len(LEVEL_HEADER)))
+        if "predicted" in table:
+            out.print(f"\n{name} with predictions", style="bold")
+            out.print(f"  {held_out_summary(table)}", soft_wrap=True)
+            for header, rows_of in ((COVERAGE_HEADER, threshold_rows), (BAND_HEADER, band_rows)):
+                out.print()
+                print_table(header, rows_of(table), right=range(1, len(header)))
     if report["test_sets"]:
         out.print()
         print_table(TEST_SET_HEADER, query_rows(report), right=(1, 2, 3))

@@ -11,14 +11,16 @@ if TYPE_CHECKING:
     from lexkit_recipes.chinese.api import build_zh
     from lexkit_recipes.english.api import build_en
     from lexkit_recipes.multird.recipe import import_multird
+    from lexkit_recipes.prediction.api import complete
 
-__all__ = ["annotate", "annotate_text", "build_en", "build_zh", "import_multird"]
+__all__ = ["annotate", "annotate_text", "build_en", "build_zh", "complete", "import_multird"]
 
 _HOMES = {
     "annotate": "annotation.api",
     "annotate_text": "annotation.api",
     "build_en": "english.api",
     "build_zh": "chinese.api",
+    "complete": "prediction.api",
     "import_multird": "multird.recipe",
 }
 

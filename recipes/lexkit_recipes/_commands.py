@@ -1,4 +1,4 @@
-"""The commands that build datasets, and `annotate`."""
+"""The commands that build and complete datasets, and `annotate`."""
 
 import gc
 import io
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexkit_recipes
-from lexkit.cli import pairs, print_table, table_options
+from lexkit.cli import min_confidence_option, pairs, print_table, table_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,6 +95,32 @@ def import_multird(folder: Path, out: Path | None) -> None:
 
 @click.command()
 @click.argument("dataset", type=_PATH)
+@click.option(
+    "--table", "tables", multiple=True, metavar="NAME", help="Only this label table. May be repeated."
+)
+def complete(dataset: Path, tables: tuple[str, ...]) -> None:
+    """Predict the labels that a dataset lacks, each with a confidence."""
+    from lexkit_recipes.prediction.stored import FIGURES, read_json
+
+    completed = lexkit_recipes.complete(dataset, tables)
+    counts, rows = completed.predictions()["table"].value_counts(), []
+    for name, own in read_json(completed, FIGURES).items():
+        shares = (own["first_right"], own["f1"], own["sure"]["precision"])
+        rows.append(
+            [
+                name,
+                f"{counts.get(name, 0):,}",
+                f"{own['words']:,}",
+                *("-" if share is None else f"{share:.3f}" for share in shares),
+            ]
+        )
+    header = ["Table", "Predictions", "Held-out words", "Likeliest right", "F1", "Right at 0.8 or more"]
+    print_table(header, rows, right=range(1, len(header)))
+    click.echo(f"The predictions are in {completed.path / 'predicted_labels.parquet'}")
+
+
+@click.command()
+@click.argument("dataset", type=_PATH)
 @click.argument("file", type=_PATH)
 @click.option(
     "--out",
@@ -106,6 +132,7 @@ def import_multird(folder: Path, out: Path | None) -> None:
 @click.option(
     "--senses", type=_PATH, metavar="RUN", help="Give only the labels of the sense that this wsd run chooses."
 )
+@min_confidence_option
 @table_options
 def annotate(
     dataset: Path, file: Path, out: Path | None, text: bool, senses: Path | None, **options: Any
@@ -121,14 +148,19 @@ def annotate(
     elif isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # whatever the locale
     if text:
-        write_table(_passages(dataset, file, senses, options["encoding"]), out or sys.stdout)
+        write_table(
+            _passages(dataset, file, senses, options["encoding"], options["min_confidence"]),
+            out or sys.stdout,
+        )
     else:
         write_table(lexkit_recipes.annotate(dataset, file, **options), out or sys.stdout)
     if out:
         click.echo(f"Wrote {out}")
 
 
-def _passages(folder: Path, file: Path, run: Path | None, encoding: str | None) -> "Iterator[pd.DataFrame]":
+def _passages(
+    folder: Path, file: Path, run: Path | None, encoding: str | None, min_confidence: float | None
+) -> "Iterator[pd.DataFrame]":
     from lexkit import Language, load
     from lexkit.files import read_text
 
@@ -137,7 +169,7 @@ def _passages(folder: Path, file: Path, run: Path | None, encoding: str | None) 
     text = read_text(source, Language.of(dataset.language), name, encoding=encoding)
     # By name, as `lexkit` loads its commands: the recipes need no model to be installed.
     senses = import_module("lexkit_model.senses").Disambiguator(run) if run else None
-    passages = lexkit_recipes.annotate_text(dataset, text, senses=senses)
+    passages = lexkit_recipes.annotate_text(dataset, text, senses=senses, min_confidence=min_confidence)
     gc.freeze()  # or the collector would go through the loaded tables again and again
     return passages
 

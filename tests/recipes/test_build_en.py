@@ -253,6 +253,7 @@ def test_a_rebuild_leaves_a_whole_dataset_alone_and_mends_a_damaged_one(cli, sou
     assert not is_left_alone()
     before = contents(tmp_path / "en")
     assert is_left_alone()
+    assert cli("complete", tmp_path / "en").exit_code == 0 and is_left_alone()
     (tmp_path / "en" / "pos.parquet").write_bytes(b"")
     assert not is_left_alone()
     assert contents(tmp_path / "en") == before

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lexkit.cli import print_json, table_options
+from lexkit.cli import min_confidence_option, print_json, table_options
 from lexkit.progress import say
 
 _FOLDER = click.Path(path_type=Path)
@@ -36,6 +36,7 @@ def _names(context: click.Context, option: click.Parameter, value: str | None) -
 )
 @click.option("--preset", type=click.Choice(["quick", "default", "full"]), help="How long to train.")
 @click.option("--channels", callback=_names, metavar="A,B", help="The label tables to use, or none.")
+@min_confidence_option
 @click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder.")
 @click.option(
     "--vectors",

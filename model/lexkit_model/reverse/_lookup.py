@@ -50,7 +50,7 @@ class ReverseDictionary:
         loaded = load_run(Path(run))
         self._manifest, self._lexicon, self._glosses = loaded.manifest, loaded.lexicon, loaded.glosses
         self._model, self._search = loaded.model, loaded.model.search(Scope.LOOKUP)
-        self._filters = Filters(loaded.lexicon)
+        self._filters, self._predictions = Filters(loaded.lexicon), loaded.predictions
 
     @property
     def language(self) -> Language:
@@ -132,7 +132,10 @@ class ReverseDictionary:
         return self._ranked(self._lexicon.ids_of(near), None)
 
     def entry(self, word: str) -> Json | None:
-        """Return a word's frequency, definitions, labels and their names, or None if the run lacks it."""
+        """Return a word's frequency, definitions, labels and their names, or None if the run lacks it.
+
+        `predicted` has the confidence of each predicted label, by table and label.
+        """
         lexicon, glosses = self._lexicon, self._glosses
         word_id = lexicon.ids.get(word, lexicon.ids.get(self.language.normalize_word(word)))
         if word_id is None:
@@ -146,16 +149,23 @@ class ReverseDictionary:
                 for row in glosses.rows_of(word_id)
             ],
             "labels": labels,
+            "predicted": self._predicted(word_id),
             "names": self.label_names(lexicon.words[word_id]),
         }
 
     def label_names(self, word: str) -> dict[str, dict[str, str]]:
         """Return what the labels of an answer's word mean, by table and label."""
         lexicon = self._lexicon
-        tables = lexicon.tables.items() if word in lexicon.ids else ()
+        if (word_id := lexicon.ids.get(word)) is None:
+            return {}
+        predicted = self._predicted(word_id)
         return {
-            table: {label: names[label] for label in labels.of_word(lexicon.ids[word]) if label in names}
-            for table, labels in tables
+            table: {
+                label: names[label]
+                for label in (*labels.of_word(word_id), *predicted.get(table, ()))
+                if label in names
+            }
+            for table, labels in lexicon.tables.items()
             if (names := lexicon.names.get(table))
         }
 
@@ -185,6 +195,9 @@ class ReverseDictionary:
             )
         if set(self.language.tokenize(query)) <= {Language.MASK}:
             raise InputError("The description is empty. Describe the word in a few others.")
+
+    def _predicted(self, word_id: int) -> dict[str, dict[str, float]]:
+        return self._predictions.of_word(word_id) if self._predictions else {}
 
     def _check_count(self, k: int) -> None:
         if not 1 <= k <= self.MAX_ANSWERS:

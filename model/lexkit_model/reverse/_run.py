@@ -10,7 +10,7 @@ from lexkit import InputError, SourceError
 from lexkit.store import Json, read_manifest
 from lexkit_model.reverse._models import architecture_of
 from lexkit_model.reverse._settings import model_settings
-from lexkit_model.reverse.lexicon import Glosses, Lexicon
+from lexkit_model.reverse.lexicon import Glosses, Lexicon, Predictions
 from lexkit_model.reverse.scoring import Model, Pairs, query_pairs
 
 RUN = "run"
@@ -26,6 +26,7 @@ class Run:
     glosses: Glosses
     model: Model
     queries: Json  # the columns of the dataset's table
+    predictions: Predictions | None
 
     def query_sets(self) -> dict[str, Pairs]:
         return query_pairs(self.queries, self.lexicon.language)
@@ -48,6 +49,7 @@ def load_run(path: Path) -> Run:
             lexicon, glosses = Lexicon.load(path), Glosses.load(path)
         model = load(path, lexicon, glosses, settings)
         queries = json.loads((path / QUERIES).read_bytes())
+        predictions = Predictions.load(path)
     except (FileNotFoundError, EOFError, ValueError, SafetensorError, SourceError) as error:
         raise InputError(f"{path} is damaged ({error}). Copy it again, or train it again.") from None
-    return Run(path, manifest, lexicon, glosses, model, queries)
+    return Run(path, manifest, lexicon, glosses, model, queries, predictions)

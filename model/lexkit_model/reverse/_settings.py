@@ -26,6 +26,7 @@ class Settings:
     model: str = "fused"
     preset: str = "default"
     channels: tuple[str, ...] | None = None
+    min_confidence: float = 1
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     encoder_layers: int = 0
     sketch: bool = False

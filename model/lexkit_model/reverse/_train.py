@@ -23,7 +23,7 @@ from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
 from lexkit_model.reverse._settings import model_settings, pick_channels
 from lexkit_model.reverse._settings_file import read_settings, write_settings
 from lexkit_model.reverse.architecture import ModelSettings
-from lexkit_model.reverse.data import TrainingData
+from lexkit_model.reverse.data import TrainingData, predictions_of
 from lexkit_model.reverse.scoring import Trained
 from lexkit_model.reverse.training import CHECKPOINT, METRICS, Checkpoints
 from lexkit_model.tensors import device, processes
@@ -66,7 +66,7 @@ def train(
     with processes.joined(), checkpoints.kept(None if begun else manifest):
         for note in dataset.notes:
             warn(note)
-        data = TrainingData.of(dataset, pick_channels(dataset, chosen))
+        data = TrainingData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
         say(f"Training {chosen.model} on {len(data.train):,} definitions, on {device()}.")
         say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
         model, record = architecture_of(chosen.model).train(data, chosen, checkpoints)
@@ -79,6 +79,8 @@ def _save(out: Path, data: TrainingData, model: Trained, checkpoints: Checkpoint
     with replacing(out, RUN) as folder:
         for part in (data.lexicon, data.glosses, model):
             part.save(folder)
+        if data.dataset.has("predicted_labels"):
+            predictions_of(data.dataset).save(folder)
         write_json(folder / QUERIES, data.queries)
         write_settings(folder / "settings.toml", manifest["settings"])
         shutil.copy(checkpoints.folder / METRICS, folder)

@@ -26,6 +26,7 @@ class ModelSettings:
     model: str
     preset: str = "default"
     channels: tuple[str, ...] | None = None
+    min_confidence: float = 1  # of predicted labels, none of which is ever certain
     encoder: str = Language.encoder
     encoder_layers: int = 0
     prefix: str = ""
@@ -50,6 +51,8 @@ def check_ranges(settings: Json, also_positive: Sequence[str] = ()) -> None:
             raise InputError(f"{name} must be above 0, not {value}.")
         if name == "minutes" and not 0 <= value < math.inf:
             raise InputError(f"minutes must be above 0, or 0 for no limit, not {value}.")
+        if name == "min_confidence" and not 0 <= value <= 1:
+            raise InputError(f"min_confidence must be from 0 to 1, not {value}.")
         if name.endswith("dropout") and not 0 <= value < 1:
             raise InputError(f"{name} must be at least 0 and below 1, not {value}.")
         if isinstance(value, int) and not 0 <= value <= (most := _MOST.get(name, 2**32 - 1)):

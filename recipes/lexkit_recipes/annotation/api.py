@@ -9,10 +9,19 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import Dataset, InputError, Language, load
-from lexkit.files import Hints, check_table_ending, read_text, read_whole_table, words_of, write_table
+from lexkit.files import (
+    Hints,
+    check_table_ending,
+    definitions_of,
+    read_text,
+    read_whole_table,
+    words_of,
+    write_table,
+)
 from lexkit.store import StrPath, digest
 from lexkit.text import Analyzer
 from lexkit_recipes.annotation.labels import Labels
+from lexkit_recipes.annotation.predictions import Predictions, Wanted
 from lexkit_recipes.annotation.table import labelled_table
 from lexkit_recipes.annotation.text import SenseChooser, labelled_passages
 
@@ -31,11 +40,15 @@ def annotate(
     sheet: str | None = None,
     text: bool = False,
     senses: SenseChooser | None = None,
+    min_confidence: float | None = None,
 ) -> pd.DataFrame:
     """Return words or running text with a column for each label table, and write that to any `out`.
 
     `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. With
     `text` it is a file of running text. A string that is no file's name is itself running text.
+
+    With `min_confidence`, predicted labels fill the empty cells. A table's `definition` column then chooses
+    among a word's senses, and is what a new word or sense is predicted from.
     """
     dataset = dataset if isinstance(dataset, Dataset) else load(dataset)
     language, hints = Language.of(dataset.language), Hints(columns or {}, encoding, delimiter, sheet)
@@ -46,32 +59,38 @@ def annotate(
     if text and isinstance(file, os.PathLike):
         file = read_text(file, language, encoding=encoding)
     if isinstance(file, str):
-        table = pd.concat(annotate_text(dataset, file, senses=senses), ignore_index=True)
+        table = pd.concat(
+            annotate_text(dataset, file, senses=senses, min_confidence=min_confidence), ignore_index=True
+        )
     elif text or senses:
         raise InputError("`text` and `senses` need running text: give a string, or a file with text=True.")
-    elif isinstance(file, os.PathLike):
-        table = labelled_table(*_read_words(Path(file), language, hints), *_tools(dataset))
     else:
-        rows = _as_table(file)
-        table = labelled_table(rows, words_of(rows, language, hints), *_tools(dataset))
+        rows, words = _read_words(file, language, hints)
+        definitions = None if min_confidence is None else definitions_of(rows, language, hints)
+        table = labelled_table(rows, words, definitions, *_tools(dataset), _wanted(dataset, min_confidence))
     if out is not None:
         write_table(table, out)
     return table
 
 
 def annotate_text(
-    dataset: Dataset | StrPath, text: str, *, senses: SenseChooser | None = None
+    dataset: Dataset | StrPath,
+    text: str,
+    *,
+    senses: SenseChooser | None = None,
+    min_confidence: float | None = None,
 ) -> Iterator[pd.DataFrame]:
     """Yield a table for each passage of a text, with a row for each token or multiword term.
 
     A row has the labels of its lemma with its part of speech or, with `senses`, of the sense that was chosen.
+    With `min_confidence`, predicted labels fill the empty cells.
     """
     dataset = dataset if isinstance(dataset, Dataset) else load(dataset)
     if senses and not dataset.has("senses"):
         raise InputError(
             f"{dataset.path} has no senses to choose among. Give a dataset from `lexkit build-en`."
         )
-    return labelled_passages(text, *_tools(dataset), senses)
+    return labelled_passages(text, *_tools(dataset), senses, _wanted(dataset, min_confidence))
 
 
 def check_out(out: StrPath, file: StrPath | None) -> None:
@@ -85,11 +104,16 @@ def _names_file(string: str) -> bool:
     return os.path.isfile(string) or bool(_FILE_NAME.fullmatch(string))  # noqa: PTH113, since a Path raises on a long text
 
 
-def _read_words(file: Path, language: Language, hints: Hints) -> tuple[pd.DataFrame, pd.Series]:
+def _read_words(
+    file: os.PathLike[str] | pd.DataFrame | Iterable[str], language: Language, hints: Hints
+) -> tuple[pd.DataFrame, pd.Series]:
+    if not isinstance(file, os.PathLike):
+        rows = _as_table(file)
+        return rows, words_of(rows, language, hints)
     try:
         return read_whole_table(file, language, hints)
     except InputError as error:
-        if file.suffix.lower() in _PROSE_ENDINGS and file.is_file():
+        if Path(file).suffix.lower() in _PROSE_ENDINGS and Path(file).is_file():
             raise InputError(f"{error} If it is running text, add --text.") from None
         raise
 
@@ -102,6 +126,17 @@ def _as_table(words: pd.DataFrame | Iterable[str]) -> pd.DataFrame:
 
 def _tools(dataset: Dataset) -> tuple[Analyzer, Labels]:
     return _loaded(dataset.path.resolve(), digest(dataset.manifest))
+
+
+def _wanted(dataset: Dataset, min_confidence: float | None) -> Wanted | None:
+    if min_confidence is None:
+        return None
+    return Wanted(_predictions(dataset.path.resolve(), digest(dataset.manifest)), min_confidence)
+
+
+@lru_cache(1)
+def _predictions(path: Path, version: str) -> Predictions:
+    return Predictions(load(path), _loaded(path, version)[1])
 
 
 @lru_cache(2)

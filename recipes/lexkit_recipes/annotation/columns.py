@@ -16,13 +16,16 @@ def free_name(name: str, taken: Iterable[object]) -> str:
     return name
 
 
-def with_columns(table: pd.DataFrame, added: Mapping[str, object]) -> pd.DataFrame:
-    """Return a table with the `added` columns, which run from `FIRST` to `LAST`. Our old ones go."""
+def with_columns(table: pd.DataFrame, added: Mapping[str, object], outdated: Iterable[str]) -> pd.DataFrame:
+    """Return a table with the `added` columns, which run from `FIRST` to `LAST`. Our old ones go.
+
+    `outdated` names further columns that an earlier call may have added.
+    """
     names = list(table.columns)
     start, end = _our_span(table)
     # Where a user has put a column of their own among ours, ours is the one with the prefix.
     ours = {_bare(name): name for name in sorted(names[start:end], key=lambda name: len(str(name)))}
-    theirs = table.drop(columns=[ours[name] for name in added if name in ours])
+    theirs = table.drop(columns=[ours[name] for name in {*added, *outdated} if name in ours])
     prefix = ""
     while any(free_name(prefix + name, theirs.columns) != prefix + name for name in (FIRST, LAST)):
         prefix += _PREFIX

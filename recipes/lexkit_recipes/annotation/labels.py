@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from operator import itemgetter
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from lexkit import Dataset, Language
 from lexkit.files import MAX_WORD
 from lexkit_recipes.morphology.segmenter import segmenter_of
 
-_SEPARATOR = "; "
+SEPARATOR = "; "
 _CACHED_WORDS = 1 << 17
 _SENSE_COLUMNS = ["sense_id", "pos", "lexname", "count"]
 _FORMAL = ("pos", "morphemes")  # every other table says something of a word's meaning
@@ -23,17 +24,20 @@ Cells = list[list[str]]
 Tags = tuple[str, ...] | None  # None stands for every part of speech
 
 
-class _ByWord:
+class ByWord:
     """Some columns of a table whose rows are in the order of their words."""
 
-    def __init__(self, dataset: Dataset, name: str, columns: list[str]) -> None:
-        rows = dataset.table(name, ["word_id", *columns])
+    def __init__(self, dataset: Dataset, rows: pd.DataFrame, columns: list[str]) -> None:
         word_ids = np.arange(dataset.manifest["tables"]["words"]["rows"] + 1)
         self._starts = np.searchsorted(rows["word_id"], word_ids)
         self._cells = np.empty((len(rows), len(columns)), object)
         for place, column in enumerate(columns):
             codes, values = pd.factorize(rows[column])
             self._cells[:, place] = np.array([*values.tolist(), None], object)[codes]
+
+    @classmethod
+    def read(cls, dataset: Dataset, name: str, columns: list[str]) -> Self:
+        return cls(dataset, dataset.table(name, ["word_id", *columns]), columns)
 
     def __getitem__(self, word_id: int) -> Cells:
         cells: Cells = self._cells[self._starts[word_id] : self._starts[word_id + 1]].tolist()
@@ -47,21 +51,21 @@ class Labels:
         self._dataset, self._language = dataset, Language.of(dataset.language)
         self.names, self.has_senses = dataset.label_tables, dataset.has("senses")
         words = dataset.table("words", ["word", "zipf"])
-        self._ids = dict(zip(words["word"].tolist(), range(len(words)), strict=True))
+        self.ids = dict(zip(words["word"].tolist(), range(len(words)), strict=True))
         self._zipf = words["zipf"].astype(float).round(2).to_numpy()
         self._tables = {
-            name: _ByWord(dataset, name, ["label", "sense_id"] if name == "sememes" else ["label"])
+            name: ByWord.read(dataset, name, ["label", "sense_id"] if name == "sememes" else ["label"])
             for name in self.names
         }
-        self._senses = _ByWord(dataset, "senses", _SENSE_COLUMNS) if self.has_senses else None
+        self._senses = ByWord.read(dataset, "senses", _SENSE_COLUMNS) if self.has_senses else None
         self._cilin_classes = {self._language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
         self.of = lru_cache(_CACHED_WORDS)(self._of)
 
     def __contains__(self, word: str) -> bool:
-        return word in self._ids
+        return word in self.ids
 
     def zipf(self, word: str) -> float:
-        return float(self._zipf[self._ids[word]]) if word in self._ids else np.nan
+        return float(self._zipf[self.ids[word]]) if word in self.ids else np.nan
 
     def tags_of(self, tag: str, pos: str) -> Tags:
         """Return the parts of speech whose labels a token has. The auxiliary "can" puts nothing in tins."""
@@ -73,34 +77,38 @@ class Labels:
     def has_meaning(self, word: str, tags: Tags) -> bool:
         return any(labels for name, labels in self.of(word, tags).items() if name not in _FORMAL)
 
+    def senses_of(self, word: str) -> list[tuple[str, str]]:
+        """Return the key and the part of speech of each sense."""
+        senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []
+        return [(sense_id, pos) for sense_id, pos, *_ in senses]
+
     def usual_sememes(self, word: str) -> str:
         """Return the sememes of a word's commonest sense that has any, whatever its part of speech."""
-        senses = self._senses[self._ids[word]] if self._senses and word in self._ids else []
+        senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []
         commonest_first = sorted(senses, key=itemgetter(_SENSE_COLUMNS.index("count")), reverse=True)
         sememes = (self.of(word, (), sense_id)["sememes"] for sense_id, *_ in commonest_first)
         return next(filter(None, sememes), "")
 
     def _of(self, word: str, tags: Tags, sense_id: str | None = None) -> dict[str, str]:
         """Return each table's labels. A label that is tied to no sense or part of speech always holds."""
-        if (word_id := self._ids.get(word)) is None:
+        if (word_id := self.ids.get(word)) is None:
             return {name: self._new_morphemes(word) if name == "morphemes" else "" for name in self.names}
         return {
-            name: _SEPARATOR.join(self._labels(name, table[word_id], word_id, tags, sense_id))
+            name: SEPARATOR.join(self.fitting(name, table[word_id], word, tags, sense_id))
             for name, table in self._tables.items()
         }
 
-    def _labels(
-        self, name: str, rows: Cells, word_id: int, tags: Tags, sense_id: str | None
-    ) -> Iterable[str]:
+    def fitting(self, name: str, rows: Cells, word: str, tags: Tags, sense_id: str | None) -> Iterable[str]:
+        """Return the labels that fit a part of speech or a sense, of some rows that a word has in a table."""
         labels = [row[0] for row in rows]
         if name == "morphemes":
             return [label for label in labels if label != " "]
         if rows and name == "sememes" and self._senses and tags is not None:
-            senses = self._senses[word_id]
-            others = {own for own, pos, *_ in senses if (own != sense_id if sense_id else pos not in tags)}
+            senses = self.senses_of(word)
+            others = {own for own, pos in senses if (own != sense_id if sense_id else pos not in tags)}
             labels = [label for label, sense in rows if sense not in others]
         elif name == "lexnames" and self._senses and sense_id:
-            labels = [lexname for own, _, lexname, _ in self._senses[word_id] if own == sense_id]
+            labels = [lexname for own, _, lexname, _ in self._senses[self.ids[word]] if own == sense_id]
         elif name in ("lexnames", "pos") and tags is not None:
             labels = [label for label in labels if label.partition(".")[0] in tags]
         elif name == "categories":
@@ -111,7 +119,7 @@ class Labels:
     def _new_morphemes(self, word: str) -> str:
         if len(word) > MAX_WORD or not self._segment:
             return ""
-        return _SEPARATOR.join(" ".join(self._segment(word)).split())
+        return SEPARATOR.join(" ".join(self._segment(word)).split())
 
     @cached_property
     def _segment(self) -> Callable[[str], list[str]] | None:

@@ -7,10 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from lexkit_recipes.prediction.clues import Clues
-from lexkit_recipes.prediction.matrices import Floats, Indices, Matrix, best, of_pairs, scale_rows
+from lexkit_recipes.prediction.matrices import Floats, Indices, Matrix, best, of_pairs, scale_rows, trimmed
 from lexkit_recipes.prediction.voters import Voter
 
-_CANDIDATES = 20  # for an item, shared among the levels of its table
+_CANDIDATES = 16  # for an item, shared among the levels of its table
+_FEWEST_AT_LEVEL = 5
+_COMPANIONS = 16
 _FAINT = 1e-6  # the vote for the commonest labels, which fill the places that no voter claims
 
 
@@ -21,40 +23,58 @@ class Candidates:
 
 
 class Nominator:
+    """Every item gets as many candidates, in the order of their `levels`."""
+
     def __init__(self, truth: Matrix, levels: Indices) -> None:
-        self._shares = np.bincount(truth.indices, minlength=len(levels)) / truth.shape[0]
-        self._levels = [np.flatnonzero(levels == level) for level in np.unique(levels)]
-        self._places = [min(len(labels), max(_CANDIDATES // len(self._levels), 6)) for labels in self._levels]
         size = len(levels)
-        self._filters = [of_pairs(labels, labels, (size, size)) for labels in self._levels]
-        commonest = np.concatenate([labels[np.argsort(-self._shares[labels], kind="stable")[:places]] for labels, places in zip(self._levels, self._places, strict=True)])
-        self._fallback = of_pairs(np.zeros_like(commonest), commonest, (1, size), _FAINT)
+        self._priors = np.bincount(truth.indices, minlength=size) / truth.shape[0]
+        commonest_first = np.argsort(-self._priors, kind="stable")
+        groups = [commonest_first[levels[commonest_first] == level] for level in np.unique(levels)]
+        self._filters = [of_pairs(labels, labels, (size, size)) for labels in groups]
+        fillers = [labels[: max(_CANDIDATES // len(groups), _FEWEST_AT_LEVEL)] for labels in groups]
+        self._places, filling = list(map(len, fillers)), np.concatenate(fillers)
+        self._fillers = of_pairs(np.zeros_like(filling), filling, (1, size), _FAINT)
+        self.levels: Indices = levels[filling]
         together = (truth.T @ truth).tocsr()
         holders = together.diagonal()
         together.setdiag(0)
-        self._company = scale_rows(together, 1 / (holders + 1))
+        self._companions = trimmed(scale_rows(together, 1 / (holders + 1)), _COMPANIONS)
 
     def __call__(self, items: Clues, voters: Sequence[Voter]) -> Candidates:
-        votes, count = [vote(items) for vote in voters], len(items)
-        weighted = [scale_rows(own.shares, own.strength.clip(max=1)) for own in votes]
-        stacked = sparse.hstack([*weighted, self._fallback[np.zeros(count, int)]], "csr")
-        chosen = [
-            best(stacked, sparse.vstack([only] * (len(votes) + 1), "csr"), places)
-            for only, places in zip(self._filters, self._places, strict=True)
+        votes = [vote(items) for vote in voters]
+        strengths = np.stack([own.strength for own in votes], 1)  # [items, voters]
+        total = self._total([own.shares for own in votes], strengths)
+        chosen = [best(total, only, places) for only, places in zip(self._filters, self._places, strict=True)]
+        labels = np.hstack([own.indices.reshape(len(items), -1) for own in chosen])
+        leaders = sum(own.power(2) for own in chosen)
+        shares = _gathered([*(own.shares for own in votes), total, leaders @ self._companions], labels)
+        by_level = np.split(shares, np.cumsum(self._places)[:-1], 1)
+        blocks = [
+            np.sqrt(shares),
+            np.hstack([own / (own.max(1, keepdims=True) + 1e-3) for own in by_level]),
+            np.column_stack([np.log1p(strengths), *items.traits.values()])[:, None],
+            self.levels[:, None] == np.unique(self.levels),
+            np.log(self._priors[labels])[..., None] / 4,
         ]
-        labels = np.hstack([own.indices.reshape(count, -1) for own in chosen])
-        total = np.hstack([own.data.reshape(count, -1) for own in chosen])
-        total /= sum(own.strength.clip(max=1) for own in votes)[:, None] + 0.1
-        rows = np.arange(count).repeat(labels.shape[1])
-        shares = [np.asarray(own.shares[rows, labels.ravel()]).reshape(labels.shape) for own in votes]
-        width = labels.shape[1]
-        company = np.asarray(self._company[labels.repeat(width, 1).ravel(), np.tile(labels, width).ravel()]).reshape(count, width, width)
-        leaders = total**2 / (total**2).sum(1, keepdims=True).clip(min=1e-20)
-        absolute = np.stack([*shares, total, np.einsum("ia,iab->ib", leaders, company)], 2)  # [items, candidates, voters]
-        parts = np.split(absolute, np.cumsum(self._places)[:-1], 1)
-        relative = np.hstack([part / (part.max(1, keepdims=True) + 1e-3) for part in parts])
-        of_item = np.stack([*(np.log1p(own.strength) for own in votes), *items.traits.values()], 1)
-        of_level = np.eye(len(self._places)).repeat(self._places, 0)
-        blocks = [np.sqrt(absolute), relative, of_item[:, None], of_level, np.log(self._shares[labels])[..., None] / 4]
         wide = [np.broadcast_to(block, (*labels.shape, block.shape[-1])) for block in blocks]
         return Candidates(labels, np.concatenate(wide, 2, dtype=np.float32))
+
+    def _total(self, shares: list[Matrix], strengths: Floats) -> Matrix:
+        """Return the mean of the voters' shares, in which a voter with little to go on counts for less."""
+        weights = strengths.clip(max=1)
+        weights /= weights.sum(1, keepdims=True) + 0.1
+        items, voters = weights.shape
+        rows = np.tile(np.arange(items), voters)
+        mean = of_pairs(rows, np.arange(len(rows)), (items, len(rows)), weights.T.ravel())
+        return mean @ sparse.vstack(shares, "csr") + self._fillers[np.zeros(items, int)]
+
+
+def _gathered(matrices: list[Matrix], labels: Indices) -> Floats:
+    """Return [items, candidates, matrices], with what each matrix has for each of an item's labels."""
+    items, width = labels.shape
+    slots = np.full(matrices[0].shape, width, np.uint8)  # A label that is no candidate goes to a spare slot.
+    np.put_along_axis(slots, labels, np.arange(width), 1)
+    values = np.zeros((items, width + 1, len(matrices)), np.float32)
+    for place, entries in enumerate(matrix.tocoo(copy=False) for matrix in matrices):
+        values[entries.row, slots[entries.row, entries.col], place] = entries.data
+    return values[:, :width]

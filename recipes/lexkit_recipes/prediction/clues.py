@@ -1,6 +1,6 @@
 """What is known of some words or senses."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -10,6 +10,8 @@ from lexkit_recipes.prediction.matrices import Floats, Mask, Matrix, keep_rows
 
 # The sources that are no table of labels. No table can have a capital in its name.
 SPELLING, DEFINITIONS, SENSES, TRANSLATIONS = "Spelling", "Definitions", "Senses", "Translations"
+FREQUENCY = "Frequency"
+LABELS = "labels"  # the name of the one clue that a label table gives
 
 
 class Clue(NamedTuple):
@@ -27,7 +29,13 @@ class Clues:
     def __len__(self) -> int:
         return int(next(iter(self.matrices.values())).shape[0])
 
-    def only(self, spelt: Mask, defined: Mask) -> Self:
+    def of_sources(self, sources: Collection[str]) -> Self:
+        return type(self)(
+            {clue: rows for clue, rows in self.matrices.items() if clue.source in sources},
+            {clue: values for clue, values in self.traits.items() if clue.source in sources},
+        )
+
+    def as_new(self, spelt: Mask, defined: Mask) -> Self:
         """Forget all but the spelling of some items and the definitions of some, as if they were new."""
         kept, nobody = {SPELLING: spelt, DEFINITIONS: defined}, np.zeros_like(spelt)
         return type(self)(

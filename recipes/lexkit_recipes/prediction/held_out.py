@@ -9,7 +9,6 @@ import numpy as np
 from lexkit_recipes.prediction.matrices import Indices, Mask
 from lexkit_recipes.prediction.target import Target
 
-_WORDS = 8000
 _HIDDEN_SHARE = 0.06  # of the labelled words in one round; more would make it harder than the real task
 _MOST_ROUNDS = 10
 _SYNSET_STRIDE = 16  # one synset in so many is hidden while its words keep their other senses
@@ -22,12 +21,12 @@ class Round:
     hides_words: bool
 
 
-def rounds(target: Target) -> Iterator[Round]:
+def rounds(target: Target, most_words: int) -> Iterator[Round]:
     """Hide whole words, together with the words that share a synset with them."""
-    evidence, labelled = target.evidence, target.labelled_words
+    evidence, labelled = target.evidence, np.unique(target.evidence.word_ids[target.teachers])
     owners = evidence.word_ids[target.teachers]
     hashes = [zlib.crc32(word.encode()) for word in evidence.words["word"].array[labelled].tolist()]
-    chosen = labelled[np.argsort(hashes, kind="stable")[:_WORDS]]
+    chosen = labelled[np.argsort(hashes, kind="stable")[:most_words]]
 
     def marked(word_ids: Indices) -> Mask:
         return np.bincount(word_ids, minlength=len(evidence.words)) > 0
@@ -39,5 +38,5 @@ def rounds(target: Target) -> Iterator[Round]:
     if target.has_senses:
         # Many gaps are senses of a word whose other senses have labels, and those may or may not carry over.
         synsets = np.concatenate([np.full(len(evidence.words), -1), evidence.synsets])[target.teachers]
-        asked = synsets % _SYNSET_STRIDE == 0
-        yield Round(asked, ~asked, hides_words=False)
+        if (asked := synsets % _SYNSET_STRIDE == 0).any():
+            yield Round(asked, ~asked, hides_words=False)

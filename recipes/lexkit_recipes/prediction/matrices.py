@@ -1,10 +1,10 @@
 """Sparse matrices of single precision, and the few things that are done to them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, count, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
@@ -13,6 +13,8 @@ Matrix: TypeAlias = sparse.csr_matrix  # and not an array, which sparse_dot_topn
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+
+_BATCH = 2048
 
 
 def of_pairs(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike = 1) -> Matrix:
@@ -23,20 +25,19 @@ def of_pairs(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values
     return Matrix((weights[placed], (rows[placed], columns[placed])), shape)
 
 
-def numbered(rows: Iterable[Iterable[str]]) -> dict[str, int]:
-    """Give each distinct string a column."""
-    return dict(zip(dict.fromkeys(chain.from_iterable(rows)), count()))
+def places(values: ArrayLike, among: ArrayLike) -> Indices:
+    """Return the place of each value among others, or -1. Arrow does this far more quickly than pandas.
 
-
-def counts(rows: Sequence[Sequence[str]], columns: Mapping[str, int]) -> Matrix:
-    """Count each row's strings. Those that have no column are skipped.
-
-    >>> counts([["a", "b", "a"], ["c"]], {"a": 0, "b": 1}).toarray().tolist()
-    [[2.0, 1.0], [0.0, 0.0]]
+    >>> places(["b", "z"], ["a", "b"]).tolist()
+    [1, -1]
     """
-    places = np.fromiter(map(columns.get, chain.from_iterable(rows), repeat(-1)), np.int32)
-    owners = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), int))
-    return of_pairs(owners, places, (len(rows), len(columns)))
+    known = pa.array(among)
+    found: Indices = pc.index_in(pa.array(values).cast(known.type), known).fill_null(-1).to_numpy()
+    return found
+
+
+def batches(rows: Indices) -> list[Indices]:
+    return [rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)]
 
 
 def best(left: Matrix, right: Matrix, most: int) -> Matrix:
@@ -44,8 +45,16 @@ def best(left: Matrix, right: Matrix, most: int) -> Matrix:
     return sp_matmul_topn(left, right, most, sort=True)
 
 
+def trimmed(matrix: Matrix, most: int) -> Matrix:
+    """Keep only the `most` greatest values of each row."""
+    is_long = np.diff(matrix.indptr) > most
+    long = np.flatnonzero(is_long)  # The library spends as much on an empty row as on a full one.
+    tops = best(matrix[long], sparse.identity(matrix.shape[1], np.float32, "csr"), most).tocoo()
+    return keep_rows(matrix, ~is_long) + of_pairs(long[tops.row], tops.col, matrix.shape, tops.data)
+
+
 def with_values(matrix: Matrix, values: ArrayLike) -> Matrix:
-    return Matrix((np.asarray(values, np.float32), matrix.indices.copy(), matrix.indptr), matrix.shape)
+    return Matrix((np.asarray(values, np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
 def binary(matrix: Matrix) -> Matrix:

@@ -1,71 +1,103 @@
-"""Predicting the labels of one table."""
+"""Learning and predicting the labels of one table."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from lexkit_recipes.prediction.candidates import Candidates, Nominator
-from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, SPELLING, Clues
+from lexkit_recipes.prediction.candidates import Nominator
+from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, Clues
+from lexkit_recipes.prediction.figures import HeldOut
 from lexkit_recipes.prediction.held_out import rounds
-from lexkit_recipes.prediction.matrices import Floats, Indices
+from lexkit_recipes.prediction.matrices import Floats, Indices, batches
 from lexkit_recipes.prediction.scorer import Scorer
 from lexkit_recipes.prediction.target import Target
 from lexkit_recipes.prediction.voters import Electorate, Voter
 
-_BATCH = 4096
-_USEFUL_SHARE = 0.01
+# The conditions under which held-out labels are predicted. The first is that of most gaps.
+USUAL, WITHOUT_SENSES, NEW, BESIDE_SENSES = "usual", "words_without_senses", "new_words", "further_senses"
 
-
-def useful_sources(target: Target) -> list[str]:
-    """Leave out a source that says nothing of the gaps, such as one from which the table itself was made."""
-    evidence = target.evidence
-    gaps = evidence.word_ids[target.gaps()]
-    return [
-        source
-        for source in evidence.sources
-        if source in (SPELLING, DEFINITIONS)
-        or (source != target.name and evidence.words_with(source)[gaps].sum() > _USEFUL_SHARE * len(gaps))
-    ]
+_LEAST_KEPT = 0.1  # a confidence below which only the likeliest label is kept
+_DOUBT = 0.001  # no prediction is impossible or certain
 
 
 class Predictor:
     def __init__(self, target: Target, sources: Sequence[str]) -> None:
-        self.target, self.sources, self._evidence = target, sources, target.evidence
+        self._target, self._sources, self._evidence = target, sources, target.evidence
         truth = target.truth[target.teachers]
         self._electorate = Electorate(self._evidence.clues(target.teachers, sources), truth, target.names())
         self._nominate = Nominator(truth, target.levels)
 
-    def examples(self) -> tuple[pd.DataFrame, Candidates]:
-        parts, found = [], []
-        for kind, items, clues, voters in self._questions():
+    def learn(self, words: int) -> tuple[Scorer, dict[str, HeldOut]]:
+        """Learn a scorer from at most this many held-out words, and return how it fared under each condition."""
+        conditions, asked, found = [], [], []
+        for condition, items, clues, voters in self._questions(words):
+            conditions += [condition] * len(items)
+            asked.append(items)
             found.append(self._nominate(clues, voters))
-            parts.append(pd.DataFrame({"kind": kind, "item": items}))
-        labels, signals = zip(*((own.labels, own.signals) for own in found), strict=True)
-        return pd.concat(parts, ignore_index=True), Candidates(np.vstack(labels), np.vstack(signals))
+        items, labels = np.concatenate(asked), np.vstack([own.labels for own in found])
+        truth, word_ids = self._target.truth[items], self._evidence.word_ids[items]
+        right = truth[np.arange(len(items))[:, None], labels].toarray() > 0
+        scorer, confidence = Scorer.fit(np.vstack([own.signals for own in found]), right, word_ids)
 
-    def _questions(self) -> Iterator[tuple[str, Indices, Clues, list[Voter]]]:
-        target, evidence = self.target, self._evidence
-        for held_out in rounds(target):
+        examples = self._evidence.words.take(word_ids).reset_index(drop=True)
+        predicted, true = self._rows(labels, confidence), self._target.rows(*truth.nonzero())
+        return scorer, {
+            condition: HeldOut(
+                own, predicted[predicted["row"].isin(own.index)], true[true["row"].isin(own.index)]
+            )
+            for condition, own in examples.groupby(np.array(conditions))
+        }
+
+    def fill(self, items: Indices, scorer: Scorer) -> pd.DataFrame:
+        """Return the `item`, `label` and `confidence` of the predictions for some items, of which there are any."""
+        voters = self._voters
+
+        def of_batch(batch: Indices) -> pd.DataFrame:
+            rows = self._predict(self._clues(batch), voters, scorer)
+            return rows.assign(item=batch[rows["row"]])[["item", "label", "confidence"]]
+
+        with ThreadPoolExecutor(2) as pool:  # Most of the work releases the GIL.
+            return pd.concat(pool.map(of_batch, batches(items)), ignore_index=True)
+
+    def guess(self, clues: Clues, scorer: Scorer) -> pd.DataFrame:
+        """Return the `row`, `label` and `confidence` of the predictions for words from outside."""
+        return self._predict(clues.of_sources(self._sources), self._voters, scorer)
+
+    def _predict(self, clues: Clues, voters: list[Voter], scorer: Scorer) -> pd.DataFrame:
+        candidates = self._nominate(clues, voters)
+        return self._rows(candidates.labels, scorer(candidates.signals))
+
+    def _rows(self, labels: Indices, confidence: Floats) -> pd.DataFrame:
+        """Keep the likely candidates, and the likeliest of each level in any case. The surest come first."""
+        kept = confidence >= _LEAST_KEPT
+        for level in np.unique(levels := self._nominate.levels):
+            kept[np.arange(len(kept)), np.where(levels == level, confidence, -1).argmax(1)] = True
+        rows = self._target.rows(kept.nonzero()[0], labels[kept])
+        rows["confidence"] = confidence[kept].astype(float).clip(_DOUBT, 1 - _DOUBT).round(3)
+        return rows.take(np.lexsort((-confidence[kept], rows["row"])))
+
+    def _questions(self, words: int) -> Iterator[tuple[str, Indices, Clues, list[Voter]]]:
+        """Put held-out items in each way that a real one may come, with the voters that do not know them."""
+        target, evidence = self._target, self._evidence
+        for held_out in rounds(target, words):
             voters, items = self._electorate.voters(held_out.heard), target.teachers[held_out.asked]
-            if not len(items):
-                continue
-            yield "words" if held_out.hides_words else "senses", items, self._clues(items), voters
-            if not held_out.hides_words:
-                continue
-            if target.has_senses:
-                words = np.unique(evidence.word_ids[items])[::2]
-                yield "words without senses", words, self._clues(words), voters
-            new = items[::2]
-            turns = np.arange(len(new)) % 4
-            yield "new words", new, evidence.clues(new, self.sources).only(turns != 0, turns != 1), voters
+            yield USUAL if held_out.hides_words else BESIDE_SENSES, items, self._clues(items), voters
+            if held_out.hides_words and target.has_senses:
+                whole = np.unique(evidence.word_ids[items])[::2]
+                yield WITHOUT_SENSES, whole, self._clues(whole), voters
+            if held_out.hides_words and DEFINITIONS in self._sources:
+                new = items[::2]
+                turns = np.arange(len(new)) % 4
+                yield NEW, new, evidence.clues(new, self._sources).as_new(turns != 1, turns != 3), voters
 
     def _clues(self, items: Indices) -> Clues:
-        is_sense = items >= len(self._evidence.words)
-        linked = is_sense if self.target.has_senses else np.full(len(items), SENSES in self.sources)
-        return self._evidence.clues(items, self.sources, senses=linked)
+        # Where senses are predicted, a word is asked for as a whole only if it has none.
+        linked = items >= len(self._evidence.words) if self._target.has_senses else SENSES in self._sources
+        return self._evidence.clues(items, self._sources, linked=linked)
 
     @cached_property
     def _voters(self) -> list[Voter]:
-        return self._electorate.voters(np.ones(len(self.target.teachers), bool))
+        return self._electorate.voters(np.ones(len(self._target.teachers), bool))

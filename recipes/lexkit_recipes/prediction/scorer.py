@@ -16,9 +16,10 @@ from lexkit_recipes.prediction.matrices import Floats, Indices, Mask
 _PARTS = 3
 _HIDDEN = (48,)
 _BATCH = 512
-_STEPS = 3000
+_STEPS = 900
 _MOST_EPOCHS = 60
-_DECAY = 30.0  # the penalty on weights, against the loss of all examples together
+_DECAY = 20.0  # the penalty on weights, against the loss of all examples together
+_LEAST_SPREAD = 0.05
 _RATE = 0.003
 
 Network = list[tuple[Floats, Floats]]  # each layer's weights and biases
@@ -73,9 +74,13 @@ def _learn(signals: Floats, right: Mask) -> Network:
         max_iter=min(_MOST_EPOCHS, -(-_STEPS * batch // right.size)),
         random_state=0,
     )
+    examples = signals.reshape(right.size, -1)
+    mean, spread = examples.mean(0), examples.std(0) + _LEAST_SPREAD
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        learner.fit(signals.reshape(right.size, -1), right.ravel())
-    return list(zip(learner.coefs_, learner.intercepts_, strict=True))
+        learner.fit((examples - mean) / spread, right.ravel())
+    (weights, biases), *later = zip(learner.coefs_, learner.intercepts_, strict=True)
+    # The first layer takes over the standardising.
+    return [(weights / spread[:, None], biases - (mean / spread) @ weights), *later]
 
 
 def _logits(network: Network, signals: Floats) -> Floats:

@@ -1,51 +1,55 @@
 """Clues from how a word is spelt."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import pandas as pd
 
 from lexkit import Language
 from lexkit_recipes.prediction.clues import SPELLING, Clue
-from lexkit_recipes.prediction.matrices import Matrix, counts, numbered
+from lexkit_recipes.prediction.features import Features, matrix_of, recurring
+from lexkit_recipes.prediction.matrices import Matrix, places
 
-_Features = dict[str, list[list[str]]]
+_LONGEST_PART = 14
 
 
 class Spelling:
-    """`known` has the clues of a dataset's words. Other words get theirs in the same columns."""
+    """`known` has the clues of a dataset's words. `morphemes` are indexed by the places of their words."""
 
-    def __init__(self, language: Language, word_ids: Mapping[str, int], morphemes: list[list[str]]) -> None:
-        self._word_ids = word_ids
+    def __init__(self, language: Language, words: pd.Series, morphemes: pd.Series) -> None:
+        self._words = words
         # A Chinese character says as much as several letters.
-        self._edges = range(1, 3) if language.character_morphemes else range(2, 8)
+        self._edge_sizes = range(1, 3) if language.character_morphemes else range(2, 8)
         self._shortest_part = 1 if language.character_morphemes else 3
-        strings = self._strings(list(word_ids), morphemes)
-        self._columns = {name: numbered(rows) for name, rows in strings.items()}
-        self.known = self._matrices(strings, list(word_ids), morphemes)
+        pieces = self._pieces(words, morphemes)
+        self._columns = {name: recurring(own) for name, own in pieces.items()}
+        self.known = self._matrices(words, pieces)
 
-    def of(self, words: Sequence[str], morphemes: list[list[str]]) -> dict[Clue, Matrix]:
-        return self._matrices(self._strings(words, morphemes), words, morphemes)
+    def of(self, words: pd.Series, morphemes: pd.Series) -> dict[Clue, Matrix]:
+        """Return the clues of other words, in the same columns."""
+        return self._matrices(words, self._pieces(words, morphemes))
 
-    def _strings(self, words: Sequence[str], morphemes: list[list[str]]) -> _Features:
+    def _pieces(self, words: pd.Series, morphemes: pd.Series) -> Features:
+        lengths = words.str.len()
+        long_enough = {size: words[lengths >= size] for size in self._edge_sizes}
         return {
-            "starts": [[word[:size] for size in self._edges if size <= len(word)] for word in words],
-            "ends": [[word[-size:] for size in self._edges if size <= len(word)] for word in words],
-            "morphemes": morphemes,
+            "starts": pd.concat([own.str[:size] for size, own in long_enough.items()]),
+            "ends": pd.concat([own.str[-size:] for size, own in long_enough.items()]),
+            "morphemes": morphemes[~morphemes.isin([" ", "-"])],
         }
 
-    def _matrices(
-        self, strings: _Features, words: Sequence[str], morphemes: list[list[str]]
-    ) -> dict[Clue, Matrix]:
-        least = self._shortest_part
-        other_words = {
-            "word": [[word] for word in words],
-            "first part": [self._first(word[:end] for end in range(len(word) - 1, least - 1, -1)) for word in words],
-            "last part": [self._first(word[start:] for start in range(1, len(word) - least + 1)) for word in words],
-            "parts": [[piece for piece in pieces if len(piece) >= least] for pieces in morphemes],
+    def _matrices(self, words: pd.Series, pieces: Features) -> dict[Clue, Matrix]:
+        lengths, morphemes = words.str.len(), pieces["morphemes"]
+        longer = {size: words[lengths > size] for size in range(_LONGEST_PART, self._shortest_part - 1, -1)}
+        whole_words = {
+            "word": words,
+            "first part": self._first_word(pd.concat([own.str[:size] for size, own in longer.items()])),
+            "last part": self._first_word(pd.concat([own.str[-size:] for size, own in longer.items()])),
+            "parts": morphemes[morphemes.str.len() >= self._shortest_part],
         }
-        matrices = {name: counts(rows, self._columns[name]) for name, rows in strings.items()}
-        matrices |= {name: counts(rows, self._word_ids) for name, rows in other_words.items()}
-        return {Clue(SPELLING, name): matrix for name, matrix in matrices.items()}
+        return {
+            Clue(SPELLING, name): matrix_of(own, self._columns.get(name, self._words), len(words))
+            for name, own in {**pieces, **whole_words}.items()
+        }
 
-    def _first(self, parts: Iterable[str]) -> list[str]:
-        """Return the first part that is a word itself, if there is any."""
-        word = next(filter(self._word_ids.__contains__, parts), None)
-        return [word] if word else []
+    def _first_word(self, parts: pd.Series) -> pd.Series:
+        """Keep for each row the first part that is a word itself."""
+        words = parts[places(parts, self._words) >= 0]
+        return words[~words.index.duplicated()]

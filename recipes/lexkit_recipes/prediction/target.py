@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
+from lexkit_recipes.prediction.clues import DEFINITIONS, FREQUENCY, SPELLING, Clue
 from lexkit_recipes.prediction.evidence import Evidence
-from lexkit_recipes.prediction.matrices import Indices, Matrix, binary, counts, has_values, of_pairs
+from lexkit_recipes.prediction.matrices import Indices, Matrix, binary, has_values, of_pairs
 
+_USEFUL_SHARE = 0.01
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
@@ -30,9 +32,9 @@ class Target:
         levels = rows["level"] if "level" in rows else pd.Series(0, rows.index)
         self.levels: Indices = levels.groupby(places).first().to_numpy()  # of each label
 
-    @property
-    def labelled_words(self) -> Indices:
-        return np.flatnonzero(self.is_labelled[: len(self.evidence.words)])
+    def rows(self, rows: Indices, labels: Indices) -> pd.DataFrame:
+        """Spell out labels that are given by their places."""
+        return pd.DataFrame({"row": rows, "label": self.labels[labels], "level": self.levels[labels]})
 
     def gaps(self) -> Indices:
         """Return the items that lack labels. Where senses are predicted, they stand for their word."""
@@ -40,8 +42,17 @@ class Target:
         is_wanted = np.arange(len(self.is_labelled)) < words
         if self.has_senses:
             is_wanted = ~is_wanted
-            is_wanted[:words] = np.bincount(self.evidence.word_ids, minlength=words) == 1
+            is_wanted[:words] = self.evidence.sense_counts == 0
         return np.flatnonzero(is_wanted & ~self.is_labelled)
+
+    def useful_sources(self, gaps: Indices) -> list[str]:
+        """Leave out a source that says nothing of the gaps, such as one from which the table itself was made."""
+        word_ids, further = self.evidence.word_ids[gaps], self.evidence.further_sources()
+        del further[self.name]
+        useful = [
+            name for name, words in further.items() if words[word_ids].sum() > _USEFUL_SHARE * len(gaps)
+        ]
+        return [SPELLING, FREQUENCY, DEFINITIONS, *useful]
 
     def names(self) -> Matrix:
         """Return words by labels, with a one where the word is in the label or in its name."""
@@ -49,5 +60,7 @@ class Target:
         if dataset.has("label_names"):
             rows = dataset.table("label_names", ["table", "label", "name"])
             names = rows[rows["table"] == self.name].set_index("label")["name"].to_dict()
-        texts = (f"{_CAMEL_HUMP.sub(' ', label)} {names.get(label, '')}" for label in self.labels)
-        return binary(counts(list(map(self.evidence.wording.tokens, texts)), self.evidence.ids)).T.tocsr()
+        texts = [f"{_CAMEL_HUMP.sub(' ', label)} {names.get(label, '')}" for label in self.labels]
+        return self.evidence.wording.of(pd.Series(texts, dtype="str"))[
+            Clue(DEFINITIONS, "mentions")
+        ].T.tocsr()

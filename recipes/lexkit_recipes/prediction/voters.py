@@ -1,13 +1,13 @@
 """Voters: each reads some clues of an item, and says which labels the items with such clues have."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, SPELLING, TRANSLATIONS, Clue, Clues
+from lexkit_recipes.prediction.clues import DEFINITIONS, LABELS, SENSES, SPELLING, TRANSLATIONS, Clue, Clues
 from lexkit_recipes.prediction.matrices import (
     Floats,
     Mask,
@@ -17,12 +17,14 @@ from lexkit_recipes.prediction.matrices import (
     row_sums,
     scale_columns,
     scale_rows,
+    trimmed,
     unit_rows,
     with_values,
 )
 
 _NEIGHBOURS = 30
-_POSTINGS = 300  # for a feature, only the items in which it weighs most are searched
+_SEARCHED = 14  # the weightiest features of an item
+_POSTINGS = 150  # for a feature, only the items in which it weighs most are searched
 _SHARPNESS = 3  # the power of a neighbour's cosine that is its weight
 _VOTES = 32  # the most labels that one voter names
 _SMOOTHING = 0.5
@@ -33,7 +35,12 @@ _SPELT = [Clue(SPELLING, name) for name in ("starts", "ends", "morphemes")]
 _WORDED = [Clue(DEFINITIONS, name) for name in ("terms", "edges")]
 _TRANSLATED = [Clue(TRANSLATIONS, name) for name in ("terms", "phrases")]
 _PLACED = [Clue(SENSES, name) for name in ("parents", "lineage", "related", "lexname")]
-_NAMING = [Clue(SPELLING, "parts"), Clue(DEFINITIONS, "mentions"), Clue(SENSES, "synonyms"), Clue(SENSES, "parents' words")]
+_NAMING = [
+    Clue(SPELLING, "parts"),
+    Clue(DEFINITIONS, "mentions"),
+    Clue(SENSES, "synonyms"),
+    Clue(SENSES, "parents' words"),
+]
 # An item's clue, and the clue of a labelled item that it has to meet.
 _LINKS = [
     *((Clue(SPELLING, name), _WORD) for name in ("word", "first part", "last part", "parts")),
@@ -59,7 +66,7 @@ class Electorate:
 
     def __init__(self, teachers: Clues, truth: Matrix, names: Matrix) -> None:
         self._truth, clues = truth, teachers.matrices
-        labelled = [clue for clue in clues if clue.name == "labels"]
+        labelled = [clue for clue in clues if clue.name == LABELS]
         shared = [*_SPELT, *_WORDED, *_TRANSLATED, *_PLACED, *labelled]
         links = [*_LINKS, *((clue, clue) for clue in shared)]
         self._links = [(asked, offered) for asked, offered in links if {asked, offered} <= clues.keys()]
@@ -67,7 +74,11 @@ class Electorate:
         groups = [_SPELT, _WORDED, _TRANSLATED, labelled, shared]
         present = dict.fromkeys(tuple(clue for clue in group if clue in clues) for group in groups)
         self._spaces = [_Space(teachers, group) for group in present if group]
-        self._namers = [partial(_by_profile, clue, names, np.full(names.shape[0], 0.1, np.float32)) for clue in _NAMING if clue in clues]
+        self._namers = [
+            partial(_by_profile, clue, names, np.full(names.shape[0], 0.1, np.float32))
+            for clue in _NAMING
+            if clue in clues
+        ]
 
     def voters(self, heard: Mask) -> list[Voter]:
         """Return the voters that know the labels of only the `heard` items."""
@@ -90,13 +101,13 @@ class _Space:
             holders = np.bincount(rows.indices, minlength=rows.shape[1])
             self._idf[clue] = np.log((1 + len(teachers)) / (0.5 + holders), dtype=np.float32)
         holders = self._vectors(teachers).T.tocsr()
-        self._postings = best(holders, sparse.identity(len(teachers), np.float32, "csr"), _POSTINGS)
+        self._postings = trimmed(holders, _POSTINGS)
 
     def voter(self, truth: Matrix, heard: Mask) -> Voter:
         postings = scale_columns(self._postings, heard.astype(np.float32))
 
         def vote(items: Clues) -> Votes:
-            cosines = best(self._vectors(items), postings, _NEIGHBOURS)
+            cosines = best(trimmed(self._vectors(items), _SEARCHED), postings, _NEIGHBOURS)
             weights = with_values(cosines, cosines.data**_SHARPNESS)
             total = row_sums(weights)
             shares = best(scale_rows(weights, 1 / total.clip(min=1e-9)), truth, _VOTES)
@@ -115,7 +126,7 @@ class _Space:
 def _profiles(holders: Matrix, truth: Matrix, heard: Mask) -> tuple[Matrix, Floats]:
     """Return the share of each feature's holders that have each label, and how telling the feature is."""
     support = holders @ heard.astype(np.float32)
-    shares = scale_rows(best(holders, truth, _VOTES), 1 / (support + _SMOOTHING))
+    shares = scale_rows(trimmed(holders @ truth, _VOTES), 1 / (support + _SMOOTHING))
     purity = row_sums(with_values(shares, shares.data**2)) / row_sums(shares).clip(min=1e-9)
     return shares, purity**2
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from lexkit import Dataset
 from lexkit_recipes.prediction.clues import SENSES, Clue
-from lexkit_recipes.prediction.matrices import Matrix, binary, of_pairs
+from lexkit_recipes.prediction.matrices import Matrix, binary, of_pairs, places
 
 # An adjective's nearest thing to a hypernym is the head of its cluster, or the noun that it pertains to.
 _UPWARD = ("hypernym", "instance_hypernym", "similar_to", "pertainym")
@@ -18,8 +18,10 @@ def synset_clues(dataset: Dataset, senses: pd.DataFrame, members: Matrix) -> dic
     synsets = senses.drop_duplicates("synset").set_index("synset")
     size = len(synsets)
     columns = ["synset", "relation", "target"]
-    relations = dataset.table("relations") if dataset.has("relations") else pd.DataFrame(columns=columns)
-    starts, ends = (synsets.index.get_indexer(relations[column]) for column in ("synset", "target"))
+    relations = (
+        dataset.table("relations") if dataset.has("relations") else pd.DataFrame(columns=columns, dtype="str")
+    )
+    starts, ends = (places(relations[column], synsets.index) for column in ("synset", "target"))
 
     def linked(kept: pd.Series) -> Matrix:
         return binary(of_pairs(starts[kept], ends[kept], (size, size)))

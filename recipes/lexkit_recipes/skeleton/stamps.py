@@ -1,5 +1,8 @@
 """Knowing that a folder holds, byte for byte, what an earlier build wrote from the same inputs and code."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from lexkit.store import digest, file_digest, home
@@ -7,15 +10,24 @@ from lexkit_recipes.skeleton.code import whole_digest
 
 
 def is_built(out: Path, inputs: object) -> bool:
-    return _stamp(out, inputs).exists()
+    return (_stamps(out) / digest(inputs)).exists()
 
 
 def mark_built(out: Path, inputs: object) -> None:
-    stamp = _stamp(out, inputs)
-    stamp.parent.mkdir(parents=True, exist_ok=True)
-    stamp.touch()
+    stamps = _stamps(out)
+    stamps.mkdir(parents=True, exist_ok=True)
+    (stamps / digest(inputs)).touch()
 
 
-def _stamp(out: Path, inputs: object) -> Path:
+@contextmanager
+def stamps_kept(out: Path) -> Iterator[None]:
+    """Let what was built stay so, while the block adds to the folder."""
+    before = _stamps(out)
+    yield
+    if before.is_dir() and (after := _stamps(out)) != before:
+        shutil.copytree(before, after, dirs_exist_ok=True)
+
+
+def _stamps(out: Path) -> Path:
     files = {file.name: file_digest(file) for file in out.glob("*") if file.is_file()}
-    return home() / "builds" / digest(inputs, files, whole_digest())
+    return home() / "builds" / digest(files, whole_digest())

@@ -14,7 +14,9 @@ from lexkit_model import reverse
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse.fused._retriever import Retriever
 from lexkit_model.reverse.fused._speller_network import SpellerNetwork
+from lexkit_model.reverse.lexicon import channel_of
 from lexkit_model.reverse.scoring import Scope
+from lexkit_recipes import complete
 
 QUERIES = ["a red fish", "quite otherwise", "the tree that is blue"]
 WITHOUT = "sys.modules.update(dict.fromkeys(['torch', 'transformers', 'pandas', 'scipy']))"
@@ -48,6 +50,39 @@ def test_unseen_definitions_change_nothing_that_eval_scores_with(fused, tables, 
     assert reverse.evaluate(changed) == reverse.evaluate(fused)
     first = reverse.ReverseDictionary(changed).lookup("a red fish quite otherwise")[0]
     assert (first.word, first.definition) == ("rufen", "a red fish quite otherwise")
+
+
+def test_predicted_labels_tell_eval_neither_a_definition_nor_that_it_is_withheld(
+    tables, make_dataset, tiny, tmp_path
+):
+    tables["sememes"] = tables["sememes"].query("word not in ['rufen', 'botal', 'wonus', 'pakor']")
+    definitions, settings = tables["definitions"], tiny | {"min_confidence": 0.3}
+    before = complete(make_dataset(tables))
+    definitions.loc[definitions["split"] == "unseen", "definition"] = "a white hat"
+    after = complete(make_dataset(tables))
+    definitions["split"] = "train"
+    tables["queries"] = tables["queries"].query("test_set != 'unseen'")
+    none_withheld = complete(make_dataset(tables))
+    assert not before.predictions().equals(after.predictions())
+    assert before.predictions(glosses=False).equals(none_withheld.predictions(glosses=False))
+
+    runs = [reverse.train(own, tmp_path / name, **settings) for own, name in [(before, "a"), (after, "b")]]
+    first, second = map(load_run, runs)
+    for scope in (Scope.BENCHMARK, Scope.ALL):
+        assert scores(first.model.search(scope)) == scores(second.model.search(scope))
+    assert reverse.evaluate(runs[0]) == reverse.evaluate(runs[1])
+    assert "fish" in first.lexicon.channels[channel_of("sememes")].of_word(first.lexicon.ids["rufen"])
+
+
+def test_a_run_shows_predicted_labels_and_by_default_learns_from_none(
+    cli, dataset, completed, tiny, tmp_path
+):
+    run = reverse.train(completed, tmp_path / "run", **tiny | {"epochs": 1})
+    entry, lexicon = reverse.ReverseDictionary(run).entry("quafen"), load_run(run).lexicon
+    assert entry["labels"]["sememes"] == [] and set(entry["predicted"]["sememes"]) == {"blue", "fish"}
+    assert lexicon.channels[channel_of("sememes")].of_word(lexicon.ids["quafen"]) == []
+    too_early = cli("train", dataset.path, "--out", tmp_path / "other", "--min-confidence", 0.5)
+    assert "Run: lexkit complete" in too_early.stderr
 
 
 def test_on_unseen_no_score_tells_whether_a_candidate_has_glosses(fused, monkeypatch):

@@ -67,6 +67,20 @@ def test_names_stand_beside_codes_as_text(page):
     expect(page.locator("img")).to_have_count(0)
 
 
+def test_a_predicted_label_is_marked_and_is_text(page):
+    entry = {
+        "definitions": [],
+        "labels": {"pos": [], "sememes": ["route|道路"]},
+        "predicted": {"pos": {"noun": 0.999}, "sememes": {"route|道路": 0.9, MARKUP: 0.625}},
+    }
+    page.route("**/words/highway?*", lambda route: route.fulfill(json=entry))
+    page.goto("/?q=a+main+road")
+    page.locator("#answers summary").first.click()
+    chips = ["noun predicted, 99%", "route|道路", f"{MARKUP} predicted, 62%"]
+    expect(page.locator(".chips li")).to_have_text(chips)
+    expect(page.locator("img")).to_have_count(0)
+
+
 def test_a_mended_description_is_shown_as_text(page):
     answer = {"word": "cat", "reasons": [], "correction": f"a pet {MARKUP}"}
     page.route("**/search?*", lambda route: route.fulfill(json=[answer]))

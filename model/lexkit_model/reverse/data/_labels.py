@@ -8,21 +8,36 @@ import pandas as pd
 from lexkit import Dataset, Language
 from lexkit.progress import warn
 from lexkit_model.arrays import Mask, Rows
-from lexkit_model.reverse.lexicon import Channel, Labels, Lexicon
+from lexkit_model.reverse.lexicon import Channel, Labels, Lexicon, Predictions
+
+_SHOWN_CONFIDENCE = 0.5
 
 
-def lexicon_of(dataset: Dataset, channels: Sequence[Channel]) -> Lexicon:
+def lexicon_of(dataset: Dataset, channels: Sequence[Channel], min_confidence: float = 1) -> Lexicon:
     words = dataset.table("words", ["word", "benchmark", "zipf"])
     benchmark, zipf = words["benchmark"].to_numpy(copy=True), words["zipf"].to_numpy(copy=True)
     learnt = {}
     for channel in channels:
-        if (labels := _channel_labels(dataset, channel, benchmark)).labels:
+        if (labels := _channel_labels(dataset, channel, benchmark, min_confidence)).labels:
             learnt[channel] = labels
         else:
             warn(f"{channel.table} is left out: no label has {channel.min_words} benchmark words.")
     tables = {name: _in_order(dataset, name, len(words)) for name in dataset.label_tables}
     language = Language.of(dataset.language)
     return Lexicon(language, words["word"].tolist(), benchmark, zipf, learnt, tables, _names(dataset))
+
+
+def predictions_of(dataset: Dataset) -> Predictions:
+    """Keep those that are likelier right than wrong, each once for a word, the surest first."""
+    rows = dataset.predictions(_SHOWN_CONFIDENCE).sort_values(
+        ["word_id", "confidence"], ascending=[True, False]
+    )
+    rows = rows.drop_duplicates(["word_id", "table", "label"])
+    pairs = rows.groupby(["table", "label"])
+    by_word = Rows.of_pairs(
+        rows["word_id"].to_numpy(), pairs.ngroup().to_numpy(), dataset.manifest["tables"]["words"]["rows"]
+    )
+    return Predictions(pairs.size().index.tolist(), by_word, rows["confidence"].to_numpy())
 
 
 def _in_order(dataset: Dataset, name: str, words: int) -> Labels:
@@ -33,9 +48,11 @@ def _in_order(dataset: Dataset, name: str, words: int) -> Labels:
     return Labels(labels.tolist(), by_word, np.ones(len(labels), np.float32))
 
 
-def _channel_labels(dataset: Dataset, channel: Channel, benchmark: Mask) -> Labels:
+def _channel_labels(dataset: Dataset, channel: Channel, benchmark: Mask, min_confidence: float) -> Labels:
     """Keep the labels that training can learn, which are those of the benchmark words."""
-    table = dataset.label_matrix(channel.table)
+    # A label that was predicted from a definition would carry it into the tests, or show that it is withheld.
+    threshold = min_confidence if min_confidence < 1 else None
+    table = dataset.label_matrix(channel.table, min_confidence=threshold, glosses=False)
     keep = np.flatnonzero(table.matrix[benchmark].sum(0) >= channel.min_words)
     matrix, labels = table.matrix[:, keep], [table.labels[index] for index in keep]
     weights = np.ones(len(labels), np.float32)

@@ -29,8 +29,8 @@ class TrainingData:
     queries: dict[str, list[str]]  # the columns of that table
 
     @classmethod
-    def of(cls, dataset: Dataset, channels: Sequence[str]) -> Self:
-        lexicon = lexicon_of(dataset, list(map(channel_of, channels)))
+    def of(cls, dataset: Dataset, channels: Sequence[str], min_confidence: float = 1) -> Self:
+        lexicon = lexicon_of(dataset, list(map(channel_of, channels)), min_confidence)
         rows = dataset.table("definitions", ["word_id", "word", "definition", "pos", "split"])
         queries = dataset.table("queries", ["test_set", "word", "query", "source", "kind"]).fillna("")
         words, texts = rows["word"].tolist(), rows["definition"].tolist()

@@ -3,6 +3,7 @@
 from lexkit_model.reverse.lexicon._channels import Channel, channel_of, every_channel
 from lexkit_model.reverse.lexicon._glosses import Glosses
 from lexkit_model.reverse.lexicon._lexicon import Labels, Lexicon
+from lexkit_model.reverse.lexicon._predictions import Predictions
 from lexkit_model.reverse.lexicon._terms import (
     Overlap,
     TermIndex,
@@ -18,6 +19,7 @@ __all__ = [
     "Labels",
     "Lexicon",
     "Overlap",
+    "Predictions",
     "TermIndex",
     "Terms",
     "channel_of",

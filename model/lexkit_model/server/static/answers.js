@@ -78,10 +78,12 @@ function definitions(entry, answer, lang) {
 
 function labels(entry, answer, lang) {
   return Object.entries(entry.labels)
-    .filter(([table, own]) => table !== "pos" && own.length)
-    .map(([table, own]) => {
+    .map(([table, own]) => [table, own, Object.entries(entry.predicted?.[table] ?? {}).filter(([label]) => !own.includes(label))])
+    .filter(([table, own, predicted]) => predicted.length || (table !== "pos" && own.length))
+    .map(([table, own, predicted]) => {
       const names = new Map(Object.entries({ ...answer.names?.[table], ...entry.names?.[table] }));
       const chips = own.filter((label) => label.trim()).map((label) => chip(label, names.get(label)));
+      chips.push(...predicted.map(([label, confidence]) => asPredicted(chip(label, names.get(label)), confidence)));
       return section(title(table), element("ul", { className: "chips", lang }, ...chips));
     });
 }
@@ -91,6 +93,12 @@ function chip(label, name) {
   const letters = (text) => text.toLowerCase().replace(/[_ ]/g, "");
   const saysMore = name && ![label, ...label.split("|")].map(letters).includes(letters(name));
   return element("li", {}, label, saysMore && element("span", { className: "quiet" }, ` ${name}`));
+}
+
+function asPredicted(item, confidence) {
+  item.className = "predicted";
+  item.append(element("span", { className: "quiet", lang: "en" }, ` predicted, ${Math.floor(100 * confidence)}%`));
+  return item;
 }
 
 function chart({ reasons, definition }) {
