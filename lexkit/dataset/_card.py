@@ -31,9 +31,9 @@ _UNLISTED_TERMS = {
 }
 _PREDICTIONS = (
     "That counts only the labels that a source gives. `predicted_labels` and `gloss_free_labels` are "
-    "model-labelled: `confidence` is the chance that a label is right, and `predictions.json` has the figures "
-    "on held-out words. Only `gloss_free_labels` may be used where the `queries` are tested, since the other "
-    "was predicted from the definitions."
+    "model-labelled: `confidence` is the chance that a label is right, and `predictions.json` has the "
+    "figures on held-out words. Only `gloss_free_labels` may be used where the `queries` are tested, since "
+    "the other was predicted from the definitions."
 )
 
 

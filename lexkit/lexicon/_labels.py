@@ -57,7 +57,7 @@ class Labels:
     def confidence(
         self, table: str, labels: list[str], predicted: pd.DataFrame | None
     ) -> NDArray[np.float64]:
-        """Return how sure it is that each word has one of these labels, or one below them. A source is sure."""
+        """Return how sure it is that each word has one of these labels, or one below. A source is sure."""
         taxonomy, confidence = self.taxonomy(table), np.zeros(len(self._tables.words))
         if predicted is not None:
             fitting = predicted["label"].isin(taxonomy.with_descendants(labels)) & (

@@ -30,7 +30,7 @@ def precision_plot(curve: Sequence[Json]) -> str:
         parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>')
         parts.append(f'<text x="{x:.1f}" y="{y + 15:.1f}" text-anchor="end">≥ {threshold}</text>')
     parts += [
-        f'<text x="{_WIDTH / 2}" y="{_HEIGHT + 30}" text-anchor="middle">Held-out words or senses with a prediction</text>',
+        f'<text x="{_WIDTH / 2}" y="{_HEIGHT + 30}" text-anchor="middle">Held-out coverage</text>',
         f'<text transform="translate(-42 {_HEIGHT / 2}) rotate(-90)" text-anchor="middle">Precision</text>',
     ]
     frame = f"-55 -10 {_WIDTH + 75} {_HEIGHT + 48}"

@@ -97,7 +97,8 @@ def _details(name: str, table: Json) -> str:
     ]
     plots = "".join(f"<div>{panel}</div>" for panel in panels if panel)
     levels = _figures(LEVEL_HEADER, level_rows(table))
-    return f'{_text("h2", name)}{_text("p", summary(table))}{levels}<div class="plots">{plots}</div>{_predictions(table)}'
+    opening = _text("h2", name) + _text("p", summary(table))
+    return f'{opening}{levels}<div class="plots">{plots}</div>{_predictions(table)}'
 
 
 def _predictions(table: Json) -> str:
@@ -105,7 +106,8 @@ def _predictions(table: Json) -> str:
         return ""
     figures = _figures(COVERAGE_HEADER, threshold_rows(table)) + _figures(BAND_HEADER, band_rows(table))
     plot = precision_plot(table["predicted"]["held_out"]["curve"])
-    return f'<h3>With predictions</h3>{_text("p", held_out_summary(table))}<div class="beside"><div>{figures}</div>{plot}</div>'
+    opening = _text("h3", "With predictions") + _text("p", held_out_summary(table))
+    return f'{opening}<div class="beside"><div>{figures}</div>{plot}</div>'
 
 
 def _test_sets(report: Json) -> str:

@@ -71,7 +71,7 @@ def _predict(target: Target) -> tuple[pd.DataFrame, Json, Json]:
 
 
 def _predict_without_glosses(target: Target) -> pd.DataFrame:
-    """Treat all benchmark words alike, so that nothing tells a tested word's definition, or that it is tested."""
+    """Treat all benchmark words alike, so that nothing tells a word's definition, or that it is withheld."""
     gaps = target.gaps()
     if not len(gaps := gaps[target.evidence.words["benchmark"].to_numpy()[gaps]]):
         return _no_rows()
@@ -105,13 +105,12 @@ def _of_other_tables(dataset: Dataset, table: str, names: list[str]) -> pd.DataF
 
 def _check_completable(dataset: Dataset) -> None:
     if dataset.manifest["format_version"] == 1:
-        raise InputError(
-            f"{dataset.path} has format 1, which cannot hold predictions. Build it again, and then complete it."
-        )
+        raise InputError(f"{dataset.path} has format 1, which cannot hold predictions. Build it again first.")
     for name in (PREDICTED, GLOSS_FREE):
         if name in dataset.label_tables:
             raise InputError(
-                f"{dataset.path} has a label table of yours called {name}, which is where predictions go. Build it again with another name in --labels."
+                f"{dataset.path} has a label table of yours called {name}, which is where predictions go. "
+                f"Build it again with another name in --labels."
             )
     for name, digest in dataset.manifest["files"].items():
         if not (file := dataset.path / name).is_file() or (
@@ -126,18 +125,17 @@ def _chosen(dataset: Dataset, asked: Sequence[str]) -> list[str]:
     for name in dict.fromkeys(name.strip().lower() for name in asked) or possible:
         if name not in possible:
             raise InputError(
-                f"{name!r} is no table whose labels can be predicted; {dataset.path} has {', '.join(possible) or 'none'}."
+                f"{name!r} is no table whose labels can be predicted; "
+                f"{dataset.path} has {', '.join(possible) or 'none'}."
             )
         rows = dataset.table(name, ["word_id", "label"])
         if rows["word_id"].nunique() >= _FEWEST_WORDS and rows["label"].nunique() > 1:
             chosen.append(name)
             continue
-        problem = f"{name} is too small to learn from: label at least {_FEWEST_WORDS} words, with two labels or more."
+        problem = f"{name} is too small to learn from: it needs at least {_FEWEST_WORDS} words and 2 labels."
         if asked:
             raise InputError(problem)
         warn(problem)
     if not chosen:
-        raise InputError(
-            f"{dataset.path} has no label table to learn from. Build it with --labels NAME=FILE."
-        )
+        raise InputError(f"{dataset.path} has no label table to learn from. Add one with --labels.")
     return chosen

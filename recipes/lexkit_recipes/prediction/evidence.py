@@ -53,7 +53,7 @@ class Evidence:
         self._glosses_of, self._other_definitions_of = self._definitions_of(definitions)
 
     def further_sources(self) -> dict[str, Mask]:
-        """Return the sources beside spelling and definitions, each with the words of which it says anything."""
+        """Return the sources beside spelling and definitions, each with the words that it knows."""
         tables = {
             clue.source: has_values(rows) for clue, rows in self._by_word.items() if clue.source != SPELLING
         }
@@ -73,7 +73,7 @@ class Evidence:
         return widened
 
     def clues(self, items: Indices, sources: Collection[str], *, linked: Mask | bool = True) -> Clues:
-        """Return what some sources say. Only the `linked` items have their synsets, and the glosses of those."""
+        """Return what some sources say. Only the `linked` items have their synsets and glosses."""
         word_ids, linked = self.word_ids[items], np.broadcast_to(linked, items.shape)
         synsets = keep_rows(self._synsets_of[items], linked)
         definitions = self._other_definitions_of[items] + keep_rows(self._glosses_of[items], linked)

@@ -38,7 +38,7 @@ class Guesser:
         }
 
     def guess(self, words: Sequence[str], definitions: Sequence[str]) -> list[dict[str, dict[str, float]]]:
-        """Predict from each word's spelling and its definition, which may be "". Return confidences by table and label."""
+        """Return the confidence by table and label, for each word and its definition, which may be ""."""
         guesses: list[dict[str, dict[str, float]]] = [{name: {} for name in self._predictors} for _ in words]
         spelt, defined = pd.Series(words, dtype="str"), self._texts(words, definitions)
         for batch in batches(np.arange(len(words))):
@@ -58,7 +58,7 @@ class Guesser:
         return guesses
 
     def likeness(self, words: Sequence[str], definitions: Sequence[str], sense_ids: Sequence[str]) -> Floats:
-        """Return the cosine of each word's definition with the words of a sense's gloss, synonyms and hypernyms."""
+        """Return the cosine of each word's definition with a sense's gloss, synonyms and hypernyms."""
         evidence = self._evidence
         items = evidence.items_of(
             pd.DataFrame({"word_id": -1, "sense_id": pd.Series(sense_ids, dtype="str")})

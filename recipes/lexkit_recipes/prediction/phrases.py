@@ -47,7 +47,9 @@ class Phrases:
         lists = pc.ascii_split_whitespace(spaced)
         codes, forms = pd.factorize(pd.array(pc.list_flatten(lists), "str"))
         forms = pd.Series(forms)
-        keys = pd.util.hash_array(forms.map(self._lemmas).fillna(forms).to_numpy(object), categorize=False)
+        keys = pd.util.hash_array(
+            forms.map(self._lemmas).astype("str").fillna(forms).to_numpy(object), categorize=False
+        )
         tokens = {
             "text": np.asarray(pc.list_parent_indices(lists), np.int32),
             "key": keys[codes],

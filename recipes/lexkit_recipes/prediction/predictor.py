@@ -31,7 +31,7 @@ class Predictor:
         self._nominate = Nominator(truth, target.levels)
 
     def learn(self, words: int) -> tuple[Scorer, dict[str, HeldOut]]:
-        """Learn a scorer from at most this many held-out words, and return how it fared under each condition."""
+        """Learn a scorer from at most this many held-out words, and say how it fared in each condition."""
         conditions, asked, found = [], [], []
         for condition, items, clues, voters in self._questions(words):
             conditions += [condition] * len(items)
@@ -52,7 +52,7 @@ class Predictor:
         }
 
     def fill(self, items: Indices, scorer: Scorer) -> pd.DataFrame:
-        """Return the `item`, `label` and `confidence` of the predictions for some items, of which there are any."""
+        """Return the `item`, `label` and `confidence` of the predictions for one item or more."""
         voters = self._voters
 
         def of_batch(batch: Indices) -> pd.DataFrame:

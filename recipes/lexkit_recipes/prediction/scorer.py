@@ -35,7 +35,7 @@ class Scorer:
 
     @classmethod
     def fit(cls, signals: Floats, right: Mask, word_ids: Indices) -> tuple[Self, Floats]:
-        """Learn from [items, candidates], and score each with a network and a calibration that never saw it."""
+        """Learn from [items, candidates], and score each as if it had not been learnt from."""
         parts = np.unique(word_ids, return_inverse=True)[1] % _PARTS
         networks, logits, confidence = [], np.empty(right.shape), np.empty(right.shape)
         for part in range(_PARTS):

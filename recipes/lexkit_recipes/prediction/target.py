@@ -46,7 +46,7 @@ class Target:
         return np.flatnonzero(is_wanted & ~self.is_labelled)
 
     def useful_sources(self, gaps: Indices) -> list[str]:
-        """Leave out a source that says nothing of the gaps, such as one from which the table itself was made."""
+        """Leave out a source that says nothing of the gaps, such as the one that the table was made from."""
         word_ids, further = self.evidence.word_ids[gaps], self.evidence.further_sources()
         del further[self.name]
         useful = [

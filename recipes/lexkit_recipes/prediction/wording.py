@@ -41,7 +41,7 @@ class Wording:
         }
 
     def _heads(self, words: pd.DataFrame) -> list[pd.DataFrame]:
-        """A definition tends to name its kind at either end of its first phrase, or last in its first clause."""
+        """A definition tends to name its kind at either end of its first phrase, or last in that clause."""
         clause = words[words.groupby("text")["ends_clause"].cumsum() == 0]
         is_function = self._is_function[clause["word_id"]]
         content = clause.assign(phrase=is_function.cumsum())[~is_function]
