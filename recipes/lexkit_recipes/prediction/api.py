@@ -132,7 +132,7 @@ def _chosen(dataset: Dataset, asked: Sequence[str]) -> list[str]:
         if rows["word_id"].nunique() >= _FEWEST_WORDS and rows["label"].nunique() > 1:
             chosen.append(name)
             continue
-        problem = f"{name} is too small to learn from: it needs at least {_FEWEST_WORDS} words and 2 labels."
+        problem = f"{name} is too small to learn from: it needs {_FEWEST_WORDS} words and 2 labels."
         if asked:
             raise InputError(problem)
         warn(problem)

@@ -27,7 +27,7 @@ _SEARCHED = 14  # the weightiest features of an item
 _POSTINGS = 150  # for a feature, only the items in which it weighs most are searched
 _SHARPNESS = 3  # the power of a neighbour's cosine that is its weight
 _VOTES = 32  # the most labels that one voter names
-_SMOOTHING = 0.5
+_SMOOTHING = 1.5  # as if so many more holders of a feature had no label, so that a rare one counts for less
 
 _WORD = Clue(SPELLING, "word")
 _SYNSET = Clue(SENSES, "synset")
@@ -49,6 +49,7 @@ _LINKS = [
     (_WORD, Clue(DEFINITIONS, "mentions")),
     *((Clue(SENSES, name), _SYNSET) for name in ("parents", "children", "lineage", "related")),
     (Clue(SENSES, "parents' words"), _WORD),
+    (Clue(DEFINITIONS, "opening"),) * 2,
 ]
 
 

@@ -19,7 +19,7 @@ class Wording:
         self._phrases, self._word_ids = Phrases(dataset, words), pd.Series(np.arange(len(words)))
         self._is_function = np.append(words["zipf"] >= _FUNCTION_ZIPF, False)  # the last is for no word
         features = self._features(definitions)
-        self._columns = {name: recurring(features[name]) for name in ("terms", "edges")}
+        self._columns = {name: recurring(features[name]) for name in ("terms", "edges", "opening")}
         self.known = self._matrices(features, len(definitions))
 
     def of(self, texts: pd.Series) -> dict[Clue, Matrix]:
@@ -33,10 +33,14 @@ class Wording:
         heads = self._heads(words)
         edges = [joined(own["key"], np.uint64(place)) for place, own in enumerate(heads)]
         said = [rows[~rows["ends_clause"]].set_index("text") for rows in (tokens, words)]
+        keys = said[1]["key"].groupby("text")
+        first = keys.nth(0)
+        second = keys.nth(1).reindex(first.index, fill_value=0)
         return {
             "terms": pd.concat([rows["key"] for rows in said]),
             "mentions": said[1]["word_id"],
             "edges": pd.concat(edges),
+            "opening": pd.concat([first, joined(first, second)]),
             "heads": pd.concat([own["word_id"] for own in heads]),
         }
 

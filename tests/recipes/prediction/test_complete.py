@@ -116,7 +116,7 @@ def test_translations_foretell_a_label_of_each_level_but_never_a_gloss_free_one(
     [
         ("colour", "has lexnames, sememes, habitat"),
         ("morphemes", "is no table"),
-        ("few", "at least 10 words"),
+        ("few", "needs 10 words"),
     ],
 )
 def test_a_table_that_cannot_be_completed_is_refused(cli, tmp_path, table, message):
