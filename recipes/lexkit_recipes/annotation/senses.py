@@ -7,8 +7,8 @@ import pandas as pd
 from lexkit_recipes.annotation.labels import SEPARATOR, Labels
 from lexkit_recipes.annotation.predictions import Guess, Predictions
 
-_AGREEMENT = 0.3  # what it counts for that the definition predicts a sense's labels, beside the cosine
-_LEAST_FIT = 0.1
+_AGREEMENT = 0.2  # what it counts for that the definition predicts a sense's labels, beside the cosine
+_LEAST_FIT = 0.09  # chosen on the dev descriptions, paired with their own words and with others
 _BY_SENSE = ("lexnames", "sememes")
 
 

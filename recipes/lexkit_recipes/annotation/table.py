@@ -88,7 +88,7 @@ def _add_predictions(
             row |= {name: of_sense[name] if sense_id else "" for name in _SENSE_BOUND if name in of_sense}
         if is_known[place] and (sense_id or not guess):
             guess = guess | predictions.of(match.word, (pos,) if sense_id else match.tags, sense_id)
-        row[sense_column] = sense_id
+        row[sense_column] = sense_id if is_known[place] else ""
         for name, column in beside.items():
             predicted, confidence = wanted.cells(guess.get(name, {}))
             # A head word's labels are a guess too, and one of unknown worth.

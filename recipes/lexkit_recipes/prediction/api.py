@@ -65,7 +65,7 @@ def _predict(target: Target) -> tuple[pd.DataFrame, Json, Json]:
     gaps = target.gaps()
     sources = target.useful_sources(gaps)
     predictor = Predictor(target, sources)
-    scorer, held_out = predictor.learn(_HELD_OUT_WORDS)
+    scorer, held_out = predictor.learn(_HELD_OUT_WORDS, gaps)
     figures = held_out.pop(USUAL).report() | {condition: own.summary() for condition, own in held_out.items()}
     return _rows(target, predictor, scorer, gaps), figures, predictor_json(sources, scorer)
 
@@ -79,7 +79,7 @@ def _predict_without_glosses(target: Target) -> pd.DataFrame:
         name for name in target.useful_sources(gaps) if name not in (DEFINITIONS, SENSES, TRANSLATIONS)
     ]
     predictor = Predictor(target, sources)
-    return _rows(target, predictor, predictor.learn(_GLOSS_FREE_WORDS)[0], gaps)
+    return _rows(target, predictor, predictor.learn(_GLOSS_FREE_WORDS, gaps)[0], gaps)
 
 
 def _rows(target: Target, predictor: Predictor, scorer: Scorer, gaps: Indices) -> pd.DataFrame:

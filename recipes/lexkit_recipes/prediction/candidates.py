@@ -2,17 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
 from lexkit_recipes.prediction.clues import Clues
-from lexkit_recipes.prediction.matrices import Floats, Indices, Matrix, best, of_pairs, scale_rows, trimmed
+from lexkit_recipes.prediction.matrices import (
+    Floats,
+    Indices,
+    Mask,
+    Matrix,
+    best,
+    of_pairs,
+    scale_rows,
+    trimmed,
+)
 from lexkit_recipes.prediction.voters import Voter
 
 _CANDIDATES = 16  # for an item, shared among the levels of its table
 _FEWEST_AT_LEVEL = 5
 _COMPANIONS = 16
+_PLAINLY = 0.75
 _FAINT = 1e-6  # the vote for the commonest labels, which fill the places that no voter claims
 
 
@@ -20,6 +32,19 @@ _FAINT = 1e-6  # the vote for the commonest labels, which fill the places that n
 class Candidates:
     labels: Indices  # [items, candidates]
     signals: Floats  # [items, candidates, signals]
+
+    def right(self, truth: Matrix) -> Mask:
+        """Mark the candidates that are among their item's labels."""
+        marks: Mask = _gathered([truth], self.labels)[..., 0] > 0
+        return marks
+
+    def unlike(self, others: Self) -> Mask:
+        """Mark the items that their signals tell plainly apart from other items."""
+        profiles = np.vstack([own.signals.max(1) for own in (self, others)])
+        is_ours = np.arange(len(profiles)) < len(self.labels)
+        judge = LogisticRegression(C=0.1, class_weight="balanced", max_iter=300).fit(profiles, is_ours)
+        marks: Mask = judge.predict_proba(profiles[is_ours])[:, 1] > _PLAINLY
+        return marks
 
 
 class Nominator:

@@ -82,7 +82,8 @@ def keep_rows(matrix: Matrix, kept: Mask) -> Matrix:
 
 
 def has_values(matrix: Matrix) -> Mask:
-    return np.diff(matrix.indptr) > 0
+    lengths: Indices = np.diff(matrix.indptr)
+    return lengths > 0
 
 
 def unit_rows(matrix: Matrix) -> Matrix:

@@ -15,7 +15,7 @@ _LONGEST = 4  # tokens in a word
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def joined(first: Keys, second: Keys) -> Keys:
+def joined(first: Keys, second: Keys | np.uint64) -> Keys:
     return first * _MIX + second
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lexkit_recipes.prediction.candidates import Nominator
+from lexkit_recipes.prediction.candidates import Candidates, Nominator
 from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, Clues
 from lexkit_recipes.prediction.figures import HeldOut
 from lexkit_recipes.prediction.held_out import rounds
-from lexkit_recipes.prediction.matrices import Floats, Indices, batches
+from lexkit_recipes.prediction.matrices import Floats, Indices, Mask, Matrix, batches
 from lexkit_recipes.prediction.scorer import Scorer
 from lexkit_recipes.prediction.target import Target
 from lexkit_recipes.prediction.voters import Electorate, Voter
@@ -19,6 +19,8 @@ from lexkit_recipes.prediction.voters import Electorate, Voter
 # The conditions under which held-out labels are predicted. The first is that of most gaps.
 USUAL, WITHOUT_SENSES, NEW, BESIDE_SENSES = "usual", "words_without_senses", "new_words", "further_senses"
 
+_SPARSE_SHARE = 0.1  # of the words; a table that labels fewer needs decoys
+_SAMPLED_GAPS = 600
 _LEAST_KEPT = 0.1  # a confidence below which only the likeliest label is kept
 _DOUBT = 0.001  # no prediction is impossible or certain
 
@@ -30,7 +32,7 @@ class Predictor:
         self._electorate = Electorate(self._evidence.clues(target.teachers, sources), truth, target.names())
         self._nominate = Nominator(truth, target.levels)
 
-    def learn(self, words: int) -> tuple[Scorer, dict[str, HeldOut]]:
+    def learn(self, words: int, gaps: Indices) -> tuple[Scorer, dict[str, HeldOut]]:
         """Learn a scorer from at most this many held-out words, and say how it fared in each condition."""
         conditions, asked, found = [], [], []
         for condition, items, clues, voters in self._questions(words):
@@ -39,8 +41,9 @@ class Predictor:
             found.append(self._nominate(clues, voters))
         items, labels = np.concatenate(asked), np.vstack([own.labels for own in found])
         truth, word_ids = self._target.truth[items], self._evidence.word_ids[items]
-        right = truth[np.arange(len(items))[:, None], labels].toarray() > 0
-        scorer, confidence = Scorer.fit(np.vstack([own.signals for own in found]), right, word_ids)
+        held_out = Candidates(labels, np.vstack([own.signals for own in found]))
+        decoys = self._decoys(gaps, held_out, truth)
+        scorer, confidence = Scorer.fit(held_out.signals, held_out.right(truth), word_ids, decoys)
 
         examples = self._evidence.words.take(word_ids).reset_index(drop=True)
         predicted, true = self._rows(labels, confidence), self._target.rows(*truth.nonzero())
@@ -92,6 +95,18 @@ class Predictor:
                 new = items[::2]
                 turns = np.arange(len(new)) % 4
                 yield NEW, new, evidence.clues(new, self._sources).as_new(turns != 1, turns != 3), voters
+
+    def _decoys(self, gaps: Indices, held_out: Candidates, truth: Matrix) -> tuple[Floats, Mask]:
+        """Give the gaps that are unlike any held-out item the labels of unrelated items.
+
+        A few hundred labelled words say nothing of how the rest behave, so there a scorer must expect chance.
+        """
+        if self._target.is_labelled[: len(self._evidence.words)].mean() >= _SPARSE_SHARE or not len(gaps):
+            return held_out.signals[:0], held_out.right(truth)[:0]
+        sample = np.unique(np.random.default_rng(0).choice(gaps, _SAMPLED_GAPS))
+        found = self._nominate(self._clues(sample), self._voters)
+        unrelated, strange = np.arange(len(sample)) % truth.shape[0], found.unlike(held_out)
+        return found.signals[strange], found.right(truth[unrelated])[strange]
 
     def _clues(self, items: Indices) -> Clues:
         # Where senses are predicted, a word is asked for as a whole only if it has none.

@@ -34,12 +34,19 @@ class Scorer:
     intercept: float
 
     @classmethod
-    def fit(cls, signals: Floats, right: Mask, word_ids: Indices) -> tuple[Self, Floats]:
-        """Learn from [items, candidates], and score each as if it had not been learnt from."""
+    def fit(
+        cls, signals: Floats, right: Mask, word_ids: Indices, decoys: tuple[Floats, Mask]
+    ) -> tuple[Self, Floats]:
+        """Learn from [items, candidates], and score each as if it had not been learnt from.
+
+        The networks learn from the signals and answers of the `decoys` too. The calibration does not.
+        """
+        decoy_signals, decoy_answers = decoys
         parts = np.unique(word_ids, return_inverse=True)[1] % _PARTS
         networks, logits, confidence = [], np.empty(right.shape), np.empty(right.shape)
         for part in range(_PARTS):
-            networks.append(_learn(signals[parts != part], right[parts != part]))
+            shown = np.vstack([signals[parts != part], decoy_signals])
+            networks.append(_learn(shown, np.vstack([right[parts != part], decoy_answers])))
             logits[parts == part] = _logits(networks[-1], signals[parts == part])
         for part in range(_PARTS):
             slope, intercept = _platt(logits[parts != part], right[parts != part])

@@ -73,6 +73,17 @@ def test_labels_that_nothing_foretells_get_no_confidence(tmp_path):
     assert lexkit.stats(dataset)["tables"]["luck"]["predicted"]["held_out"]["first_right"] < 0.4
 
 
+def test_a_small_table_is_unsure_of_words_that_are_unlike_any_that_it_labels(tmp_path):
+    tables = tiny_gaps.tables()
+    others = pd.DataFrame({"word": [f"{number}x" for number in range(1000)], "zipf": 1.0, "benchmark": False})
+    remarks = others.assign(definition="said when no fish is about", split="train", source="model-written")
+    changes = {"words": others, "definitions": remarks}
+    draft = tiny_gaps.draft(**{name: pd.concat([tables[name], rows]) for name, rows in changes.items()})
+    dataset = complete(write_dataset(draft, tmp_path / "data"), ["habitat"])
+    assert predicted(dataset, "quafen", "habitat", 0.8) == {"": {"water"}}
+    assert predicted(dataset, "7x", "habitat", 0.6) == {}
+
+
 def test_held_out_figures_owe_nothing_to_synonyms_or_to_a_copy_of_the_table(tmp_path):
     tables = tiny_gaps.tables()
     senses = tables["senses"][:100]
