@@ -1,6 +1,6 @@
 """The labels of a word with a part of speech, or of one of its senses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import Self
@@ -10,6 +10,7 @@ import pandas as pd
 
 from lexkit import Dataset, Language
 from lexkit.files import MAX_WORD
+from lexkit_recipes.annotation.columns import free_name
 from lexkit_recipes.morphology.segmenter import segmenter_of
 
 SEPARATOR = "; "
@@ -50,6 +51,10 @@ class Labels:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, self._language = dataset, Language.of(dataset.language)
         self.names, self.has_senses = dataset.label_tables, dataset.has("senses")
+        # The further columns that predictions bring.
+        predictable = (name for name in self.names if name != "morphemes")
+        self.confidence_columns = {name: free_name(f"{name}_confidence", self.names) for name in predictable}
+        self.sense_column = free_name("sense_id", self.names)
         words = dataset.table("words", ["word", "zipf"])
         self.ids = dict(zip(words["word"].tolist(), range(len(words)), strict=True))
         self._zipf = words["zipf"].astype(float).round(2).to_numpy()
@@ -93,28 +98,29 @@ class Labels:
         """Return each table's labels. A label that is tied to no sense or part of speech always holds."""
         if (word_id := self.ids.get(word)) is None:
             return {name: self._new_morphemes(word) if name == "morphemes" else "" for name in self.names}
-        return {
-            name: SEPARATOR.join(self.fitting(name, table[word_id], word, tags, sense_id))
-            for name, table in self._tables.items()
-        }
+        cells = {}
+        for name, table in self._tables.items():
+            labels = [row[0] for row in self.fitting(name, table[word_id], word, tags, sense_id)]
+            cells[name] = SEPARATOR.join(labels if name == "morphemes" else dict.fromkeys(labels))
+        return cells
 
-    def fitting(self, name: str, rows: Cells, word: str, tags: Tags, sense_id: str | None) -> Iterable[str]:
-        """Return the labels that fit a part of speech or a sense, of some rows that a word has in a table."""
-        labels = [row[0] for row in rows]
+    def fitting(self, name: str, rows: Cells, word: str, tags: Tags, sense_id: str | None) -> Cells:
+        """Keep a word's rows that fit a part of speech or a sense. A row is a label and any sense."""
         if name == "morphemes":
-            return [label for label in labels if label != " "]
-        if rows and name == "sememes" and self._senses and tags is not None:
+            return [row for row in rows if row[0] != " "]
+        if rows and name == "sememes" and tags is not None:
             senses = self.senses_of(word)
             others = {own for own, pos in senses if (own != sense_id if sense_id else pos not in tags)}
-            labels = [label for label, sense in rows if sense not in others]
-        elif name == "lexnames" and self._senses and sense_id:
-            labels = [lexname for own, _, lexname, _ in self._senses[self.ids[word]] if own == sense_id]
-        elif name in ("lexnames", "pos") and tags is not None:
-            labels = [label for label in labels if label.partition(".")[0] in tags]
-        elif name == "categories":
+            return [row for row in rows if row[1] not in others]
+        if name == "lexnames" and self._senses and sense_id:
+            lexnames = [lexname for own, _, lexname, _ in self._senses[self.ids[word]] if own == sense_id]
+            return [row for row in rows if row[0] in lexnames]
+        if name in ("lexnames", "pos") and tags is not None:
+            return [row for row in rows if row[0].partition(".")[0] in tags]
+        if name == "categories":
             classes = "".join(self._cilin_classes.get(tag, "") for tag in tags or ())
-            labels = [label for label in labels if label[0] in classes] or labels
-        return dict.fromkeys(labels)
+            return [row for row in rows if row[0][0] in classes] or rows
+        return rows
 
     def _new_morphemes(self, word: str) -> str:
         if len(word) > MAX_WORD or not self._segment:

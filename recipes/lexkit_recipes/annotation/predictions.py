@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from lexkit import Dataset, InputError
 from lexkit.progress import stage
-from lexkit_recipes.annotation.columns import free_name
 from lexkit_recipes.annotation.labels import SEPARATOR, ByWord, Labels, Tags
 
 if TYPE_CHECKING:
@@ -23,16 +22,15 @@ class Predictions:
 
     def __init__(self, dataset: Dataset, labels: Labels) -> None:
         self._dataset, self._labels = dataset, labels
-        self._rows = ByWord(dataset, dataset.predictions(), ["table", "confidence", "label", "sense_id"])
+        self._rows = ByWord(dataset, dataset.predictions(), ["label", "sense_id", "table", "confidence"])
 
     def of(self, word: str, tags: Tags, sense_id: str | None = None) -> Guess:
         """Return the predictions that fit a part of speech or a sense, for a word of the dataset."""
         found: Guess = {}
-        for table, own in groupby(self._rows[self._labels.ids[word]], itemgetter(0)):
-            surest_first = sorted(own, key=itemgetter(1), reverse=True)
-            for _, confidence, label, sense in surest_first:
-                if label in self._labels.fitting(table, [[label, sense]], word, tags, sense_id):
-                    found.setdefault(table, {}).setdefault(label, float(confidence))
+        for table, own in groupby(self._rows[self._labels.ids[word]], itemgetter(2)):
+            surest_first = sorted(own, key=itemgetter(3), reverse=True)
+            for label, _, _, confidence in self._labels.fitting(table, surest_first, word, tags, sense_id):
+                found.setdefault(table, {}).setdefault(label, float(confidence))
         return found
 
     def guess(self, questions: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Guess]:
@@ -64,10 +62,3 @@ class Wanted:
         """Return the labels that are sure enough, and their confidences in the same order."""
         kept = {label: own for label, own in confidence.items() if own >= self.min_confidence}
         return SEPARATOR.join(kept), SEPARATOR.join(map(str, kept.values()))
-
-
-def confidence_columns(labels: Labels) -> dict[str, str]:
-    """Name the column that stands beside each table that can be predicted."""
-    return {
-        name: free_name(f"{name}_confidence", labels.names) for name in labels.names if name != "morphemes"
-    }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from lexkit_recipes.annotation.entries import Entry
 from lexkit_recipes.annotation.labels import SEPARATOR, Labels
 from lexkit_recipes.annotation.predictions import Guess, Predictions
 
@@ -13,21 +14,17 @@ _BY_SENSE = ("lexnames", "sememes")
 
 
 def choose_senses(
-    words: Sequence[str],
-    definitions: Sequence[str],
-    guesses: Sequence[Guess],
-    labels: Labels,
-    predictions: Predictions,
+    entries: Sequence[Entry], guesses: Sequence[Guess], labels: Labels, predictions: Predictions
 ) -> dict[int, tuple[str, str] | None]:
     """Return by place the key and the part of speech of the sense that fits best, or None if none fits.
 
-    A word that lacks senses or a definition has no entry.
+    An entry that lacks senses or a definition is left out.
     """
     senses = pd.DataFrame(
         [
-            (row, word, text, sense_id, pos)
-            for row, (word, text) in enumerate(zip(words, definitions, strict=True))
-            for sense_id, pos in (labels.senses_of(word) if text else ())
+            (row, entry.matched, entry.definition, sense_id, pos)
+            for row, entry in enumerate(entries)
+            for sense_id, pos in (labels.senses_of(entry.matched) if entry.definition else ())
         ],
         columns=["row", "word", "definition", "sense_id", "pos"],
     )

@@ -1,25 +1,21 @@
 """Labels for a user's own table of words."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import pandas as pd
 
 from lexkit.files import MAX_WORD
 from lexkit.progress import say
 from lexkit.text import Analyzer
-from lexkit_recipes.annotation.columns import FIRST, LAST, free_name, with_columns
-from lexkit_recipes.annotation.labels import Labels, Tags
-from lexkit_recipes.annotation.predictions import Wanted, confidence_columns
+from lexkit_recipes.annotation.columns import FIRST, LAST, with_columns
+from lexkit_recipes.annotation.entries import Entry
+from lexkit_recipes.annotation.labels import Labels
+from lexkit_recipes.annotation.predictions import Wanted
 from lexkit_recipes.annotation.senses import choose_senses
 
 _SENSE_BOUND = ("lexnames", "sememes", "pos")  # a word's labels in other tables hold in all its senses
 
-
-class _Match(NamedTuple):
-    form: str  # the user's word, spelt as in the tables
-    word: str  # the dataset's word whose labels it gets, or ""
-    tags: Tags
-    by: str
+_Cells = dict[str, object]
 
 
 def labelled_table(
@@ -31,82 +27,58 @@ def labelled_table(
     wanted: Wanted | None,
 ) -> pd.DataFrame:
     """Return a table with the labels of each row's word. Only predictions read the `definitions`."""
-    entries = pd.DataFrame({"word": words, "definition": "" if definitions is None else definitions})
-    places, distinct = (
-        entries.groupby(list(entries), sort=False).ngroup().to_numpy(),
-        entries.drop_duplicates(),
-    )
-    matches = [_match(word, analyzer, labels) for word in distinct["word"].tolist()]
-    rows = [_cells(match, labels) for match in matches]
-    beside, sense = confidence_columns(labels), free_name("sense_id", labels.names)
-    if wanted:
-        _add_predictions(rows, matches, distinct["definition"].tolist(), sense, labels, wanted)
-    paired = [own for name in labels.names for own in (name, beside.get(name) if wanted else None) if own]
-    names = [FIRST, *paired, *[sense] * (definitions is not None and labels.has_senses), "matched_word", LAST]
-    found = (
-        pd.DataFrame(rows, columns=names).astype(dict.fromkeys(names, "str") | {FIRST: float}).take(places)
-    )
+    given = pd.DataFrame({"word": words, "definition": "" if definitions is None else definitions})
+    places = given.groupby(list(given), sort=False).ngroup().to_numpy()
+    entries = [Entry.of(word, text, analyzer, labels) for word, text in given.drop_duplicates().to_numpy()]
+    rows = _with_predictions(entries, labels, wanted) if wanted else (_cells(own, labels) for own in entries)
+    names = [FIRST]
+    for name in labels.names:
+        names += [name, labels.confidence_columns[name]] if wanted and name != "morphemes" else [name]
+    if definitions is not None and labels.has_senses:
+        names.append(labels.sense_column)
+    names += ["matched_word", LAST]
+    found = pd.DataFrame(list(rows), columns=names)
+    found = found.astype(dict.fromkeys(names, "str") | {FIRST: float}).take(places)
     counts = found[LAST].value_counts().reindex(["word", "lemma", "head"], fill_value=0)
     say(
         f"The dataset has the words of {counts['word']:,} of the {len(table):,} rows, "
         f"the lemmas of {counts['lemma']:,} more, and the head words of {counts['head']:,}."
     )
-    return with_columns(table, {name: found[name].array for name in names}, [*beside.values(), sense])
+    optional = [*labels.confidence_columns.values(), labels.sense_column]
+    return with_columns(table, {name: found[name].array for name in names}, optional)
 
 
-def _cells(match: _Match, labels: Labels) -> dict[str, object]:
+def _cells(entry: Entry, labels: Labels) -> _Cells:
     """Frequency and morphemes are always the word's own."""
-    own, found = labels.of(match.form, None), labels.of(match.word, match.tags)
+    own, found = labels.of(entry.form, None), labels.of(entry.matched, entry.tags)
     cells = {name: own[name] if name == "morphemes" else found[name] for name in labels.names}
-    return {FIRST: labels.zipf(match.form), **cells, "matched_word": match.word, LAST: match.by}
+    return {FIRST: labels.zipf(entry.form), **cells, "matched_word": entry.matched, LAST: entry.matched_by}
 
 
-def _add_predictions(
-    rows: list[dict[str, object]],
-    matches: list[_Match],
-    definitions: list[str],
-    sense_column: str,
-    labels: Labels,
-    wanted: Wanted,
-) -> None:
+def _with_predictions(entries: list[Entry], labels: Labels, wanted: Wanted) -> Iterator[_Cells]:
     """Narrow each row to the sense that its definition means, and fill the cells that are then empty."""
-    predictions, beside = wanted.predictions, confidence_columns(labels)
-    is_known = [match.by in ("word", "lemma") for match in matches]
-    asked = [
-        (match.word if known else match.form, text)
-        if 0 < len(match.form) <= MAX_WORD and (text or not known)
-        else None
-        for match, text, known in zip(matches, definitions, is_known, strict=True)
-    ]
-    guessed = predictions.guess(filter(None, asked))
-    guesses = [guessed[question] if question else {} for question in asked]
-    senses = choose_senses([match.word for match in matches], definitions, guesses, labels, predictions)
-    for place, (row, match, guess) in enumerate(zip(rows, matches, guesses, strict=True)):
+    predictions, questions = wanted.predictions, list(map(_question, entries))
+    guessed = predictions.guess(filter(None, questions))
+    guesses = [guessed[question] if question else {} for question in questions]
+    senses = choose_senses(entries, guesses, labels, predictions)
+    for place, (entry, guess) in enumerate(zip(entries, guesses, strict=True)):
+        cells = _cells(entry, labels)
         sense_id, pos = senses.get(place) or ("", "")
         if place in senses:
-            of_sense = labels.of(match.word, (pos,), sense_id)
-            row |= {name: of_sense[name] if sense_id else "" for name in _SENSE_BOUND if name in of_sense}
-        if is_known[place] and (sense_id or not guess):
-            guess = guess | predictions.of(match.word, (pos,) if sense_id else match.tags, sense_id)
-        row[sense_column] = sense_id if is_known[place] else ""
-        for name, column in beside.items():
+            of_sense = labels.of(entry.matched, (pos,), sense_id)
+            cells |= {name: of_sense[name] if sense_id else "" for name in _SENSE_BOUND if name in of_sense}
+        if entry.is_known and (sense_id or not entry.definition):
+            guess = guess | predictions.of(entry.matched, (pos,) if sense_id else entry.tags, sense_id)
+        for name, column in labels.confidence_columns.items():
             predicted, confidence = wanted.cells(guess.get(name, {}))
             # A head word's labels are a guess too, and one of unknown worth.
-            is_open = not row[name] or match.by == "head"
-            row |= {name: predicted, column: confidence} if predicted and is_open else {column: ""}
+            is_open = not cells[name] or not entry.is_known
+            cells |= {name: predicted, column: confidence} if predicted and is_open else {column: ""}
+        yield cells | {labels.sense_column: sense_id if entry.is_known else ""}
 
 
-def _match(word: str, analyzer: Analyzer, labels: Labels) -> _Match:
-    form = analyzer.spelling(word)
-    matched, tags = _reading(word, analyzer, labels)
-    matched_by = "word" if matched == form else "lemma"
-    if not matched and (head := analyzer.head(word)):
-        (matched, tags), matched_by = _reading(head, analyzer, labels), "head"
-    return _Match(form, matched, tags, matched_by if matched else "")
-
-
-def _reading(word: str, analyzer: Analyzer, labels: Labels) -> tuple[str, Tags]:
-    """A dictionary may list "children" as a word, while only "child" has labels."""
-    readings = [(lemma, tags) for lemma, tags in analyzer.lemmas(word) if lemma in labels]
-    meaningful = (reading for reading in readings if labels.has_meaning(*reading))
-    return next(meaningful, readings[0] if readings else ("", None))
+def _question(entry: Entry) -> tuple[str, str] | None:
+    """Return the word and the definition to predict from, unless the stored predictions will do."""
+    if not 0 < len(entry.form) <= MAX_WORD or (entry.is_known and not entry.definition):
+        return None
+    return entry.matched if entry.is_known else entry.form, entry.definition

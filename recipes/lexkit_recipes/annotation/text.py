@@ -11,7 +11,7 @@ from lexkit.progress import say
 from lexkit.text import Analyzer
 from lexkit_recipes.annotation.columns import free_name
 from lexkit_recipes.annotation.labels import Labels
-from lexkit_recipes.annotation.predictions import Wanted, confidence_columns
+from lexkit_recipes.annotation.predictions import Wanted
 
 _REPORT_EVERY = 1_000_000  # characters
 
@@ -59,7 +59,7 @@ def _labelled(
     if wanted:
         cells = _with_predictions(cells, list(numbers), labels, wanted)
     if "sememes" in cells and labels.has_senses and not senses:
-        confidences = cells.get(confidence_columns(labels)["sememes"], [""] * len(numbers))
+        confidences = cells.get(labels.confidence_columns["sememes"], [""] * len(numbers))
         filled = [
             (own, "prediction" if confidence else "tag")
             if own
@@ -78,7 +78,7 @@ def _with_predictions(
     cells: dict[str, list[str]], readings: list[tuple[str, str, str, str]], labels: Labels, wanted: Wanted
 ) -> dict[str, list[str]]:
     """Fill the empty cells. Punctuation and addresses, which have no tag, stay as they are."""
-    predictions, beside = wanted.predictions, confidence_columns(labels)
+    predictions, beside = wanted.predictions, labels.confidence_columns
     new = predictions.guess(
         (lemma, "")
         for lemma, tag, *_ in readings

@@ -113,14 +113,13 @@ def _check_completable(dataset: Dataset) -> None:
                 f"Build it again with another name in --labels."
             )
     for name, digest in dataset.manifest["files"].items():
-        if not (file := dataset.path / name).is_file() or (
-            name.endswith(".parquet") and file_digest(file) != digest
-        ):
+        file = dataset.path / name
+        if not file.is_file() or (file.suffix == ".parquet" and file_digest(file) != digest):
             raise InputError(f"{file} is missing or damaged; build the dataset again.")
 
 
 def _chosen(dataset: Dataset, asked: Sequence[str]) -> list[str]:
-    """Return the tables to complete. One that is too small is refused if it is asked for, and else left out."""
+    """Return the tables to complete. A very small one is refused if it is asked for, and else left out."""
     possible, chosen = predictable_tables(dataset), []
     for name in dict.fromkeys(name.strip().lower() for name in asked) or possible:
         if name not in possible:

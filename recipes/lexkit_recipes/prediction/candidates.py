@@ -23,8 +23,8 @@ from lexkit_recipes.prediction.voters import Voter
 
 _CANDIDATES = 16  # for an item, shared among the levels of its table
 _FEWEST_AT_LEVEL = 5
-_COMPANIONS = 16
-_PLAINLY = 0.75
+_COMPANIONS = 16  # the labels that most often go with a label, for which a leading candidate votes too
+_PLAINLY = 0.75  # the chance that an item is of one group, and not of an equally large other
 _FAINT = 1e-6  # the vote for the commonest labels, which fill the places that no voter claims
 
 

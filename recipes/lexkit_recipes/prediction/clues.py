@@ -9,8 +9,8 @@ import numpy as np
 from lexkit_recipes.prediction.matrices import Floats, Mask, Matrix, keep_rows
 
 # The sources that are no table of labels. No table can have a capital in its name.
-SPELLING, DEFINITIONS, SENSES, TRANSLATIONS = "Spelling", "Definitions", "Senses", "Translations"
-FREQUENCY = "Frequency"
+SPELLING, FREQUENCY, DEFINITIONS = "Spelling", "Frequency", "Definitions"
+SENSES, TRANSLATIONS = "Senses", "Translations"
 LABELS = "labels"  # the name of the one clue that a label table gives
 
 

@@ -64,7 +64,8 @@ class Guesser:
             pd.DataFrame({"word_id": -1, "sense_id": pd.Series(sense_ids, dtype="str")})
         )
         clues = evidence.clues(items, [DEFINITIONS, SENSES]).matrices
-        of_senses = binary(sum(clues[clue] for clue in _NAMES) + clues[_MENTIONS].floor())
+        in_gloss = clues[_MENTIONS].floor()  # The word's other definitions weigh less than 1.
+        of_senses = binary(in_gloss + sum(clues[clue] for clue in _NAMES))
         of_texts = evidence.wording.of(self._texts(words, definitions))[_MENTIONS]
         known = evidence.wording.known[_MENTIONS]
         idf = np.log((1 + known.shape[0]) / (1 + np.bincount(known.indices, minlength=known.shape[1])))

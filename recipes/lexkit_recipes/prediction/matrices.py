@@ -54,7 +54,8 @@ def trimmed(matrix: Matrix, most: int) -> Matrix:
 
 
 def with_values(matrix: Matrix, values: ArrayLike) -> Matrix:
-    return Matrix((np.asarray(values, np.float32), matrix.indices, matrix.indptr), matrix.shape)
+    """The result shares no places with `matrix`, since SciPy may sort them where they are."""
+    return Matrix((np.asarray(values, np.float32), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
 
 
 def binary(matrix: Matrix) -> Matrix:
@@ -76,7 +77,7 @@ def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
 
 def keep_rows(matrix: Matrix, kept: Mask) -> Matrix:
     """Empty the other rows."""
-    matrix = scale_rows(matrix, kept.astype(np.float32)).copy()
+    matrix = scale_rows(matrix, kept.astype(np.float32))
     matrix.eliminate_zeros()
     return matrix
 

@@ -1,4 +1,4 @@
-"""Finding a dataset's words in very many texts at once. `Language.tokenize` would take ten times as long."""
+"""Finding a dataset's words in very many texts at once. `Language.tokenize` would be several times slower."""
 
 import numpy as np
 import pandas as pd
@@ -26,30 +26,30 @@ class Phrases:
         self._is_unspaced = bool(Language.of(dataset.language).segmenter)
         self._lemmas = _lemmas(dataset, words.set_index("word")["zipf"])
         tokens = self.tokens(words["word"])
-        whole = tokens.assign(length=tokens.groupby("text")["key"].transform("size"), word_id=-1)
-        for length, keys in enumerate(_runs(tokens["key"].to_numpy()), 1):
-            whole.loc[whole["length"] == length, "key"] = keys[whole["length"] == length]
-        whole = whole[~whole["text"].duplicated() & (whole["length"] <= _LONGEST)]
-        whole["zipf"] = words["zipf"].to_numpy()[whole["text"]]
-        whole["is_form"] = words["word"].isin(self._lemmas.index).to_numpy()[whole["text"]]
+        word_ids, starts, lengths = np.unique(tokens["text"], return_index=True, return_counts=True)
+        short = lengths <= _LONGEST
+        keys = np.stack(_runs(tokens["key"].to_numpy()))[lengths[short] - 1, starts[short]]
+        keyed = (
+            words.assign(is_form=words["word"].isin(self._lemmas.index))
+            .take(word_ids[short])
+            .assign(key=keys)
+        )
         # "arms" and "arm" have one key, which stands for the lemma.
-        whole = whole.sort_values(["is_form", "zipf"], ascending=[True, False]).drop_duplicates("key")
-        self._keys, self._word_ids = pd.Index(whole["key"]), np.append(whole["text"], -1)
+        keyed = keyed.sort_values(["is_form", "zipf"], ascending=[True, False]).drop_duplicates("key")
+        self._keys, self._word_ids = pd.Index(keyed["key"]), np.append(keyed.index, -1)
 
     def tokens(self, texts: pd.Series) -> pd.DataFrame:
         """Return each token's `text` by its place, its `key`, and whether it `ends_clause`."""
-        spaced = pc.replace_substring_regex(
-            pc.utf8_lower(pa.array(texts, pa.large_string())), "[;:.，；：。]", f" {_CLAUSE_END} "
-        )
+        lowered = pc.utf8_lower(pa.array(texts, pa.large_string()))
+        spaced = pc.replace_substring_regex(lowered, "[;:.，；：。]", f" {_CLAUSE_END} ")
         spaced = pc.replace_substring_regex(spaced, rf"[^\pL\pM\pN {_CLAUSE_END}]+", " ")
         if self._is_unspaced:
             spaced = pc.replace_substring_regex(spaced, r"[^\x00-\x{024f}]", r" \0 ")
         lists = pc.ascii_split_whitespace(spaced)
         codes, forms = pd.factorize(pd.array(pc.list_flatten(lists), "str"))
         forms = pd.Series(forms)
-        keys = pd.util.hash_array(
-            forms.map(self._lemmas).astype("str").fillna(forms).to_numpy(object), categorize=False
-        )
+        lemmas = forms.map(self._lemmas).astype("str").fillna(forms)
+        keys = pd.util.hash_array(lemmas.to_numpy(object), categorize=False)
         tokens = {
             "text": np.asarray(pc.list_parent_indices(lists), np.int32),
             "key": keys[codes],
@@ -63,7 +63,9 @@ class Phrases:
         word_ids, ends = np.full(len(keys), -1), np.arange(len(keys))
         for length, runs in enumerate(_runs(keys.copy()), 1):
             found = self._word_ids[self._keys.get_indexer(runs)]
-            starts = np.flatnonzero((found >= 0) & (texts == np.roll(texts, 1 - length)))
+            starts = np.flatnonzero(
+                (found >= 0) & (texts == np.append(texts, [-1] * length)[length - 1 : -1])
+            )
             word_ids[starts], keys[starts], ends[starts] = found[starts], runs[starts], starts + length - 1
         reaches_further = np.diff(np.maximum.accumulate(ends), prepend=-1) > 0
         return tokens.assign(key=keys, word_id=word_ids)[reaches_further]

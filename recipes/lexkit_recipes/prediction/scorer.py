@@ -13,13 +13,13 @@ from sklearn.neural_network import MLPClassifier
 from lexkit.store import Json
 from lexkit_recipes.prediction.matrices import Floats, Indices, Mask
 
-_PARTS = 3
+_PARTS = 3  # of the words, for cross-validation
 _HIDDEN = (48,)
 _BATCH = 512
 _STEPS = 900
 _MOST_EPOCHS = 60
 _DECAY = 20.0  # the penalty on weights, against the loss of all examples together
-_LEAST_SPREAD = 0.05
+_LEAST_SPREAD = 0.05  # keeps a signal that hardly varies from being blown up
 _RATE = 0.003
 
 Network = list[tuple[Floats, Floats]]  # each layer's weights and biases

@@ -9,7 +9,7 @@ from lexkit_recipes.prediction.clues import DEFINITIONS, FREQUENCY, SPELLING, Cl
 from lexkit_recipes.prediction.evidence import Evidence
 from lexkit_recipes.prediction.matrices import Indices, Matrix, binary, has_values, of_pairs
 
-_USEFUL_SHARE = 0.01
+_USEFUL_SHARE = 0.01  # of the gaps
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 
 

@@ -28,6 +28,7 @@ _POSTINGS = 150  # for a feature, only the items in which it weighs most are sea
 _SHARPNESS = 3  # the power of a neighbour's cosine that is its weight
 _VOTES = 32  # the most labels that one voter names
 _SMOOTHING = 1.5  # as if so many more holders of a feature had no label, so that a rare one counts for less
+_NAME_WEIGHT = 0.1  # of a word in a label's name, where a feature that foretells one label has nearly 1
 
 _WORD = Clue(SPELLING, "word")
 _SYNSET = Clue(SENSES, "synset")
@@ -76,7 +77,7 @@ class Electorate:
         present = dict.fromkeys(tuple(clue for clue in group if clue in clues) for group in groups)
         self._spaces = [_Space(teachers, group) for group in present if group]
         self._namers = [
-            partial(_by_profile, clue, names, np.full(names.shape[0], 0.1, np.float32))
+            partial(_by_profile, clue, names, np.full(names.shape[0], _NAME_WEIGHT, np.float32))
             for clue in _NAMING
             if clue in clues
         ]

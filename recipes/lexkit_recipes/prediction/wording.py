@@ -31,16 +31,13 @@ class Wording:
         tokens = self._phrases.tokens(texts.str.replace(r"^(\([^)]*\))(.*)", r"\2;\1", regex=True))
         words = self._phrases.words(tokens)
         heads = self._heads(words)
-        edges = [joined(own["key"], np.uint64(place)) for place, own in enumerate(heads)]
-        said = [rows[~rows["ends_clause"]].set_index("text") for rows in (tokens, words)]
-        keys = said[1]["key"].groupby("text")
-        first = keys.nth(0)
-        second = keys.nth(1).reindex(first.index, fill_value=0)
+        tokens, words = (rows[~rows["ends_clause"]].set_index("text") for rows in (tokens, words))
+        first, second = (words["key"].groupby("text").nth(place) for place in (0, 1))
         return {
-            "terms": pd.concat([rows["key"] for rows in said]),
-            "mentions": said[1]["word_id"],
-            "edges": pd.concat(edges),
-            "opening": pd.concat([first, joined(first, second)]),
+            "terms": pd.concat([tokens["key"], words["key"]]),
+            "mentions": words["word_id"],
+            "edges": pd.concat([joined(own["key"], np.uint64(place)) for place, own in enumerate(heads)]),
+            "opening": pd.concat([first, joined(first, second.reindex(first.index, fill_value=0))]),
             "heads": pd.concat([own["word_id"] for own in heads]),
         }
 
