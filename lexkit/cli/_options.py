@@ -8,12 +8,13 @@ import click
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
-min_confidence_option = click.option(
-    "--min-confidence",
-    type=click.FloatRange(0, 1),
-    metavar="P",
-    help="Also use the labels that `lexkit complete` predicted with at least this confidence, from 0 to 1.",
-)
+def min_confidence_option(command: _Command) -> _Command:
+    return click.option(
+        "--min-confidence",
+        type=click.FloatRange(0, 1),
+        metavar="P",
+        help="Also use the labels that `lexkit complete` predicted with this confidence (0 to 1) or more.",
+    )(command)
 
 
 def pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
