@@ -1,6 +1,6 @@
 """Hide the labels of some benchmark words from a copy of a dataset, complete it, and score it word by word.
 
-None of these words is among those that `complete` holds out for itself, on which its settings were chosen.
+The words are apart from those that `complete` holds out for itself, except in the trial `hownet`.
 
 Usage: python benchmarks/prediction.py data/en [TRIAL...]
 """
