@@ -1,4 +1,4 @@
-"""The options of every command that reads a user's table."""
+"""The options that commands of several packages share."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -6,6 +6,15 @@ from typing import Any, TypeVar
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def min_confidence_option(command: _Command) -> _Command:
+    return click.option(
+        "--min-confidence",
+        type=click.FloatRange(0, 1),
+        metavar="P",
+        help="Also use the labels that `lexkit complete` predicted with this confidence (0 to 1) or more.",
+    )(command)
 
 
 def pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
