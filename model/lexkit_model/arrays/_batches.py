@@ -16,5 +16,7 @@ def equal_length_batches(
     order = np.arange(len(lengths)) if rng is None else rng.permutation(len(lengths))
     order = order[np.argsort(lengths[order], kind="stable")]
     groups = np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1)
-    batches = [group[start : start + size] for group in groups for start in range(0, len(group), size)]
+    batches: list[Indices] = [
+        group[start : start + size] for group in groups for start in range(0, len(group), size)
+    ]
     return batches if rng is None else [batches[index] for index in rng.permutation(len(batches))]

@@ -1,12 +1,9 @@
 """A sentence encoder, run by ONNX Runtime."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 
-from lexkit.store import digest, digests
 from lexkit_model.arrays import Floats, equal_length_batches, unit
 from lexkit_model.encoder._graph import Graph
 
@@ -21,19 +18,6 @@ class Encoder:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.width: int = graph.about["width"]
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open a run's encoder. Format 1 stored torch's weights, which are exported once, into the cache."""
-        if Graph.is_in(folder):
-            return cls(Graph.load(folder))
-
-        def export() -> Graph:
-            from lexkit_model.encoder.pretrained import Pretrained
-
-            return Pretrained(folder).export(quantised=False).graph
-
-        return cls(Graph.cached(digest(digests(folder)), export))
 
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         return self.graph.tokens([self.graph.about["prefix"] + text for text in texts], MAX_TOKENS)

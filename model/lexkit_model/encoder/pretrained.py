@@ -35,7 +35,7 @@ def open_encoder(name: StrPath, layers: int = 0, prefix: str = "") -> Encoder:
         if layers or prefix:
             warn(f"{name} is a run's encoder, which keeps its own layers and prefix.")
         try:
-            return Encoder.load(Path(name))
+            return Encoder(Graph.load(Path(name)))
         except (OSError, ValueError) as error:
             raise InputError(f"The encoder {name} is damaged ({error}). Copy it again.") from None
     return Pretrained(name, layers, prefix).export()

@@ -246,6 +246,6 @@ class ReverseDictionary:
         glosses, own = self._glosses, "/".join(self._lexicon.pos.of_word(word_id)) or None
         if not len(rows := glosses.rows_of(word_id)):
             return pos or own, None
-        fitting = [pos is None or glosses.tag(row) in (pos, "") for row in rows]
-        row = rows[np.lexsort((-rows, match(rows), fitting))[-1]]
+        fitting = np.array([pos is None or glosses.tag(row) in (pos, "") for row in rows])
+        row = int(rows[np.lexsort((-rows, match(rows), fitting))[-1]])
         return glosses.tag(row) or pos or own, glosses.texts.text(row)

@@ -22,7 +22,7 @@ from lexkit_model.reverse._models import architecture_of
 from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
 from lexkit_model.reverse._settings import model_settings, pick_channels
 from lexkit_model.reverse._settings_file import read_settings, write_settings
-from lexkit_model.reverse.architecture import ModelSettings
+from lexkit_model.reverse.base_settings import ModelSettings
 from lexkit_model.reverse.data import TrainingData, predictions_of
 from lexkit_model.reverse.scoring import Trained
 from lexkit_model.reverse.training import CHECKPOINT, METRICS, Checkpoints

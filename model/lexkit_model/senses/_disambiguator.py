@@ -11,8 +11,8 @@ import pandas as pd
 
 from lexkit import InputError
 from lexkit.store import StrPath
+from lexkit_model.arrays import unit
 from lexkit_model.senses._document import Method, choose_senses
-from lexkit_model.senses._encoded_synsets import unit
 from lexkit_model.senses._inventory import ENGLISH, POS
 from lexkit_model.senses._methods import check_method, method_of
 from lexkit_model.senses._run import Run

@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from lexkit import Dataset, InputError, SourceError
 from lexkit.store import read_manifest
 from lexkit.text import Analyzer
-from lexkit_model.encoder import Encoder
+from lexkit_model.encoder import Encoder, load_encoder
 from lexkit_model.senses._inventory import Inventory
 from lexkit_model.senses._settings import Settings
 from lexkit_model.tensors import load_arrays
@@ -52,7 +52,7 @@ class Run:
     @cached_property
     def encoder(self) -> Encoder:
         with self._reading():
-            return Encoder.load(self.path / "encoder")
+            return load_encoder(self.path / "encoder")
 
     @cached_property
     def analyzer(self) -> Analyzer:

@@ -30,7 +30,7 @@ def word_vectors(
             block = _spelling_vectors(texts)
         else:
             block = read_vectors(texts, source, lexicon.language)
-        known = block.any(1)
+        known = np.asarray(block.any(1))
         sample = block[: len(lexicon.words)][lexicon.benchmark & known[: len(lexicon.words)]]
         if not len(sample):
             raise InputError(

@@ -12,7 +12,7 @@ from scipy import sparse, special
 
 from lexkit.store import Json, digest, digests
 from lexkit_model.arrays import Floats, Indices, Mask, Vectors, best, chunks, softmax, union, unit
-from lexkit_model.encoder import Encoder, Graph
+from lexkit_model.encoder import Encoder, Graph, load_encoder
 from lexkit_model.reverse.format1._tables import term_index
 from lexkit_model.reverse.fused import FusedSettings, GlossVectors, Match, Matcher, Speller
 from lexkit_model.reverse.lexicon import Glosses, Lexicon, TermIndex, spelling_terms
@@ -41,7 +41,7 @@ class FusedModel:
         return cls(
             lexicon,
             glosses,
-            Encoder.load(folder / "encoder"),
+            load_encoder(folder / "encoder"),
             load_arrays(folder / "head.safetensors"),
             json.loads((folder / "fusion.json").read_bytes()),
             load_arrays(folder / "fusion.safetensors"),
@@ -151,7 +151,7 @@ class _Search:
             np.log(len(text)),
         ]
         context = [votes @ dense[top], votes @ lexical[top], *(scale / 4 for scale in scales)]
-        return Found(ids, model.parts(signals, context), labels, match)
+        return Found(ids, model.parts(signals, list(map(float, context))), labels, match)
 
     def _label_scores(self, labels: list[Floats]) -> dict[str, Floats]:
         scores, lexicon = {}, self.model.lexicon

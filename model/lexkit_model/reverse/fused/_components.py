@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from lexkit_model.arrays import Floats, Projection, Rows, Signs, Vectors, map_arrays, softmax, write_arrays
-from lexkit_model.encoder import Encoder, Graph
+from lexkit_model.encoder import Encoder, Graph, load_encoder
 from lexkit_model.reverse.fused._matcher import GlossVectors
 from lexkit_model.reverse.fused._speller import Speller
 from lexkit_model.reverse.fused._typos import Corrector
@@ -89,7 +89,7 @@ class Components:
         return cls(
             lexicon,
             glosses,
-            Encoder.load(folder / "encoder"),
+            load_encoder(folder / "encoder"),
             Wording(lexicon, lemmas),
             Head(**head),
             Projection(**arrays["space"]),

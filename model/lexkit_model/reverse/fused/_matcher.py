@@ -32,7 +32,7 @@ class Matcher:
 
     def __init__(self, glosses: Glosses, vectors: GlossVectors, readable: Mask) -> None:
         self.glosses, self.vectors, self.readable = glosses, vectors.exact, readable
-        self.rows = np.flatnonzero(readable)
+        self.rows: Indices = np.flatnonzero(readable)
         self.signs = vectors.signs.only(readable)
 
 

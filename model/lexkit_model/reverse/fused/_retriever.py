@@ -106,7 +106,7 @@ class Retriever:
 
     def _by_spelling(self, query: Query, is_open: Mask) -> list[Indices]:
         alike = np.flatnonzero((query.spelling.shared > 0) & is_open)
-        nominees = [alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])]]
+        nominees: list[Indices] = [alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])]]
         if query.spelt is not None:
             words = self._nominable[is_open[self._nominable]]
             nominees.append(words[best(query.spelt[words], _SHORTLIST["speller"])])

@@ -26,10 +26,12 @@ def label_shares(table: Labels, ids: Indices) -> tuple[Indices, Indices, Floats]
 
 def channel_signals(model: Components, query: Query, ids: Indices, highest: float) -> Signals:
     """Split the head's score into its channels. `highest` is that of the likeliest word."""
-    signals, rest = {}, model.head.targets.dots(ids, query.predicted) - highest
+    signals: Signals = {}
+    rest = model.head.targets.dots(ids, query.predicted) - highest
     for (channel, table), scores in zip(model.lexicon.channels.items(), query.labels, strict=True):
         owners, labels, shares = label_shares(table, ids)
-        signals[channel.table, "predicted"] = own = np.bincount(owners, shares * scores[labels], len(ids))
+        own = np.bincount(owners, shares * scores[labels], len(ids)).astype(np.float64)
+        signals[channel.table, "predicted"] = own
         signals[channel.table, "labels"] = np.log1p(table.rows.lengths(ids))
         rest = rest - own
     return signals | {("vector", "predicted"): rest}

@@ -58,7 +58,7 @@ class _Towers(nn.Module):
         return vectors + self.output(state), self.tags(state)
 
     def targets(self, ids: Indices) -> Tensor:
-        targets = SHARPNESS * (_tensor(self.words[ids]) + self.word(_tensor(self.features[ids])))
+        targets: Tensor = SHARPNESS * (_tensor(self.words[ids]) + self.word(_tensor(self.features[ids])))
         for table, embeddings in zip(self.channels.values(), self.labels, strict=True):
             owners, labels, shares = label_shares(table, ids)
             members = sparse.csr_array((shares, (owners, labels)), (len(ids), len(embeddings)))

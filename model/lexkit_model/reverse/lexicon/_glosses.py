@@ -55,7 +55,7 @@ class Glosses:
         return np.arange(self.starts[word_id], self.starts[word_id + 1])
 
     def tag(self, row: int) -> str:
-        return self.tag_names[self.pos[row]]
+        return self.tag_names[int(self.pos[row])]
 
     def save(self, folder: Path) -> None:
         arrays = {
@@ -66,5 +66,6 @@ class Glosses:
     @classmethod
     def load(cls, folder: Path) -> Self:
         arrays = map_arrays(folder / "glosses")
-        rows = {name: Rows(**arrays[name]) for name in ("texts", "tags")}
-        return cls(**arrays | rows | {"index": TermIndex.stored(phrase_terms, arrays["index"])})
+        arrays |= {name: Rows(**arrays[name]) for name in ("texts", "tags")}
+        arrays["index"] = TermIndex.stored(phrase_terms, arrays["index"])
+        return cls(**arrays)

@@ -14,7 +14,7 @@ from lexkit import InputError
 from lexkit.progress import say, track, warn
 from lexkit.store import Json
 from lexkit_model.arrays import Indices, equal_length_batches
-from lexkit_model.reverse.architecture import ModelSettings
+from lexkit_model.reverse.base_settings import ModelSettings
 from lexkit_model.reverse.scoring import CUTOFFS, accuracies
 from lexkit_model.reverse.training._checkpoints import Checkpoints
 from lexkit_model.reverse.training._step import Stepper, Task

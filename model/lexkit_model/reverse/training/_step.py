@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from lexkit.store import Json
 from lexkit_model.arrays import Indices
-from lexkit_model.reverse.architecture import ModelSettings
+from lexkit_model.reverse.base_settings import ModelSettings
 from lexkit_model.tensors import device, fast_dtype, processes
 
 
