@@ -13,6 +13,7 @@ import pytest
 import lexkit
 from lexkit.cli import main
 from lexkit_model import reverse, senses, server
+from lexkit_recipes import annotate
 
 FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{version}") for version in (1, 2))
 PACKAGES = [
@@ -76,6 +77,14 @@ def test_a_dataset_of_format_2_opens_whole():
         "synonym_groups": 2,
     }
     assert dataset.table("definitions")["usage"].dropna().tolist() == ["computing"]
+
+
+def test_a_completed_dataset_of_format_2_keeps_its_predictions_and_its_predictors():
+    dataset = lexkit.load(FORMAT_2 / "completed")
+    assert lexkit.validate(dataset) == []
+    stored = dataset.predictions(0.5).query("word == 'quafen' and table == 'sememes'")
+    assert set(stored["label"]) == {"blue", "fish"}
+    assert annotate(dataset, ["zumfen"], min_confidence=0.5).loc[0, "lexnames"] == "noun.fish"
 
 
 @pytest.mark.parametrize(

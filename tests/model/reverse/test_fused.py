@@ -58,7 +58,7 @@ def test_predicted_labels_tell_eval_neither_a_definition_nor_that_it_is_withheld
     tables["sememes"] = tables["sememes"].query("word not in ['rufen', 'botal', 'wonus', 'pakor']")
     definitions, settings = tables["definitions"], tiny | {"min_confidence": 0.3}
     before = complete(make_dataset(tables))
-    definitions.loc[definitions["split"] == "unseen", "definition"] += " or a white hat"
+    definitions.loc[definitions["split"] == "unseen", "definition"] = "a white hat"
     after = complete(make_dataset(tables))
     definitions["split"] = "train"
     tables["queries"] = tables["queries"].query("test_set != 'unseen'")

@@ -10,7 +10,7 @@ import torch
 
 from lexkit.progress import say, stage, warn
 from lexkit.store import Json
-from lexkit_model.arrays import Floats, Projection, Vectors, chunks, unit
+from lexkit_model.arrays import Floats, Mask, Projection, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder.bulk import uncached
 from lexkit_model.encoder.pretrained import Pretrained, open_encoder
@@ -61,9 +61,7 @@ def train_components(
 
     with stage("Indexing"):
         space = Projection.of(glosses, data.train_rows, max(round(_WIDTH * encoder.width), 64))
-        texts = Texts(
-            np.vstack([space(chunk).astype(np.float16) for chunk in chunks(glosses)]), data.glosses.word_ids
-        )
+        texts = Texts(_projected(glosses, data.glosses.unseen, space), data.glosses.word_ids)
         own_mean = replace(space, mean=words[lexicon.benchmark].mean(0, np.float32))
         word_codes = Vectors.of(map(own_mean, chunks(words)))
         wording = Wording(lexicon, lemmas_of(data.dataset, lexicon))
@@ -115,6 +113,14 @@ def _encoder(data: TrainingData, settings: FusedSettings, checkpoints: Checkpoin
     with stage("Tuning the encoder"):
         record["encoder"] = tune_encoder(model, data.train, settings, checkpoints)
     return model.export()
+
+
+def _projected(glosses: Floats, withheld: Mask, space: Projection) -> Floats:
+    """A row's place in a product affects its rounding, so the withheld glosses are kept apart here too."""
+    vectors = np.empty((len(glosses), space.basis.shape[1]), np.float16)
+    for rows in (*chunks(np.flatnonzero(~withheld)), *chunks(np.flatnonzero(withheld))):
+        vectors[rows] = space(glosses[rows])
+    return vectors
 
 
 def _style(descriptions: Texts | None, space: Projection) -> Floats:
