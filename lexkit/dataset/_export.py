@@ -26,8 +26,8 @@ def export(
 ) -> Path:
     """Write a dataset to the folder `out` as `csv`, `jsonl` or `multird`, and return the folder.
 
-    With `shareable`, rows are left out if their source's terms forbid passing them on, or are not known.
-    Predicted labels are left out, unless they have a given `min_confidence`.
+    With `shareable`, rows are left out if their source's terms forbid passing them on, or are not known,
+    and so are the predictions that were learnt from them. Other predictions need a `min_confidence`.
     """
     dataset, out = as_dataset(dataset), Path(out)
     if format not in FORMATS:
@@ -48,6 +48,12 @@ def export(
             for source, count in rows.loc[barred, "source"].value_counts().items() if barred.any() else ():
                 left_out.append({"table": name, "source": source, "rows": count, "terms": closed[source]})
             tables[name] = rows[~barred]
+        for entry in list(left_out):
+            for name, rows in predicted.items():
+                is_taught = entry["table"] == "definitions" and name == PREDICTED
+                if count := int((barred := (rows["table"] == entry["table"]) | is_taught).sum()):
+                    left_out.append(entry | {"table": name, "rows": count})
+                    predicted[name] = rows[~barred]
         # The shortest decimal of a float32, and not its many digits as a float64.
         tables["words"]["zipf"] = tables["words"]["zipf"].astype(float).round(2)
         if format == "multird":

@@ -91,9 +91,12 @@ def _save(out: Path, data: TrainingData, model: Trained, checkpoints: Checkpoint
 
 def _settings_of(manifest: Json, dataset: Dataset, given: Json) -> ModelSettings:
     """Return an earlier training's settings, if it is the one that is asked for."""
-    if manifest["dataset"]["tables"] != dataset.manifest["tables"]:
-        raise InputError(f"The run began on other tables than {dataset.path} has. Train without --resume.")
     earlier: ModelSettings = model_settings(dataset.language, **manifest["settings"])
+    before, now = manifest["dataset"]["tables"], dataset.manifest["tables"]
+    predictions = ["predicted_labels"] + ["gloss_free_labels"] * (earlier.min_confidence == 1)
+    unread = set(filter(dataset.has, predictions))
+    if any(before.get(name) != now.get(name) for name in {*before, *now} - unread):
+        raise InputError(f"The run began on other tables than {dataset.path} has. Train without --resume.")
     asked = model_settings(dataset.language, **manifest["settings"] | given)
     for name, value in asdict(earlier).items():
         if getattr(asked, name) != value:

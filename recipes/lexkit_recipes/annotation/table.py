@@ -14,6 +14,7 @@ from lexkit_recipes.annotation.predictions import Wanted
 from lexkit_recipes.annotation.senses import choose_senses
 
 _SENSE_BOUND = ("lexnames", "sememes", "pos")  # a word's labels in other tables hold in all its senses
+_PLACEHOLDER = r"[-–—?？.…*_/ ]*(?:n[./]?a|tb[acd]|to ?do|none|null|无|待定)?[-–—?？.…*_/ ]*"
 
 _Cells = dict[str, object]
 
@@ -28,6 +29,8 @@ def labelled_table(
 ) -> pd.DataFrame:
     """Return a table with the labels of each row's word. Only predictions read the `definitions`."""
     given = pd.DataFrame({"word": words, "definition": "" if definitions is None else definitions})
+    texts = given["definition"].str.strip().str.lower()
+    given.loc[texts.str.fullmatch(_PLACEHOLDER) | (texts == words.str.lower()), "definition"] = ""
     places = given.groupby(list(given), sort=False).ngroup().to_numpy()
     entries = [Entry.of(word, text, analyzer, labels) for word, text in given.drop_duplicates().to_numpy()]
     rows = _with_predictions(entries, labels, wanted) if wanted else (_cells(own, labels) for own in entries)
@@ -66,7 +69,9 @@ def _with_predictions(entries: list[Entry], labels: Labels, wanted: Wanted) -> I
         sense_id, pos = senses.get(place) or ("", "")
         if place in senses:
             of_sense = labels.of(entry.matched, (pos,), sense_id)
-            cells |= {name: of_sense[name] if sense_id else "" for name in _SENSE_BOUND if name in of_sense}
+            # Where no sense fits, labels give way only in the tables that can be predicted.
+            changing = [name for name in _SENSE_BOUND if name in (of_sense if sense_id else guess)]
+            cells |= {name: of_sense[name] if sense_id else "" for name in changing}
         if entry.is_known and (sense_id or not entry.definition):
             guess = guess | predictions.of(entry.matched, (pos,) if sense_id else entry.tags, sense_id)
         for name, column in labels.confidence_columns.items():

@@ -10,7 +10,7 @@ import pandas as pd
 from lexkit_recipes.prediction.candidates import Candidates, Nominator
 from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, Clues
 from lexkit_recipes.prediction.figures import HeldOut
-from lexkit_recipes.prediction.held_out import rounds
+from lexkit_recipes.prediction.held_out import Round, rounds
 from lexkit_recipes.prediction.matrices import Floats, Indices, Mask, Matrix, batches
 from lexkit_recipes.prediction.scorer import Scorer
 from lexkit_recipes.prediction.target import Target
@@ -34,16 +34,22 @@ class Predictor:
 
     def learn(self, words: int, gaps: Indices) -> tuple[Scorer, dict[str, HeldOut]]:
         """Learn a scorer from at most this many held-out words, and say how it fared in each condition."""
-        conditions, asked, found = [], [], []
-        for condition, items, clues, voters in self._questions(words):
-            conditions += [condition] * len(items)
-            asked.append(items)
-            found.append(self._nominate(clues, voters))
+        conditions, asked, found, heard_of = [], [], [], []
+        for hiding in rounds(self._target, words):
+            voters = self._electorate.voters(hiding.heard)
+            heard = self._target.truth[self._target.teachers[hiding.heard]]
+            for condition, items, clues in self._questions(hiding):
+                conditions += [condition] * len(items)
+                asked.append(items)
+                found.append(self._nominate(clues, voters))
+                heard_of.append(np.isin(found[-1].labels, heard.indices))
         items, labels = np.concatenate(asked), np.vstack([own.labels for own in found])
         truth, word_ids = self._target.truth[items], self._evidence.word_ids[items]
         held_out = Candidates(labels, np.vstack([own.signals for own in found]))
         decoys = self._decoys(gaps, held_out, truth)
-        scorer, confidence = Scorer.fit(held_out.signals, held_out.right(truth), word_ids, decoys)
+        # A label that only hidden words have would give itself away, as the one that no voter knows.
+        right = held_out.right(truth) & np.vstack(heard_of)
+        scorer, confidence = Scorer.fit(held_out.signals, right, word_ids, decoys)
 
         examples = self._evidence.words.take(word_ids).reset_index(drop=True)
         predicted, true = self._rows(labels, confidence), self._target.rows(*truth.nonzero())
@@ -82,19 +88,18 @@ class Predictor:
         rows["confidence"] = confidence[kept].astype(float).clip(_DOUBT, 1 - _DOUBT).round(3)
         return rows.take(np.lexsort((-confidence[kept], rows["row"])))
 
-    def _questions(self, words: int) -> Iterator[tuple[str, Indices, Clues, list[Voter]]]:
-        """Put held-out items in each way that a real one may come, with the voters that do not know them."""
+    def _questions(self, hiding: Round) -> Iterator[tuple[str, Indices, Clues]]:
+        """Put a round's items in each way that a real one may come."""
         target, evidence = self._target, self._evidence
-        for held_out in rounds(target, words):
-            voters, items = self._electorate.voters(held_out.heard), target.teachers[held_out.asked]
-            yield USUAL if held_out.hides_words else BESIDE_SENSES, items, self._clues(items), voters
-            if held_out.hides_words and target.has_senses:
-                whole = np.unique(evidence.word_ids[items])[::2]
-                yield WITHOUT_SENSES, whole, self._clues(whole), voters
-            if held_out.hides_words and DEFINITIONS in self._sources:
-                new = items[::2]
-                turns = np.arange(len(new)) % 4
-                yield NEW, new, evidence.clues(new, self._sources).as_new(turns != 1, turns != 3), voters
+        items = target.teachers[hiding.asked]
+        yield USUAL if hiding.hides_words else BESIDE_SENSES, items, self._clues(items)
+        if hiding.hides_words and target.has_senses:
+            whole = np.unique(evidence.word_ids[items])[::2]
+            yield WITHOUT_SENSES, whole, self._clues(whole)
+        if hiding.hides_words and DEFINITIONS in self._sources:
+            new = items[::2]
+            turns = np.arange(len(new)) % 4
+            yield NEW, new, evidence.clues(new, self._sources).as_new(turns != 1, turns != 3)
 
     def _decoys(self, gaps: Indices, held_out: Candidates, truth: Matrix) -> tuple[Floats, Mask]:
         """Give the gaps that are unlike any held-out item the labels of unrelated items.

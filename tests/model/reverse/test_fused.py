@@ -254,3 +254,9 @@ def test_a_damaged_file_gets_a_message(fused, tmp_path, file):
     damaged.write_bytes(damaged.read_bytes()[:200])
     with pytest.raises(InputError, match="damaged"):
         reverse.ReverseDictionary(tmp_path / "run")
+
+
+def test_completing_a_dataset_does_not_stop_a_resume(tables, make_dataset, tiny, tmp_path):
+    dataset = make_dataset(tables)
+    run = reverse.train(dataset, tmp_path / "run", **tiny | {"epochs": 1})
+    assert reverse.train(complete(dataset), run, resume=True) == run

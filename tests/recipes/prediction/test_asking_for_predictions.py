@@ -7,7 +7,7 @@ import pytest
 import lexkit
 import tiny_gaps
 from lexkit import InputError, write_dataset
-from lexkit_recipes import annotate
+from lexkit_recipes import annotate, complete
 
 
 def labels_of(dataset, word, **options):
@@ -152,3 +152,26 @@ def test_running_text_gets_predictions_for_known_and_new_words(cli, completed):
     ]
     assert rows["sememes_from"].tolist() == ["tag", "prediction", "prediction", ""]
     assert rows["habitat_confidence"].astype(bool).tolist() == [False, True, True, False]
+
+
+@pytest.mark.parametrize("placeholder", ["TBD", " - ", "N/A", "?", "Badfen"])
+def test_a_placeholder_is_no_definition(completed, placeholder):
+    mine = pd.DataFrame({"word": ["badfen"], "definition": [placeholder]})
+    assert annotate(completed, mine, min_confidence=0.5).loc[0, "sememes"] == "fish; red"
+
+
+def test_a_shareable_export_has_no_predictions_for_a_closed_table(tmp_path):
+    draft = tiny_gaps.draft(habitat=tiny_gaps.tables()["habitat"].assign(source="mine"))
+    about = {"version": "1", "digest": "a", "terms": "Unknown", "shareable": False}
+    dataset = write_dataset(lexkit.Draft("en", draft.tables, {"mine": about}), tmp_path / "data")
+    out = lexkit.export(complete(dataset), tmp_path / "out", format="csv", shareable=True, min_confidence=0)
+    assert set(pd.read_csv(out / "predicted_labels.csv")["table"]) == {"lexnames", "sememes"}
+
+
+def test_labels_that_one_word_each_has_are_not_found_when_it_is_held_out(tmp_path):
+    codes = pd.DataFrame(
+        {"word": [word for word, *_ in tiny_gaps.LABELLED[:10]], "label": list("ABCDEFGHIJ")}
+    )
+    dataset = write_dataset(tiny_gaps.draft(code=codes.assign(source="model-written")), tmp_path / "data")
+    figures = lexkit.stats(complete(dataset, ["code"]))["tables"]["code"]["predicted"]["held_out"]
+    assert figures["first_right"] <= 0.3
