@@ -23,7 +23,7 @@ class ModelSettings:
     encoder_layers: int = 0
     prefix: str = ""
     sketch: bool = True
-    exact_texts: int = 270_000
+    exact_texts: int = 150_000
     vectors: tuple[str, ...] = ("encoder",)
     epochs: int = 3
     steps: int = 0

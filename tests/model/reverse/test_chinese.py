@@ -29,7 +29,7 @@ def chinese(make_dataset):
             "split",
         ),
         "queries": table(
-            [(word, TEMPLATES[1].format(*word), "question") for word in WORDS], "query", "test_set"
+            [(word, "这种{1}是{0}色的。".format(*word), "question") for word in WORDS], "query", "test_set"
         ),
         "pos": table([(word, "名") for word in WORDS], "label"),
         "categories": table(levels, "label", "level"),
