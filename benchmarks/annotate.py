@@ -7,7 +7,6 @@ speed     The whole command, beside a program with nltk's tokenise, tag, lemmati
 scale     Processor time and peak memory for one and for ten million characters.
 """
 
-import os
 import pickle
 import shutil
 import subprocess
@@ -25,6 +24,13 @@ from lexkit.sources import fetch
 from lexkit_model.senses._raw_text import written_out
 from lexkit_recipes import annotate
 
+# A child's peak memory starts at its parent's, so a small process starts the one that is measured.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+"""
 NLTK_LOOP = """
 import pickle, sys, time, warnings
 import nltk
@@ -101,10 +107,8 @@ def accuracy(tenth):
 
 def cost(command):
     """Return a command's processor seconds and peak megabytes."""
-    child = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    launched = subprocess.check_output([sys.executable, "-c", LAUNCHER, sys.executable, *command])
+    return tuple(map(float, launched.split()))
 
 
 def ours_on(characters):

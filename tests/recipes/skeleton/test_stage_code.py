@@ -54,7 +54,7 @@ def digests():
         ("lexkit_recipes/readers/segmentations.py", ["morphology.segmenter"]),
         ("lexkit_recipes/readers/moedict_text.py", ["readers.moedict"]),
         ("lexkit_recipes/readers/wordnet_files.py", ["readers.wordnet", "readers.tagged_text"]),
-        ("lexkit/language/languages.toml", ["readers.moedict", "readers.wordnet", "readers.tagged_text"]),
+        ("lexkit/language/languages.toml", STAGES),
     ],
 )
 def test_an_edit_outdates_the_dataset_but_only_the_stages_that_use_the_file(edit, file, redone):
