@@ -96,8 +96,8 @@ class Signs:
     bits: NDArray[np.uint64]  # [width / 64, vectors]
 
     @classmethod
-    def of(cls, vectors: Vectors) -> Self:
-        return cls(np.ascontiguousarray(_packed(vectors.codes > 0).T))
+    def of(cls, vectors: Vectors, rows: Indices | slice = slice(None)) -> Self:
+        return cls(np.ascontiguousarray(_packed(vectors.codes[rows] > 0).T))
 
     def only(self, kept: Mask) -> "Signs":
         return self if kept.all() else Signs(self.bits.compress(kept, 1))

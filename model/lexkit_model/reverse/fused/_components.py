@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from lexkit_model.arrays import Floats, Projection, Rows, Signs, Vectors, map_arrays, softmax, write_arrays
+from lexkit_model.arrays import Floats, Projection, Rows, Vectors, map_arrays, softmax, write_arrays
 from lexkit_model.encoder import Encoder, Graph, load_encoder
 from lexkit_model.reverse.fused._matcher import GlossVectors
 from lexkit_model.reverse.fused._speller import Speller
@@ -29,7 +29,6 @@ class Head:
     output: Floats  # [hidden + 1, width]
     tags: Floats  # [hidden + 1, the glosses' parts of speech]
     targets: Vectors  # around their mean, which changes no order
-    signs: Signs  # of the targets
     labels: dict[str, Floats]  # each channel's [labels, width]
 
     def __call__(self, vector: Floats) -> tuple[Floats, Floats]:
@@ -85,7 +84,7 @@ class Components:
         arrays = map_arrays(folder / _FOLDER)
         lemmas = json.loads((folder / _FOLDER / "lemmas.json").read_bytes())
         head = {"labels": {}} | arrays["head"]  # An empty folder may be lost when a run is copied.
-        head |= {"targets": Vectors(**head["targets"]), "signs": Signs(**head["signs"])}
+        head["targets"] = Vectors(**head["targets"])
         return cls(
             lexicon,
             glosses,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexkit_model.arrays import Floats, Indices, Mask, best, smallest, union
+from lexkit_model.arrays import Floats, Indices, Mask, Signs, best, smallest, union
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._gloss_signals import Neighbours, gloss_signals
 from lexkit_model.reverse.fused._matcher import Match, Matcher
@@ -47,7 +47,8 @@ class Retriever:
             # The head knows the other words too little to find one that its glosses would not.
             has_no_gloss = np.bincount(model.glosses.word_ids[readable], minlength=len(self.words)) == 0
             nominable = self.words & (model.lexicon.benchmark | has_no_gloss)
-        self._nominable, self._signs = np.flatnonzero(nominable), model.head.signs.only(nominable)
+        self._nominable = np.flatnonzero(nominable)
+        self._signs = Signs.of(model.head.targets, self._nominable)
 
     def __call__(
         self, text: str, allowed: Mask | None = None, count: int = 0, hidden: Mask | None = None

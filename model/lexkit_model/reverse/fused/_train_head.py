@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lexkit.store import Json
-from lexkit_model.arrays import Floats, Indices, Rows, Signs, Vectors, chunks
+from lexkit_model.arrays import Floats, Indices, Rows, Vectors, chunks
 from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.fused._components import SHARPNESS, Head
 from lexkit_model.reverse.fused._settings import FusedSettings
@@ -75,7 +75,7 @@ class _Towers(nn.Module):
             for channel, embeddings in zip(self.channels, self.labels, strict=True)
         }
         hidden, output, tags = map(with_bias, (self.hidden, self.output, self.tags))
-        return Head(hidden, output, tags, targets, Signs.of(targets), labels)
+        return Head(hidden, output, tags, targets, labels)
 
 
 def train_head(
