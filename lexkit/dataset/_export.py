@@ -48,12 +48,9 @@ def export(
             for source, count in rows.loc[barred, "source"].value_counts().items() if barred.any() else ():
                 left_out.append({"table": name, "source": source, "rows": count, "terms": closed[source]})
             tables[name] = rows[~barred]
-        for entry in list(left_out):
-            for name, rows in predicted.items():
-                is_taught = entry["table"] == "definitions" and name == PREDICTED
-                if count := int((barred := (rows["table"] == entry["table"]) | is_taught).sum()):
-                    left_out.append(entry | {"table": name, "rows": count})
-                    predicted[name] = rows[~barred]
+        for name, rows in predicted.items():
+            predicted[name], dropped = _not_learnt_from(left_out, name, rows)
+            left_out += dropped
         # The shortest decimal of a float32, and not its many digits as a float64.
         tables["words"]["zipf"] = tables["words"]["zipf"].astype(float).round(2)
         if format == "multird":
@@ -84,6 +81,18 @@ def export(
         if unstated:
             say(f"These sources state no terms for their data, so judge for yourself: {', '.join(unstated)}.")
     return out
+
+
+def _not_learnt_from(left_out: list[Json], name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[Json]]:
+    """Return the predictions that owe nothing to what was left out, and entries for the others."""
+    dropped = []
+    for entry in left_out:
+        teaches_all = entry["table"] == "definitions" and name == PREDICTED
+        barred = (rows["table"] == entry["table"]) | teaches_all
+        if barred.any():
+            dropped.append(entry | {"table": name, "rows": int(barred.sum())})
+            rows = rows[~barred]
+    return rows, dropped
 
 
 def _with_labels(tables: dict[str, pd.DataFrame], predicted: pd.DataFrame) -> dict[str, pd.DataFrame]:

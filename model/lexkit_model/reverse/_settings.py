@@ -26,10 +26,10 @@ class Settings:
     model: str = "fused"
     preset: str = "default"
     channels: tuple[str, ...] | None = None
-    min_confidence: float = 1
+    min_confidence: float = ModelSettings.min_confidence
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    encoder_layers: int = 0
-    prefix: str = ""
+    encoder_layers: int = ModelSettings.encoder_layers
+    prefix: str = ModelSettings.prefix
     sketch: bool = False
     exact_texts: int = ModelSettings.exact_texts
     vectors: tuple[str, ...] = ("encoder",)
@@ -41,14 +41,14 @@ class Settings:
     gloss_dropout: float = 0.3
     fusion_queries: int = 2000
     mend_spelling: bool = True
-    epochs: int = 3
-    steps: int = 0
-    minutes: float = 0
-    batch_size: int = 128
-    learning_rate: float = 0.001
+    epochs: int = ModelSettings.epochs
+    steps: int = ModelSettings.steps
+    minutes: float = ModelSettings.minutes
+    batch_size: int = ModelSettings.batch_size
+    learning_rate: float = ModelSettings.learning_rate
     negatives: int = 1024
-    bfloat16: bool = True
-    seed: int = 0
+    bfloat16: bool = ModelSettings.bfloat16
+    seed: int = ModelSettings.seed
 
     def __post_init__(self) -> None:
         check_ranges(vars(self), also_positive=("speller_pairs",))
