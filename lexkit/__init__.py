@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from lexkit.dataset._export import export
     from lexkit.dataset._quotes import quotes_test_query, withheld_definitions
     from lexkit.dataset._schema import check_table_name
+    from lexkit.dataset._splits import safe_splits, withhold
     from lexkit.dataset._validate import validate
     from lexkit.dataset._writer import Draft, extend_dataset, write_dataset
     from lexkit.language import Language
@@ -38,9 +39,11 @@ __all__ = [
     "find",
     "load",
     "quotes_test_query",
+    "safe_splits",
     "stats",
     "validate",
     "withheld_definitions",
+    "withhold",
     "write_dataset",
 ]
 
@@ -59,6 +62,8 @@ _HOMES = {
     "load": "dataset._dataset",
     "quotes_test_query": "dataset._quotes",
     "withheld_definitions": "dataset._quotes",
+    "safe_splits": "dataset._splits",
+    "withhold": "dataset._splits",
     "stats": "reports._stats",
     "validate": "dataset._validate",
     "write_dataset": "dataset._writer",
