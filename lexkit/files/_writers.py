@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexkit._errors import InputError
-from lexkit.store import StrPath, replacing_file
+from lexkit.store import StrPath, check_writable, replacing_file
 
 # A signed number is no formula, however it is written: -1e-5, -.5, -3%, -1,234.50, -1 234,50 € or -$5.
 _NUMBER = r"[+-][$€£¥]?[.,]?\d(?:[.,'’ \xa0\u202f]?\d)*\.?(?:[eE][+-]?\d+)?(?:[ \xa0\u202f]?[%‰$€£¥])?"
@@ -49,9 +49,10 @@ def write_table(rows: Rows, out: StrPath | TextIO) -> None:
 
 
 def check_table_ending(out: StrPath) -> None:
-    """Refuse a file whose ending names no format. Call it before slow work."""
+    """Refuse a file whose ending names no format, or that cannot be written. Call it before slow work."""
     if Path(out).suffix.lower()[1:] not in WRITERS:
         raise InputError(f"{out} must end in one of {', '.join(f'.{ending}' for ending in WRITERS)}.")
+    check_writable(out)
 
 
 def write_delimited(rows: Rows, file: Path | TextIO, delimiter: str = ",") -> None:

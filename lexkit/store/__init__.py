@@ -1,11 +1,12 @@
 """What lexkit keeps on disk: folders that appear whole or not at all, their manifests, and the cache."""
 
-from lexkit.store._cache import cached, home, is_cached
+from lexkit.store._cache import cached, is_cached
 from lexkit.store._digests import digest, digests, file_digest
 from lexkit.store._files import replacing_file
-from lexkit.store._folders import check_replaceable, replacing
+from lexkit.store._folders import check_replaceable, foreign_entries, replacing
 from lexkit.store._manifest import Json, has_manifest, read_manifest, write_json, write_manifest
-from lexkit.store._places import StrPath, beside
+from lexkit.store._places import StrPath, beside, home
+from lexkit.store._writable import check_writable
 
 __all__ = [
     "Json",
@@ -13,9 +14,11 @@ __all__ = [
     "beside",
     "cached",
     "check_replaceable",
+    "check_writable",
     "digest",
     "digests",
     "file_digest",
+    "foreign_entries",
     "has_manifest",
     "home",
     "is_cached",

@@ -1,17 +1,15 @@
 """Single files that appear whole or not at all."""
 
-import errno
 import json
-import os
-import re
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from lexkit._errors import InputError
+from lexkit.store._drafts import draft_of, sweep
 from lexkit.store._manifest import MANIFEST
+from lexkit.store._writable import WriteError, check_writable, is_stream, needing_permission, needing_room
 
 
 @contextmanager
@@ -20,32 +18,21 @@ def replacing_file(file: Path) -> Iterator[Path]:
 
     A file that a dataset or a run is made of is refused.
     """
-    if file.exists() and not file.is_file():  # A pipe or a device has nothing to lose.
+    check_writable(file)
+    if file.is_dir():
+        raise WriteError(f"{file} is a folder. Give the name of a file.")
+    if is_stream(file):
         yield file
         return
     place = file.resolve()
     _check_not_part(place)
-    with needing_room(file):
-        place.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=place.parent, prefix=".lexkit-") as scratch:
-            yield (draft := Path(scratch, place.name))
+    sweep(place.parent)
+    with needing_room(file), draft_of(place) as draft:
+        yield draft
+        with needing_permission(file):
             if place.exists():
                 shutil.copymode(place, draft)
             draft.replace(place)
-
-
-@contextmanager
-def needing_room(place: Path) -> Iterator[None]:
-    """Say what a full disk means for a place that is written whole or not at all."""
-    try:
-        yield
-    except OSError as error:
-        # NumPy gives no number for a write that fell short.
-        number = errno.ENOSPC if re.fullmatch(r"\d+ requested and \d+ written", str(error)) else error.errno
-        if number not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        advice = f"{os.strerror(number)}. Make room, or write it elsewhere."
-        raise OSError(f"{place} was not written, and is as it was: {advice}") from error
 
 
 def _check_not_part(file: Path) -> None:

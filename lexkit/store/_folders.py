@@ -6,22 +6,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lexkit._errors import InputError
-from lexkit.store._files import needing_room
+from lexkit.store._drafts import sweep, unwinding_on_stop
 from lexkit.store._manifest import MANIFEST, has_manifest, read_manifest
 from lexkit.store._places import beside, lock, recover, restore
+from lexkit.store._writable import check_writable, needing_permission, needing_room
 
 
 def check_replaceable(folder: Path, kind: str) -> None:
     """Refuse a place that cannot be written, or holds anything but a `kind`. Call it before slow work."""
     if Path.cwd().is_relative_to(place := folder.resolve()):
         raise InputError(f"{folder} holds the current folder and cannot be replaced: choose another --out.")
+    check_writable(folder)
     recover(folder)
     _check_kind(folder, kind)
-    try:
+    with needing_permission(folder):
         place.parent.mkdir(parents=True, exist_ok=True)
         beside(place, "lock").touch()
-    except OSError as error:
-        raise InputError(f"{folder} cannot be written ({error.strerror}): choose another --out.") from None
 
 
 def _check_kind(folder: Path, kind: str) -> None:
@@ -47,7 +47,9 @@ def replacing(folder: Path, kind: str) -> Iterator[Path]:
     # A lock means that another writer may be between its renames, so the folder is then judged after it.
     if not beside(folder, "lock").exists() or Path.cwd().is_relative_to(folder):
         check_replaceable(folder, kind)
-    with needing_room(folder), lock(folder):
+    check_writable(folder)
+    sweep(folder.parent)
+    with unwinding_on_stop(), needing_room(folder), lock(folder):
         restore(folder)
         _check_kind(folder, kind)
         for leftover in (new, old):
@@ -61,17 +63,21 @@ def replacing(folder: Path, kind: str) -> Iterator[Path]:
             new.rename(folder)
         finally:
             shutil.rmtree(new, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+            restore(folder)
+            shutil.rmtree(old, ignore_errors=True)
+
+
+def foreign_entries(folder: Path, kind: str) -> list[Path]:
+    """Return what the user has put into a folder of lexkit's: all that its manifest does not list."""
+    if not has_manifest(folder):
+        return []
+    sweep(folder)
+    ours = {MANIFEST, *(name.partition("/")[0] for name in read_manifest(folder, kind)["files"])}
+    return sorted(entry for entry in folder.iterdir() if entry.name not in ours)
 
 
 def _carry_over(folder: Path, kind: str, new: Path) -> None:
-    """Copy what the manifest of `folder` does not list under `files`."""
-    if not has_manifest(folder):
-        return
-    ours = {MANIFEST, *(name.partition("/")[0] for name in read_manifest(folder, kind)["files"])}
-    for entry in folder.iterdir():
-        if entry.name in ours:
-            continue
+    for entry in foreign_entries(folder, kind):
         if (new / entry.name).exists():
             if _is_empty_folder(entry):  # A manifest lists only files.
                 continue

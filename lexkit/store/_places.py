@@ -1,11 +1,17 @@
-"""The hidden companions of a folder: its lock, and the old copy that a killed writer may leave."""
+"""lexkit's home, and a folder's hidden companions: its lock, and the old copy that a killed writer leaves."""
 
+import os
 from os import PathLike
 from pathlib import Path
 
+import platformdirs
 from filelock import FileLock
 
 StrPath = str | PathLike[str]
+
+
+def home() -> Path:
+    return Path(os.environ.get("LEXKIT_HOME") or platformdirs.user_cache_dir("lexkit")).expanduser()
 
 
 def beside(folder: Path, suffix: str) -> Path:
