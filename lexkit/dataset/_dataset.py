@@ -1,6 +1,7 @@
 """Reading a dataset."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +15,7 @@ import pyarrow.parquet as pq
 
 from lexkit._errors import InputError
 from lexkit.dataset._schema import GLOSS_FREE, PREDICTED, TableSchema, is_built_in, schema_of
+from lexkit.progress import warn
 from lexkit.store import Json, StrPath, file_digest, read_manifest
 
 if TYPE_CHECKING:
@@ -50,6 +52,15 @@ class Dataset:
         return [name for name in self.tables if stored_schema(self, name).holds_labels]
 
     @property
+    def completed_tables(self) -> list[str]:
+        """The names of the label tables that `lexkit complete` has completed."""
+        if not self.has(PREDICTED):
+            return []
+        names = set(read_arrow(self, PREDICTED, ["table"])["table"].unique().to_pylist())
+        names.update(held_out_figures(self))  # A table with no gaps has figures, and no predictions.
+        return [name for name in self.label_tables if name in names]
+
+    @property
     def notes(self) -> list[str]:
         """What every report on this dataset must say, such as which sources are missing."""
         return list(self.manifest["notes"])
@@ -80,6 +91,7 @@ class Dataset:
         rows = self.table(name, ["word_id", "label"])
         if min_confidence is not None:
             predicted = self.predictions(min_confidence, glosses=glosses)
+            self.check_completed([name])
             rows = pd.concat([rows, predicted.loc[predicted["table"] == name, rows.columns]])
         rows = rows.drop_duplicates()
         rows = rows[rows.groupby("label")["word_id"].transform("size") >= min_words]
@@ -100,6 +112,21 @@ class Dataset:
         rows = read_arrow(self, name)
         return rows.filter(pc.field("confidence") >= min_confidence).to_pandas()
 
+    def check_completed(self, tables: Iterable[str]) -> None:
+        """Say which of these tables were never completed. It is an error if none of them was."""
+        asked = [name for name in dict.fromkeys(tables) if name != "morphemes"]  # They are never predicted.
+        completed = self.completed_tables
+        if not (missing := [name for name in asked if name not in completed]):
+            return
+        options = "".join(f" --table {name}" for name in missing)
+        problem = (
+            f"{self.path} has no predictions for {', '.join(missing)}, so a minimum confidence adds nothing "
+            f"there. Run: lexkit complete {self.path}{options}"
+        )
+        if missing == asked:
+            raise InputError(problem)
+        warn(problem)
+
 
 def load(path: StrPath) -> Dataset:
     """Open the dataset in a folder. Tables are read when they are asked for."""
@@ -108,6 +135,17 @@ def load(path: StrPath) -> Dataset:
 
 def as_dataset(dataset: Dataset | StrPath) -> Dataset:
     return dataset if isinstance(dataset, Dataset) else load(dataset)
+
+
+def held_out_figures(dataset: Dataset) -> Json:
+    """Return what `lexkit complete` measured, by table."""
+    file = dataset.path / "predictions.json"
+    if file.name not in dataset.manifest["files"]:
+        return {}
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        raise InputError(f"{file} is missing or damaged; build the dataset again.") from None
 
 
 def read_arrow(dataset: Dataset, name: str, columns: Sequence[str] | None = None) -> pa.Table:

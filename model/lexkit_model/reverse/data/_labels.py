@@ -16,9 +16,12 @@ _SHOWN_CONFIDENCE = 0.5
 def lexicon_of(dataset: Dataset, channels: Sequence[Channel], min_confidence: float = 1) -> Lexicon:
     words = dataset.table("words", ["word", "benchmark", "zipf"])
     benchmark, zipf = words["benchmark"].to_numpy(copy=True), words["zipf"].to_numpy(copy=True)
-    learnt = {}
+    learnt, thresholds = {}, {}
+    if min_confidence < 1:
+        dataset.check_completed(channel.table for channel in channels)
+        thresholds = dict.fromkeys(dataset.completed_tables, min_confidence)
     for channel in channels:
-        if (labels := _channel_labels(dataset, channel, benchmark, min_confidence)).labels:
+        if (labels := _channel_labels(dataset, channel, benchmark, thresholds.get(channel.table))).labels:
             learnt[channel] = labels
         else:
             warn(f"{channel.table} is left out: no label has {channel.min_words} benchmark words.")
@@ -48,10 +51,9 @@ def _in_order(dataset: Dataset, name: str, words: int) -> Labels:
     return Labels(labels.tolist(), by_word, np.ones(len(labels), np.float32))
 
 
-def _channel_labels(dataset: Dataset, channel: Channel, benchmark: Mask, min_confidence: float) -> Labels:
+def _channel_labels(dataset: Dataset, channel: Channel, benchmark: Mask, threshold: float | None) -> Labels:
     """Keep the labels that training can learn, which are those of the benchmark words."""
     # A label that was predicted from a definition would carry it into the tests, or show that it is withheld.
-    threshold = min_confidence if min_confidence < 1 else None
     table = dataset.label_matrix(channel.table, min_confidence=threshold, glosses=False)
     keep = np.flatnonzero(table.matrix[benchmark].sum(0) >= channel.min_words)
     matrix, labels = table.matrix[:, keep], [table.labels[index] for index in keep]
