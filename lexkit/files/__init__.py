@@ -7,7 +7,7 @@ from lexkit.files._limits import MAX_WORD
 from lexkit.files._table import Skipped, read_dictionary, read_table, read_words
 from lexkit.files._vectors import read_vectors
 from lexkit.files._whole import folder_or_zip, read_json, read_text
-from lexkit.files._whole_table import definitions_of, read_whole_table, words_of
+from lexkit.files._whole_table import column_of, read_whole_table, words_of
 from lexkit.files._writers import check_table_ending, write_table
 
 __all__ = [
@@ -17,7 +17,7 @@ __all__ = [
     "Skipped",
     "WnLmf",
     "check_table_ending",
-    "definitions_of",
+    "column_of",
     "folder_or_zip",
     "read_dictionary",
     "read_json",

@@ -72,17 +72,18 @@ def read_words(path: StrPath, language: Language, hints: Hints | None = None) ->
 def read_dictionary(
     path: StrPath, language: Language, hints: Hints | None = None, *, line_breaks: bool = False
 ) -> tuple[pd.DataFrame, Skipped]:
-    """Return line, word, definition, pos and language for each entry, and the skipped rows.
+    """Return line, word, definition, pos, language and usage for each entry, and the skipped rows.
 
-    `language` is that of the definition, or "" if the file does not state it. With `line_breaks` a definition
-    keeps its lines, and an empty one stands where its format surely starts a new paragraph.
+    `language` and `usage` are those of the definition, or "" if the file does not state them. With
+    `line_breaks` a definition keeps its lines, and an empty one stands where a new paragraph surely starts.
     """
     wanted = Wanted(Path(path), language, ("word", "definition"), ("pos",), hints or Hints())
     return _table(wanted, line_breaks)
 
 
 def _table(wanted: Wanted, line_breaks: bool = False) -> tuple[pd.DataFrame, Skipped]:
-    skipped, columns = Skipped(wanted.path), ["line", *wanted.required, *wanted.optional, "language"]
+    skipped = Skipped(wanted.path)
+    columns = ["line", *wanted.required, *wanted.optional, "language", "usage"]
     kept = _kept(wanted, skipped, line_breaks)
     chunks = [pd.DataFrame(batch, columns=columns) for batch in iter(lambda: list(islice(kept, 1000)), [])]
     if not chunks:
@@ -92,12 +93,12 @@ def _table(wanted: Wanted, line_breaks: bool = False) -> tuple[pd.DataFrame, Ski
     sample = table.iloc[:: len(table) // _SAMPLE_ROWS + 1][list(wanted.required)]
     language = wanted.language.written_like(" ".join(text[:200] for text in sample.to_numpy().ravel()))
     table["word"] = table["word"].map(language.normalize_word)
-    return table if "definition" in columns else table.drop(columns="language"), skipped
+    return table if "definition" in columns else table.drop(columns=["language", "usage"]), skipped
 
 
 def _kept(wanted: Wanted, skipped: Skipped, line_breaks: bool) -> Iterator[list[object]]:
     places_in, last, named, unfit = lru_cache(wanted.places), wanted.required[-1], False, None
-    for line, names, cells, problem, language in rows_of(wanted):
+    for line, names, cells, problem, language, usage in rows_of(wanted):
         places = None if problem else places_in(names)
         if places is None:
             unfit = unfit if problem else unfit or names
@@ -118,6 +119,7 @@ def _kept(wanted: Wanted, skipped: Skipped, line_breaks: bool) -> Iterator[list[
                     line,
                     *(texts.get(name, "") for name in (*wanted.required, *wanted.optional)),
                     language,
+                    usage,
                 ]
     if not named and unfit is not None:
         raise wanted.absent(unfit)

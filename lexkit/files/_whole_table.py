@@ -18,7 +18,7 @@ def read_whole_table(
     """Return a table with every row and cell as it is, and each row's word as it was typed."""
     wanted = Wanted(Path(path), language, ("word",), (), hints or Hints(), whole=True)
     places_in, distinct, records, words = cache(wanted.places), cache(_distinct), [], []
-    for line, names, cells, problem, _ in rows_of(wanted):
+    for line, names, cells, problem, *_ in rows_of(wanted):
         if problem:
             raise InputError(f"{path}, line {line}: {problem}.")
         records.append(dict(zip(distinct(names), cells, strict=True)))
@@ -40,12 +40,14 @@ def words_of(table: pd.DataFrame, language: Language, hints: Hints | None = None
     return _texts(table.iloc[:, places["word"]], wanted)
 
 
-def definitions_of(table: pd.DataFrame, language: Language, hints: Hints | None = None) -> pd.Series | None:
-    """Return each row's definition from a DataFrame, or None if it has no such column."""
-    wanted = Wanted(Path("The table"), language, (), ("definition",), hints or Hints())
+def column_of(
+    table: pd.DataFrame, name: str, language: Language, hints: Hints | None = None
+) -> pd.Series | None:
+    """Return each row's `definition` or `pos` from a DataFrame, or None if it has no such column."""
+    wanted = Wanted(Path("The table"), language, (), (name,), hints or Hints())
     wanted.warn_of_absent_hints(list(table.columns))
     places = wanted.places(list(table.columns))
-    return _texts(table.iloc[:, places["definition"]], wanted) if places else None
+    return _texts(table.iloc[:, places[name]], wanted) if places else None
 
 
 def _texts(column: pd.Series, wanted: Wanted) -> pd.Series:

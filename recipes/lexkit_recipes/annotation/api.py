@@ -12,7 +12,7 @@ from lexkit import Dataset, InputError, Language, load
 from lexkit.files import (
     Hints,
     check_table_ending,
-    definitions_of,
+    column_of,
     read_text,
     read_whole_table,
     words_of,
@@ -66,7 +66,7 @@ def annotate(
         raise InputError("`text` and `senses` need running text: give a string, or a file with text=True.")
     else:
         rows, words = _read_words(file, language, hints)
-        definitions = None if min_confidence is None else definitions_of(rows, language, hints)
+        definitions = None if min_confidence is None else column_of(rows, "definition", language, hints)
         table = labelled_table(rows, words, definitions, *_tools(dataset), _wanted(dataset, min_confidence))
     if out is not None:
         write_table(table, out)
