@@ -54,10 +54,17 @@ def _names(context: click.Context, option: click.Parameter, value: str | None) -
 )
 @click.option("--seed", type=int, help="Decides the starting weights and every random draw.")
 @click.option("--config", type=_FILE, help="A TOML file of settings. Options override it.")
-@click.option("--resume", is_flag=True, help="Go on with a training that was stopped.")
+@click.option(
+    "--resume",
+    is_flag=True,
+    help="Take the settings of the earlier training in RUN, and keep it if it is finished.",
+)
 @device_option
 def train(dataset: Path, out: Path, **settings: Any) -> None:
-    """Train a reverse dictionary on a dataset."""
+    """Train a reverse dictionary on a dataset.
+
+    If a training is stopped, the same command goes on from its checkpoint.
+    """
     from lexkit_model import reverse
 
     given = {name: value for name, value in settings.items() if value not in (None, ())}

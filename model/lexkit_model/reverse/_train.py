@@ -45,8 +45,10 @@ def train(
     """Train a reverse dictionary on a dataset, write the run to `out`, and return its path.
 
     The other keywords are the fields of `Settings`. Those that are not given come from the TOML file
-    `config`, and then from the `preset`. With `resume`, a training that was stopped goes on, on any `device`:
-    `auto`, `cpu`, `cuda`, `cuda:N` or `mps`.
+    `config`, and then from the `preset`. `device` is `auto`, `cpu`, `cuda`, `cuda:N` or `mps`.
+
+    A training that was stopped goes on if its settings and tables are the same, and is otherwise left alone.
+    With `resume`, the settings that are not given are the earlier training's, and a finished run is kept.
     """
     dataset, out = dataset if isinstance(dataset, Dataset) else load(dataset), Path(out)
     given = (read_settings(Path(config)) if config else {}) | {
@@ -54,16 +56,15 @@ def train(
     }
     check_replaceable(out, RUN)
     checkpoints = Checkpoints.of(out)
-    begun = resume and has_manifest(checkpoints.folder)
+    begun = has_manifest(checkpoints.folder) and (resume or checkpoints.has_progress())
     if begun:
-        chosen = _settings_of(read_manifest(checkpoints.folder, CHECKPOINT), dataset, given)
+        chosen = _earlier_settings(checkpoints.folder, CHECKPOINT, dataset, given, inherit=resume)
     elif resume and has_manifest(out):
-        _settings_of(read_manifest(out, RUN), dataset, given)
+        _earlier_settings(out, RUN, dataset, given, inherit=True)
         say(f"{out} is finished already.")
         return out
     else:
-        chosen = model_settings(dataset.language, **given)
-        chosen = replace(chosen, channels=pick_channels(dataset, chosen))
+        chosen = _new_settings(dataset, given)
     manifest = {
         "language": dataset.language,
         "settings": asdict(chosen),
@@ -96,21 +97,36 @@ def _save(out: Path, data: TrainingData, model: Trained, checkpoints: Checkpoint
         write_manifest(folder, RUN, manifest | {"files": files})
 
 
-def _settings_of(manifest: Json, dataset: Dataset, given: Json) -> ModelSettings:
-    """Return an earlier training's settings, if it is the one that is asked for."""
+def _new_settings(dataset: Dataset, given: Json) -> ModelSettings:
+    settings: ModelSettings = model_settings(dataset.language, **given)
+    return replace(settings, channels=pick_channels(dataset, settings))
+
+
+def _earlier_settings(folder: Path, kind: str, dataset: Dataset, given: Json, inherit: bool) -> ModelSettings:
+    """Return the settings of the training in `folder`, if it is the one that is asked for.
+
+    With `inherit`, only the `given` settings have to agree with it.
+    """
+    manifest = read_manifest(folder, kind)
     earlier: ModelSettings = recorded_settings(manifest)
+    start_over = "leave out --resume" if kind == RUN else f"delete {folder}"
+    otherwise = f"To start a new training, choose another --out, or {start_over}."
     before, now = manifest["dataset"]["tables"], dataset.manifest["tables"]
     predictions = ["predicted_labels"] + ["gloss_free_labels"] * (earlier.min_confidence == 1)
     unread = set(filter(dataset.has, predictions))
     if any(before.get(name) != now.get(name) for name in {*before, *now} - unread):
-        raise InputError(f"The run began on other tables than {dataset.path} has. Train without --resume.")
+        raise InputError(
+            f"The training in {folder} began on other tables than {dataset.path} has. {otherwise}"
+        )
     # Another model has other settings, and its name is the first to be compared.
-    is_same = str(given.get("model", earlier.model)).lower() == earlier.model
-    asked = recorded_settings(manifest, **given) if is_same else model_settings(dataset.language, **given)
+    if inherit and str(given.get("model", earlier.model)).lower() == earlier.model:
+        asked = recorded_settings(manifest, **given)
+    else:
+        asked = _new_settings(dataset, given)
     for name, value in asdict(earlier).items():
         if getattr(asked, name) != value:
             raise InputError(
-                f"The run began with {name} = {value!r}, not {getattr(asked, name)!r}. "
-                "Leave that setting out, or train without --resume."
+                f"The training in {folder} began with {name} = {value!r}, not {getattr(asked, name)!r}. "
+                f"To go on with it, give --resume and no settings. {otherwise}"
             )
     return earlier

@@ -13,6 +13,7 @@ import torch
 from safetensors.torch import load_file
 
 from lexkit import InputError
+from lexkit.store import digests
 from lexkit_model import reverse
 from lexkit_model.reverse.training import _fit
 from lexkit_model.reverse.training._step import Stepper
@@ -76,12 +77,14 @@ def test_a_stopped_training_resumes_to_the_same_weights(request, dataset, stop_a
 
 @pytest.mark.parametrize("model", ["supersense", "ms-lstm"])
 def test_a_model_of_senses_resumes_to_the_same_weights(wordnet_dataset, small, stop_at, tmp_path, model):
+    if model == "ms-lstm":
+        pytest.importorskip("gensim")
     settings = small | {"model": model, "epochs": 2, "negatives": 4}
     whole = reverse.train(wordnet_dataset, tmp_path / "whole", **settings)
     stop_at(5)
     with pytest.raises(KeyboardInterrupt):
         reverse.train(wordnet_dataset, tmp_path / "run", **settings)
-    resumed = reverse.train(wordnet_dataset, tmp_path / "run", resume=True)
+    resumed = reverse.train(wordnet_dataset, tmp_path / "run", **settings)
     torch.testing.assert_close(weights(resumed), weights(whole), rtol=0, atol=0)
 
 
@@ -93,16 +96,23 @@ def test_a_killed_command_resumes_to_the_same_weights(cli, dataset, small, tmp_p
     process.kill()
     process.wait()
     assert "loss" in (tmp_path / "run.partial/metrics.jsonl").read_text()
-    assert "Resuming at step" in cli(*options, tmp_path / "run", "--resume").stderr
+    assert "Resuming at step" in cli(*options, tmp_path / "run").stderr
     cli(*options, tmp_path / "whole")
     torch.testing.assert_close(weights(tmp_path / "run"), weights(tmp_path / "whole"), rtol=0, atol=0)
     assert "finished already" in cli(*options, tmp_path / "run", "--resume").stderr
 
 
-def test_resuming_refuses_other_settings_or_tables(dataset, tables, make_dataset, small, stop_at, tmp_path):
+def test_other_settings_or_tables_leave_a_checkpoint_alone(
+    dataset, tables, make_dataset, small, stop_at, tmp_path
+):
     stop_at(3)
     with pytest.raises(KeyboardInterrupt):
         reverse.train(dataset, tmp_path / "run", **small)
+    saved = digests(tmp_path / "run.partial")
+    with pytest.raises(InputError, match=r"seed = 0, not 1.*give --resume.*delete .*run\.partial"):
+        reverse.train(dataset, tmp_path / "run", **small, seed=1)
+    with pytest.raises(InputError, match="began with hidden = 16, not 300"):
+        reverse.train(dataset, tmp_path / "run", **small | {"hidden": None})
     with pytest.raises(InputError, match="began with seed = 0, not 1"):
         reverse.train(dataset, tmp_path / "run", resume=True, seed=1)
     with pytest.raises(InputError, match="began with model = 'bilstm', not 'fused'"):
@@ -110,7 +120,17 @@ def test_resuming_refuses_other_settings_or_tables(dataset, tables, make_dataset
     del tables["sememes"]
     with pytest.raises(InputError, match="other tables"):
         reverse.train(make_dataset(tables), tmp_path / "run", resume=True)
-    assert (tmp_path / "run.partial/bilstm.safetensors").exists()
+    with pytest.raises(InputError, match="other tables"):
+        reverse.train(make_dataset(tables), tmp_path / "run", **small)
+    assert "bilstm.safetensors" in saved and digests(tmp_path / "run.partial") == saved
+
+
+def test_a_training_that_saved_nothing_does_not_hold_up_another(dataset, small, stop_at, tmp_path):
+    stop_at(1)
+    with pytest.raises(KeyboardInterrupt):
+        reverse.train(dataset, tmp_path / "run", **small)
+    run = reverse.train(dataset, tmp_path / "run", **small, seed=1, steps=1)
+    assert "seed = 1" in (run / "settings.toml").read_text()
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from lexkit import InputError
-from lexkit.progress import warn
 from lexkit.store import Json, beside, check_replaceable, replacing_file, write_manifest
 from lexkit_model.tensors import processes, save_tensors
 
@@ -31,6 +30,9 @@ class Checkpoints:
     @classmethod
     def of(cls, run: Path) -> "Checkpoints":
         return cls(run.resolve().with_name(f"{run.resolve().name}.partial"))
+
+    def has_progress(self) -> bool:
+        return bool(self._files())
 
     def log(self, record: Json) -> None:
         if not processes.rank():
@@ -75,15 +77,13 @@ class Checkpoints:
             try:
                 yield
             except Exception:
-                if not self._files():
+                if not self.has_progress():
                     shutil.rmtree(self.folder)
                 raise
             shutil.rmtree(self.folder)
 
     def _start(self, manifest: Json) -> None:
         check_replaceable(self.folder, CHECKPOINT)
-        if self._files():
-            warn(f"starting over. With --resume, training would have gone on from {self.folder}.")
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir()
         write_manifest(self.folder, CHECKPOINT, manifest)
@@ -97,4 +97,4 @@ def _notes(checkpoint: Path) -> dict[str, str]:
         with safe_open(checkpoint, "pt") as file:
             return dict(file.metadata())
     except SafetensorError:
-        raise InputError(f"{checkpoint} is damaged. Train without --resume to start over.") from None
+        raise InputError(f"{checkpoint} is damaged. Delete {checkpoint.parent} to start over.") from None

@@ -138,7 +138,7 @@ class _Fit:
             groups.setdefault(group, {})[name] = tensor.clone()
         if groups["weights"].keys() != self.stepper.weights.keys():
             raise InputError(
-                f"{self.checkpoints.folder} is from a version with another network. Train without --resume."
+                f"{self.checkpoints.folder} is from a version with another network. Delete it to start over."
             )
         self._set(groups.pop("weights"))
         self.best, self.state = groups.pop("best", {}), _State(**state)
