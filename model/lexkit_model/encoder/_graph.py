@@ -16,6 +16,9 @@ from lexkit_model.arrays import Floats
 
 _MODEL, _TOKENIZER, _ABOUT = "model.onnx", "tokenizer.json", "graph.json"
 
+# ORT_DISABLE_TELEMETRY comes too late where the user's program loaded the library before lexkit.
+onnxruntime.disable_telemetry_events()
+
 
 @dataclass(frozen=True)
 class Graph:

@@ -5,14 +5,15 @@ import logging
 import re
 import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 from onnxruntime.quantization import quantize_dynamic
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
@@ -27,6 +28,7 @@ from lexkit_model.encoder._graph import Graph
 
 _PROBES = ("a small tree", "water that falls from the clouds in drops, and makes the roads wet")
 _AGREEMENT = 0.95  # the least cosine of an export's vectors and the model's own
+_TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 
 
 def open_encoder(name: StrPath, layers: int = 0, prefix: str = "") -> Encoder:
@@ -48,7 +50,13 @@ class Pretrained(nn.Module):
         super().__init__()
         self.name = str(name)
         with loading(self.name):
-            self.model = SentenceTransformer(self.name, device="cpu", model_kwargs={"dtype": torch.float32})
+            self.model = _cache_first(
+                SentenceTransformer,
+                self.name,
+                ["modules.json", *_TOKENIZER_FILES],
+                device="cpu",
+                model_kwargs={"dtype": torch.float32},
+            )
             network: Any = self.model.transformers_model
             if network is None:
                 raise ValueError("it holds no transformer")
@@ -109,10 +117,28 @@ def loading(name: str) -> Iterator[None]:
 
 def checked(kind: Any, name: str) -> Any:
     """Load a network, but not if any weight that it uses would be drawn at random."""
-    network, report = kind.from_pretrained(name, dtype=torch.float32, output_loading_info=True)
+    network, report = _cache_first(
+        kind.from_pretrained, name, ["config.json"], dtype=torch.float32, output_loading_info=True
+    )
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise ValueError(f"its files lack {len(missing)} of its weights, such as {missing[0]}")
     return network.eval()
+
+
+def load_tokenizer(name: str) -> Tokenizer:
+    return plain_tokenizer(_cache_first(transformers.AutoTokenizer.from_pretrained, name, _TOKENIZER_FILES))
+
+
+def _cache_first(load: Callable[..., Any], name: str, files: Sequence[str], **options: Any) -> Any:
+    """Ask the Hub only for a model that is not cached whole.
+
+    The cache must hold each of `files`, or know that the model has none. Without them a loader does not
+    fail, but makes up a pooling or a vocabulary.
+    """
+    with suppress(OSError, TypeError, ValueError):  # which the loaders raise for other missing files
+        if Path(name).is_dir() or all(try_to_load_from_cache(name, file) for file in files):
+            return load(name, local_files_only=True, **options)
+    return load(name, **options)
 
 
 def plain_tokenizer(tokenizer: Any) -> Tokenizer:

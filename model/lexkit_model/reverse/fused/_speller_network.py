@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import AutoModelForMaskedLM, AutoTokenizer
+from transformers import AutoModelForMaskedLM
 
 from lexkit import InputError
 from lexkit.store import Json, StrPath
 from lexkit_model.arrays import Indices
 from lexkit_model.encoder import Graph, token_ids
-from lexkit_model.encoder.pretrained import checked, exported, loading, plain_tokenizer, upper_half_learns
+from lexkit_model.encoder.pretrained import checked, exported, load_tokenizer, loading, upper_half_learns
 from lexkit_model.reverse.fused._settings import FusedSettings
 from lexkit_model.reverse.fused._speller import SLOTS, prompts
 from lexkit_model.reverse.lexicon import Lexicon
@@ -30,7 +30,7 @@ class SpellerNetwork(nn.Module):
         self.name = str(name)
         with loading(self.name):
             self.model = checked(AutoModelForMaskedLM, self.name)
-            self.tokenizer = plain_tokenizer(AutoTokenizer.from_pretrained(self.name))
+            self.tokenizer = load_tokenizer(self.name)
         if (kind := self.model.config.model_type) != "bert":
             raise InputError(f"A speller must be a BERT model, not {kind}.")
 
