@@ -1,6 +1,5 @@
 """The libraries that find words where no space parts them, and lemmatise. They load slowly."""
 
-import logging
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -27,10 +26,12 @@ def _jieba() -> Segmenter:
     with warnings.catch_warnings(action="ignore"):  # its source has escapes that Python now warns of
         import jieba
 
-    jieba.setLogLevel(logging.ERROR)
     # Our own tokenizer, since a user's program may add words to the shared one. A word that the hidden Markov
     # model makes up has no vector, while its characters do.
     tokenizer = jieba.Tokenizer()
+    # Left to itself, it would trust a cache in the temporary folder, which any program may have written.
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
     return lambda text: ((word, word) for word in tokenizer.cut(text, HMM=False))
 
 
