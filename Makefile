@@ -24,7 +24,7 @@ export LEXKIT_MIRROR
 export GOMP_SPINCOUNT ?= 300
 export THP_MEM_ALLOC_ENABLE ?= 1
 
-.PHONY: FORCE help install install-dev train-eval wsd serve build-en paper bench-train test lint
+.PHONY: FORCE help install install-dev train-eval wsd serve build-en paper bench-train test lint check-wheels
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -74,6 +74,9 @@ lint: install-dev ## Check style, types and the layering of imports
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-wheels: install ## Check that no supported Python or platform needs a compiler
+	$(BIN)/python tools/check_wheels.py
 
 install: ## Only install what builds and reads tables; install-model, -serve and -dev add those extras
 	$(INSTALL)

@@ -23,7 +23,7 @@ TORCH = INSTALLER["TORCH"]
 def machine(tmp_path, monkeypatch):
     """A Linux machine with no GPU. `install` returns the commands that made or changed the environment."""
     machine = SimpleNamespace(python="3.12", venv_python=None, pip_has_cpu_build=False, gpu=None, broken="?")
-    machine.venv, commands = tmp_path / "env", []
+    machine.venv, machine.pip_settings, commands = tmp_path / "env", "", []
 
     def run(command, **options):
         line, printed = " ".join(command[1:]), ""
@@ -33,7 +33,9 @@ def machine(tmp_path, monkeypatch):
             printed = "2.13.0+own"
         elif machine.broken in line or ("+cpu" in line and not machine.pip_has_cpu_build):
             printed = None
-        elif "config" not in line:
+        elif "config list" in line:
+            printed = machine.pip_settings
+        else:
             commands.append(line.replace(str(tmp_path), ""))
         if printed is None:
             raise subprocess.CalledProcessError(1, command)
@@ -51,7 +53,7 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setattr(subprocess, "run", run)
     monkeypatch.setattr(shutil, "which", lambda name: machine.gpu)
     monkeypatch.setattr(sys, "platform", "linux")
-    monkeypatch.delenv("PIP_INDEX_URL", raising=False)
+    monkeypatch.setattr(os, "environ", {})
     machine.install = install
     return machine
 
@@ -80,6 +82,62 @@ def test_the_build_of_torch_suits_the_machine_or_the_user(machine, setting, argu
     (line,) = (line for line in machine.install("model", *arguments).splitlines()[:-1] if "torch" in line)
     assert line.endswith(command)
     assert command in machine.install("serve")
+
+
+def test_a_windows_path_to_torch_keeps_its_backslashes(machine, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    commands = machine.install("model", r'--torch=-f "C:\my wheels" D:\new\torch.whl')
+    assert r"--no-compile -f C:\my wheels D:\new\torch.whl" in commands
+
+
+def test_source_packages_are_built_only_if_wheels_are_not_enough(machine):
+    assert "--only-binary" in machine.install().splitlines()[-1]
+    machine.broken = "--only-binary"
+    assert machine.install("ms-lstm").endswith("[ms-lstm]")
+
+
+def test_uv_gets_the_index_that_pip_would_use(machine):
+    machine.pip_settings = (
+        "global.cert='C:\\\\ca.pem'\nglobal.index-url='file:///a'\ninstall.index-url='file:///b'"
+    )
+    machine.install()
+    assert (os.environ["UV_DEFAULT_INDEX"], os.environ["SSL_CERT_FILE"]) == ("file:///b", r"C:\ca.pem")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pip's system-wide file is elsewhere")
+def test_a_system_wide_index_reaches_uv(tmp_path):
+    (tmp_path / "pip").mkdir()
+    (tmp_path / "pip/pip.conf").write_text("[install]\nindex-url = file:///mirror\n")
+    code = (
+        "import install, os, sys; install.share_index(sys.executable); print(os.environ['UV_DEFAULT_INDEX'])"
+    )
+    environment = {"XDG_CONFIG_DIRS": str(tmp_path), "HOME": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "tools", env=environment)
+    assert printed == b"file:///mirror\n"
+
+
+def test_the_wheel_check_covers_what_the_docs_promise(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    check = runpy.run_path(str(ROOT / "tools/check_wheels.py"))
+    page = (ROOT / "docs/install.md").read_text(encoding="utf-8")
+    table = page.partition("| Platform |")[2].partition("\n\n")[0]
+    assert re.findall(r"^\| (.+?) \|", table, re.MULTILINE) == list(check["PLATFORMS"])
+    for text in (page, (ROOT / "README.md").read_text(encoding="utf-8")):
+        assert set(re.findall(r"(3\.\d+) to (3\.\d+)\b", " ".join(re.findall(r"Python.*", text)))) == {
+            (check["PYTHONS"][0], check["PYTHONS"][-1])
+        }
+
+
+@pytest.mark.parametrize(
+    ("command", "extra"),
+    [("train data --out run", "model"), ("serve run", "serve"), ("lookup run cat", "lookup")],
+)
+def test_a_core_install_is_told_the_extra_that_the_command_needs(tmp_path, command, extra):
+    code = f"import sys; sys.modules |= dict.fromkeys({list(_EXTRAS)}); from lexkit.cli import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", code, *command.split()], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert re.search(rf'Run: .*(\[{extra}\]"| {extra})$', result.stderr, re.MULTILINE), result.stderr
 
 
 def test_a_failure_to_get_the_cpu_build_brings_no_other_and_can_be_repeated(machine):

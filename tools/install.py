@@ -7,6 +7,7 @@ as the check of its version.
 from __future__ import annotations
 
 import argparse
+import ast
 import hashlib
 import json
 import os
@@ -19,8 +20,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 TORCH = "torch==2.13.0"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")  # those for which that torch has wheels
-WITH_TORCH = {"model", "paper", "serve"}
+WITH_TORCH = {"model", "ms-lstm", "paper", "serve"}
 EXTRAS = sorted({"dev", "lookup", "spacy", *WITH_TORCH})
+# jieba and ipadic come only as source, but it is plain Python.
+NO_COMPILER = ("--only-binary", ":all:", "--no-binary", "jieba", "--no-binary", "ipadic")
+# The settings by which pip reaches a mirror, and uv's variables for them.
+PIP_SETTINGS = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE", "trusted-host": "UV_INSECURE_HOST"}
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -61,7 +66,12 @@ def install(venv: Path, extras: set[str], torch: str) -> None:
     if sys.dont_write_bytecode:  # Otherwise Python compiles each module, once, when it is first imported.
         uv.append("--compile-bytecode")
     pinned = [install_torch(python, uv, wanted["torch"])] if WITH_TORCH.intersection(wanted["extras"]) else []
-    run(*uv, *pinned, "--editable", f"{ROOT}[{','.join(wanted['extras'])}]".removesuffix("[]"))
+    project = [*pinned, "--editable", f"{ROOT}[{','.join(wanted['extras'])}]".removesuffix("[]")]
+    try:  # Left to itself, uv takes a package's newest version even if only an older one has a wheel.
+        run(*uv, *NO_COMPILER, *project)
+    except subprocess.CalledProcessError:
+        say("Wheels alone were not enough. Trying again with source packages, which may need a compiler.")
+        run(*uv, *project)
     draft = stamp.with_suffix(".draft")
     draft.write_text(json.dumps(wanted))
     draft.replace(stamp)
@@ -92,7 +102,7 @@ def install_torch(python: str, uv: list[str], chosen: str) -> str:
     """Install the build that suits this machine, and return a requirement that no other build meets."""
     pip = [python, "-m", "pip", "install", "--no-compile"]
     if chosen:
-        run(*pip, *shlex.split(chosen))
+        run(*pip, *split_arguments(chosen))
     elif shutil.which("nvidia-smi"):
         say("Installing the build of torch that suits NVIDIA's driver. With CUDA, it is about 3 GB.")
         run(*uv, "--torch-backend", "auto", TORCH)
@@ -108,9 +118,22 @@ def install_torch(python: str, uv: list[str], chosen: str) -> str:
 
 def share_index(python: str) -> None:
     """Tell uv of any mirror that pip is set up with."""
-    get = [python, "-m", "pip", "config", "get", "global.index-url"]
-    if index := os.environ.get("PIP_INDEX_URL") or output(*get):
-        os.environ.setdefault("UV_DEFAULT_INDEX", index)
+    # `pip config get` would read one file. The list has the system's files and the environment too.
+    lines = (output(python, "-m", "pip", "config", "list") or "").splitlines()
+    settings = dict(line.split("=", 1) for line in lines if "=" in line)
+    for name, variable in PIP_SETTINGS.items():
+        for section in (":env:", "install", "global"):  # in pip's order of precedence
+            if quoted := settings.get(f"{section}.{name}"):
+                os.environ.setdefault(variable, ast.literal_eval(quoted).strip().replace("\n", " "))
+
+
+def split_arguments(line: str) -> list[str]:
+    """Split as a shell does. On Windows, a backslash is part of a path and escapes nothing."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape = ""
+    return list(lexer)
 
 
 def version_of(python: str) -> str | None:

@@ -37,13 +37,16 @@ _COMMANDS = {
     "wsd": "lexkit_model.commands._senses:wsd",
 }
 _EXTRAS = {
-    **dict.fromkeys(["onnxruntime", "safetensors", "threadpoolctl", "tokenizers"], "lookup"),
+    **dict.fromkeys(["onnxruntime", "safetensors", "tokenizers"], "lookup"),
     **dict.fromkeys(
-        ["gensim", "onnx", "sentence_transformers", "tomotopy", "torch", "transformers"], "model"
+        ["huggingface_hub", "onnx", "sentence_transformers", "tomotopy", "torch", "transformers"], "model"
     ),
     **dict.fromkeys(["fastapi", "fastapi_offline", "pydantic", "uvicorn"], "serve"),
+    "gensim": "ms-lstm",
     "spacy": "spacy",
 }
+# These commands need more than `lookup`, though one of its libraries may be the first that they miss.
+_COMMAND_EXTRAS = {"train": "model", "eval": "model", "compare": "model", "serve": "serve", "wsd": "model"}
 
 
 class _Lexkit(click.Group):
@@ -75,6 +78,8 @@ class _Lexkit(click.Group):
         except ModuleNotFoundError as error:
             if not (extra := _EXTRAS.get(str(error.name).partition(".")[0])):
                 raise
+            if extra in ("lookup", "model"):
+                extra = _COMMAND_EXTRAS.get(str(ctx.invoked_subcommand), extra)
             raise click.ClickException(f"This command needs {error.name}. {_how_to_add(extra)}") from error
 
 
