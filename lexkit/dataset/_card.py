@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from lexkit.dataset._coverage import headline, overview, percent, warnings
 from lexkit.dataset._dataset import Dataset, stored_schema
 from lexkit.dataset._licences import LICENCE_FILE, OTHER, hub_licence
-from lexkit.dataset._schema import PREDICTED, PREDICTION_TABLES
+from lexkit.dataset._schema import PREDICTED, PREDICTION_TABLES, SPLIT_FILES
 from lexkit.sources._catalogue import SOURCES
 from lexkit.sources._notices import credits_of, notices
 from lexkit.store import Json
@@ -41,6 +41,12 @@ _PREDICTIONS = (
     "figures on held-out words. Only `gloss_free_labels` may be used where the `queries` are tested, since "
     "the other was predicted from the definitions."
 )
+_SPLITS = (
+    "The `train` split of `definitions` is safe to train on. `dev` is for choosing settings and `unseen` for "
+    "testing, and a `withheld` definition would give away one of those, or a held-out query. `load_dataset` "
+    "calls the whole of any other table `train`, though `queries` and the glosses in `synsets` hold test text."
+)
+_NO_SPLITS = "The latter calls a whole table `train`, though it may hold test text."
 
 
 def terms_of(table: str, tables: Mapping[str, Json], sources: Mapping[str, Json]) -> dict[str, str]:
@@ -76,8 +82,8 @@ def card(dataset: Dataset) -> str:
         f"{_escape(headline(report))}. Built by lexkit; `manifest.json` has the options and the digests.",
         *(f"> {_escape(warning)}" for warning in warnings(report)),
         "## Tables",
-        "Read a table with `pandas.read_parquet`, or with `datasets.load_dataset(folder, table)`. The latter "
-        "calls the whole table `train`; the `split` column of `definitions` says what may be trained on.",
+        "Read a table with `pandas.read_parquet`, or with `datasets.load_dataset(folder, table)`.",
+        _SPLITS if _split_files(dataset) else _NO_SPLITS,
         _table(
             ["Table", "Rows", "Columns"],
             (
@@ -135,8 +141,15 @@ def _header(dataset: Dataset) -> str:
     # A JSON string is a YAML string, so a name such as `no` or `007` stays a name.
     lines = ["---", f"language: [{json.dumps(dataset.language)}]", *_licence(dataset), "configs:"]
     for name in dataset.tables:
-        lines += [f"- config_name: {json.dumps(name)}", f"  data_files: {json.dumps(f'{name}.parquet')}"]
+        by_split = [{"split": split, "path": file} for split, file in _split_files(dataset).items()]
+        files = by_split if name == "definitions" and by_split else f"{name}.parquet"
+        lines += [f"- config_name: {json.dumps(name)}", f"  data_files: {json.dumps(files)}"]
     return "\n".join([*lines, "---"])
+
+
+def _split_files(dataset: Dataset) -> dict[str, str]:
+    """Formats 1 and 2 have none, and neither has an empty split."""
+    return {split: file for split, file in SPLIT_FILES.items() if file in dataset.manifest["files"]}
 
 
 def _licence(dataset: Dataset) -> list[str]:

@@ -7,7 +7,7 @@ import pandas as pd
 from lexkit._errors import InputError
 from lexkit.dataset._card import CARD
 from lexkit.dataset._dataset import Dataset
-from lexkit.dataset._schema import PREDICTED, PREDICTION_TABLES
+from lexkit.dataset._schema import PREDICTED, PREDICTION_TABLES, SPLIT_FILES
 from lexkit.store import Json
 
 Tables = dict[str, pd.DataFrame]
@@ -40,6 +40,7 @@ def read_contents(dataset: Dataset, min_confidence: float | None, *, with_files:
     }
     unwanted = {
         CARD,
+        *SPLIT_FILES.values(),
         *(f"{name}.parquet" for name in dataset.tables),
         *(() if predicted else PREDICTION_FILES),
     }

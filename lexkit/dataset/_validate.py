@@ -11,7 +11,6 @@ import pyarrow.parquet as pq
 
 from lexkit.dataset._columns import is_in, repeats
 from lexkit.dataset._dataset import Dataset
-from lexkit.dataset._quotes import quotes_test_query
 from lexkit.dataset._schema import (
     MORPH_KINDS,
     PREDICTION_TABLES,
@@ -20,7 +19,7 @@ from lexkit.dataset._schema import (
     is_built_in,
     schema_of,
 )
-from lexkit.language import Language
+from lexkit.dataset._splits import RULE_COLUMNS, safe_splits
 from lexkit.progress import warn
 from lexkit.store import StrPath, file_digest
 from lexkit.store._manifest import MANIFEST, flaws, read_unchecked
@@ -62,17 +61,11 @@ def validate(dataset: Dataset | StrPath) -> list[str]:
             problems += wrong
         else:
             tables[name] = table
-    for problem in content_problems(tables, dataset.language):
-        # Format 1 allowed this, and its datasets stay valid.
-        is_excused = dataset.manifest["format_version"] == 1 and (
-            "leak: question" in problem or "leak: a user's" in problem
-        )
-        (warn if is_excused else problems.append)(problem)
-    return problems
+    return [*problems, *content_problems(tables), *_leaks(dataset, tables)]
 
 
-def content_problems(tables: Mapping[str, pa.Table], language: str) -> list[str]:
-    """Return the problems of tables that have the right columns."""
+def content_problems(tables: Mapping[str, pa.Table]) -> list[str]:
+    """Return the problems of tables that have the right columns, but for leaks, which the writer prevents."""
     frames = {name: table.to_pandas() for name, table in tables.items()}
     ours = {name: rows for name, rows in frames.items() if is_built_in(name, rows.columns)}
     return [
@@ -85,7 +78,6 @@ def content_problems(tables: Mapping[str, pa.Table], language: str) -> list[str]
         *_lemma_pairs(ours),
         *_label_names(ours, frames.keys()),
         *_predictions(ours, frames),
-        *_leaks(frames, Language.of(language)),
     ]
 
 
@@ -152,10 +144,18 @@ def _splits(tables: Tables) -> Problems:
     if "definitions" not in tables:
         return
     rows = tables["definitions"]
-    firsts = rows[["word_id", "word"]][~rows.duplicated(["word_id", "split"])]
+    rows = rows[["word_id", "word", "split"]][rows["split"] != "withheld"]
+    firsts = rows[~rows.duplicated(["word_id", "split"])]
     yield from _found(
         "definitions", "word is in several splits", firsts["word"][firsts.duplicated("word_id")]
     )
+    if "queries" in tables:
+        queries = tables["queries"]
+        unseen = queries["word"][queries["test_set"] == "unseen"].drop_duplicates()
+        used = firsts["word"][firsts["split"].isin(["train", "dev"])]
+        yield from _found(
+            "queries", "leak: unseen target has a train or dev definition", unseen[is_in(unseen, used)]
+        )
 
 
 def _choices(tables: Tables) -> Problems:
@@ -213,31 +213,17 @@ def _predictions(ours: Tables, tables: Tables) -> Problems:
         yield from _found(name, "sense_id is not in senses", _absent(rows["sense_id"].dropna(), senses))
 
 
-def _leaks(tables: Tables, language: Language) -> Problems:
-    if "queries" not in tables or "definitions" not in tables:
+def _leaks(dataset: Dataset, tables: Mapping[str, pa.Table]) -> Problems:
+    if "definitions" not in tables:
         return
-    queries, definitions = tables["queries"], tables["definitions"]
-    quoting = definitions["word"][quotes_test_query(definitions, queries, language)]
-    yield from _found("definitions", "leak: a user's dictionary brings a test query into training", quoting)
-    definitions = definitions[is_in(definitions["word"], queries["word"])]
-
-    unseen = queries["word"][queries["test_set"] == "unseen"].drop_duplicates()
-    used = definitions["word"][definitions["split"].isin(["train", "dev"])]
-    yield from _found(
-        "queries", "leak: unseen target has a train or dev definition", unseen[is_in(unseen, used)]
-    )
-
-    train = definitions[definitions["split"] == "train"]
-    for name in ("description", "question"):
-        asked = queries[queries["test_set"] == name]
-        own = train[train["word"].isin(asked["word"])]
-        trained = {(row.word, *language.tokenize(row.definition)) for row in own.itertuples()}
-        leaked = [
-            row.word for row in asked.itertuples() if (row.word, *language.tokenize(row.query)) in trained
-        ]
-        yield from _found(
-            "queries", f"leak: {name} is a training definition of its target", pd.Series(leaked)
-        )
+    frames = {name: tables[name].to_pandas() for name in RULE_COLUMNS if name in tables}
+    rows = frames["definitions"]
+    leaking = rows["word"][rows["split"] != safe_splits(frames)["split"]]
+    for problem in _found("definitions", "leak: a definition gives away held-out text", leaking):
+        if dataset.manifest["format_version"] >= 3:
+            yield problem
+        else:  # Earlier formats have no split for such rows, and their datasets stay valid.
+            warn(f"{problem}. lexkit withholds these when it trains or exports. For other uses, build again.")
 
 
 def _absent(values: pd.Series, allowed: pd.Series | tuple[str, ...]) -> pd.Series:

@@ -14,10 +14,12 @@ import pyarrow.parquet as pq
 from lexkit._errors import InputError
 from lexkit.dataset._card import CARD, card, terms_of
 from lexkit.dataset._columns import repeats
-from lexkit.dataset._dataset import Dataset, load
-from lexkit.dataset._schema import schema_of
+from lexkit.dataset._dataset import Dataset, load, read_arrow
+from lexkit.dataset._schema import SPLIT_FILES, schema_of
+from lexkit.dataset._splits import RULE_COLUMNS, safe_splits
 from lexkit.dataset._validate import content_problems
 from lexkit.store import Json, StrPath, file_digest, replacing, write_manifest
+from lexkit.store._manifest import FORMAT_VERSION
 
 # A dictionary makes any other column larger and slower to write.
 _REPETITIVE = [
@@ -56,7 +58,10 @@ class Draft:
 
 
 def write_dataset(draft: Draft, out: StrPath) -> Dataset:
-    """Write a draft and its card to `out`, whole or not at all. A draft that is not valid is refused."""
+    """Write a draft and its card to `out`, whole or not at all. A draft that is not valid is refused.
+
+    A definition that would give away held-out text is written with the split `withheld`.
+    """
     out = Path(out)
     with replacing(out, "dataset") as folder:
         tables, problems = _write_tables(folder, draft)
@@ -80,7 +85,7 @@ def extend_dataset(
 ) -> Dataset:
     """Write tables and files into a dataset, whole or not at all. They replace any of the same names.
 
-    The tables are given as in a `Draft`, but are not validated.
+    The tables are given as in a `Draft`, but are not validated. Definitions are withheld as they are there.
     """
     with replacing(dataset.path, "dataset") as folder:
         manifest = load(dataset.path).manifest
@@ -89,8 +94,13 @@ def extend_dataset(
         for name in manifest["files"]:
             shutil.copy2(dataset.path / name, folder / name)
         words = pa.array(dataset.table("words", ["word"])["word"], pa.string())
-        for name, rows in tables.items():
-            manifest["tables"][name] = _write_table(folder, name, _conform(name, rows, words), rows)
+        conformed = {name: _conform(name, rows, words) for name, rows in tables.items()}
+        if tables.keys() & RULE_COLUMNS:
+            unchanged = RULE_COLUMNS.keys() & dataset.tables - tables.keys()
+            conformed |= _withheld({name: read_arrow(dataset, name) for name in unchanged} | conformed)
+            manifest["format_version"] = FORMAT_VERSION
+        for name, table in conformed.items():
+            manifest["tables"][name] = _write_table(folder, name, table, tables.get(name, pd.DataFrame()))
         written = _finish(folder, manifest, files)
     return Dataset(dataset.path, written)
 
@@ -101,6 +111,10 @@ def _finish(folder: Path, manifest: Json, files: Mapping[str, str | bytes]) -> J
     for name, table in tables.items():
         table["terms"] = terms_of(name, tables, manifest["sources"])
         manifest["files"][f"{name}.parquet"] = table["digest"]
+    for name in SPLIT_FILES.values():
+        manifest["files"].pop(name, None)
+        if (folder / name).exists():
+            manifest["files"][name] = file_digest(folder / name)
     manifest["files"] |= {name: _write_file(folder / name, content) for name, content in files.items()}
     manifest["files"][CARD] = _write_file(folder / CARD, card(Dataset(folder, manifest)))
     write_manifest(folder, "dataset", manifest)
@@ -119,12 +133,24 @@ def _write_tables(folder: Path, draft: Draft) -> tuple[dict[str, Json], list[str
     with ThreadPoolExecutor(2) as pool:
         jobs = {name: pool.submit(_conform, name, rows, words) for name, rows in draft.tables.items()}
         tables = {name: job.result() for name, job in jobs.items()}
-        problems = pool.submit(content_problems, tables, draft.language)
+        problems = pool.submit(content_problems, tables)
+        tables = tables | _withheld(tables)
         jobs = {
             name: pool.submit(_write_table, folder, name, table, draft.tables[name])
             for name, table in tables.items()
         }
         return {name: job.result() for name, job in jobs.items()}, problems.result()
+
+
+def _withheld(tables: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
+    """Return `definitions`, if there is that table, with splits that are safe."""
+    if (rows := tables.get("definitions")) is None:
+        return {}
+    frames = {
+        name: tables[name].select(own).to_pandas() for name, own in RULE_COLUMNS.items() if name in tables
+    }
+    splits = pa.array(safe_splits(frames)["split"]).cast(pa.string())
+    return {"definitions": rows.set_column(rows.column_names.index("split"), rows.field("split"), splits)}
 
 
 def _conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
@@ -146,7 +172,9 @@ def _conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
 def _write_table(folder: Path, name: str, table: pa.Table, drafted: pd.DataFrame) -> Json:
     """A table that stores no `source` still carries the terms of those that its draft names."""
     file = folder / f"{name}.parquet"
-    pq.write_table(table, file, compression="zstd", use_dictionary=_REPETITIVE, write_page_checksum=True)
+    _write_parquet(table, file)
+    if name == "definitions":
+        _write_splits(folder, table)
     if "source" in table.column_names:
         sources = sorted(table["source"].unique().to_pylist())
     else:
@@ -157,3 +185,16 @@ def _write_table(folder: Path, name: str, table: pa.Table, drafted: pd.DataFrame
         "digest": file_digest(file),
         "sources": sources,
     }
+
+
+def _write_splits(folder: Path, definitions: pa.Table) -> None:
+    """Hugging Face `datasets` refuses an empty split, so it gets no file."""
+    for split, name in SPLIT_FILES.items():
+        file = folder / name
+        file.unlink(missing_ok=True)
+        if rows := definitions.filter(pc.field("split") == split):
+            _write_parquet(rows, file)
+
+
+def _write_parquet(table: pa.Table, file: Path) -> None:
+    pq.write_table(table, file, compression="zstd", use_dictionary=_REPETITIVE, write_page_checksum=True)

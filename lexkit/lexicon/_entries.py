@@ -1,7 +1,7 @@
 """All that a dataset knows of a word or of a label."""
 
 from lexkit._errors import InputError
-from lexkit.dataset._schema import PREDICTED
+from lexkit.dataset._schema import PREDICTED, SPLITS
 from lexkit.lexicon._labels import Labels
 from lexkit.lexicon._tables import Tables, did_you_mean
 from lexkit.lexicon._wordnet import WordNet
@@ -22,6 +22,7 @@ def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> J
         )
     row, word_id = found[0], found[0]["word_id"]
     definitions = tables.rows("definitions", "word_id", word_id)
+    splits = {definition["split"] for definition in definitions}  # the word's own, and perhaps `withheld`
     entry = {
         "kind": "word",
         "word": word,
@@ -31,7 +32,7 @@ def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> J
         "lemmas": lemmas,
         "zipf": round(row["zipf"], 2),
         "benchmark": row["benchmark"],
-        "split": definitions[0]["split"] if definitions else None,
+        "split": min(splits, key=SPLITS.index, default=None),
         "labels": {name: tables.index(name, "word_id").rows(word_id) for name in tables.label_tables},
         "predicted_labels": tables.rows(PREDICTED, "word_id", word_id),
         "morphology": tables.rows("morphology", "word_id", word_id),

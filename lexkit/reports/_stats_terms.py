@@ -19,7 +19,7 @@ _TERMS = {
     "times as often: 5 and up is everyday, and under 2 is rare.",
     "POS": "Part of speech, such as noun or verb. A word counts under each of its own.",
     "Split": "The use of a word's definitions: a model learns from train, is tuned on dev, and is tested on "
-    "unseen.",
+    "unseen. A word also counts under withheld if one of its definitions would give away held-out text.",
     "(none)": "The words with no known frequency, no part of speech or no definition.",
 }
 _PREDICTION_TERMS = {

@@ -9,7 +9,7 @@ from lexkit import __version__
 from lexkit._errors import InputError
 from lexkit.store._places import recover
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 
 Json = dict[str, Any]

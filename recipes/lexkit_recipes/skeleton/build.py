@@ -20,13 +20,7 @@ from lexkit_recipes.skeleton.label_names import label_names
 from lexkit_recipes.skeleton.options import Options
 from lexkit_recipes.skeleton.own_files import OwnFiles
 from lexkit_recipes.skeleton.sources import Sources
-from lexkit_recipes.skeleton.splits import (
-    TEST_WORDS,
-    draw_tests,
-    split_by_word,
-    without_leaks,
-    without_quotes,
-)
+from lexkit_recipes.skeleton.splits import TEST_WORDS, draw_tests, split_by_word
 from lexkit_recipes.skeleton.stamps import is_built, mark_built
 
 Tables = Mapping[str, pd.DataFrame | None]  # None is a table whose sources are absent
@@ -52,8 +46,8 @@ class Build:
         return pd.concat([drawn, queries], ignore_index=True)
 
     def split(self, definitions: pd.DataFrame, queries: pd.DataFrame, pool: set[str]) -> pd.DataFrame:
-        """Return the definitions that leak no query, with `split`. The dev words come from `pool`."""
-        return split_by_word(without_leaks(definitions, queries, self.language), queries, pool, self.seed)
+        """Give each definition its word's `split`. The dev words come from `pool`."""
+        return split_by_word(definitions, queries, pool, self.seed)
 
 
 def run_recipe(
@@ -77,15 +71,21 @@ def run_recipe(
         return load(out)
 
     made = {name: rows for name, rows in tables(build, resources).items() if rows is not None}
-    if len(build.own.definitions):
-        made["definitions"] = without_quotes(made["definitions"], made["queries"], language)
     made = _completed(build, made, names)
     notes = [*sources.notes, *names.notes]
     draft = Draft(language.code, made, sources.records, build.seed, sources.options, notes, build.files)
     with stage("Writing the dataset"):
         dataset = write_dataset(draft, out)
+    _report_withheld(dataset)
     mark_built(out, inputs)
     return dataset
+
+
+def _report_withheld(dataset: Dataset) -> None:
+    rows = dataset.table("definitions", ["source", "split"])
+    if counts := rows["source"][rows["split"] == "withheld"].value_counts().to_dict():
+        listed = ", ".join(f"{count:,} from {source}" for source, count in counts.items())
+        say(f"Definitions withheld from training, because they give away held-out text: {listed}.")
 
 
 def _completed(

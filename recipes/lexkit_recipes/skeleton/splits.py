@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexkit import Language, quotes_test_query
+from lexkit import Language
 from lexkit.progress import warn
 from lexkit_recipes.skeleton.columns import is_in
 
@@ -84,18 +84,6 @@ def without_leaks(definitions: pd.DataFrame, queries: pd.DataFrame, language: La
     for word in definitions.loc[leaks, "word"].unique():  # A dictionary may repeat a sense.
         warn(f"a definition of {word!r} is left out, because it is also a query of a test set.")
     return definitions[~leaks]
-
-
-def without_quotes(definitions: pd.DataFrame, queries: pd.DataFrame, language: Language) -> pd.DataFrame:
-    """Drop the test queries that a user's dictionary would bring into training."""
-    quotes = quotes_test_query(definitions, queries, language)
-    for source, words in definitions[quotes].groupby("source")["word"]:
-        examples = ", ".join(map(repr, words.drop_duplicates().head(3))) + ", ..." * (words.nunique() > 3)
-        warn(
-            f"{source}: left out {len(words):,} definition{'s' * (len(words) > 1)} for quoting a query of a "
-            f"test set (of {examples})."
-        )
-    return definitions[~quotes]
 
 
 def _at_most(size: int, pool: Collection[str]) -> int:

@@ -48,7 +48,7 @@ def _feature_blocks(data: TrainingData, vectors: Floats) -> list[Floats]:
 
 def _meanings(data: TrainingData, glosses: Floats) -> Floats:
     """Return the direction of each word's own glosses, which only other words may read."""
-    rows, count = np.flatnonzero(~data.glosses.unseen), len(data.lexicon.words)
+    rows, count = np.flatnonzero(~data.glosses.unseen & ~data.withheld), len(data.lexicon.words)
     own = sparse.csr_array(
         (np.ones(len(rows), np.float32), (data.glosses.word_ids[rows], rows)), (count, len(glosses))
     )

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from lexkit import Dataset, InputError, withheld_definitions
-from lexkit_model.arrays import Indices
+from lexkit import Dataset, InputError, safe_splits
+from lexkit_model.arrays import Indices, Mask
 from lexkit_model.reverse.data._labels import lexicon_of
 from lexkit_model.reverse.lexicon import Glosses, Lexicon, TermIndex, channel_of, phrase_terms
 from lexkit_model.reverse.scoring import Pairs, query_pairs
@@ -19,6 +19,7 @@ class TrainingData:
     lexicon: Lexicon
     glosses: Glosses
     masked: list[str]  # each gloss with its headword hidden, which is how models read it
+    withheld: Mask  # the glosses that give away held-out text, whether of a test or of dev
     train_rows: Indices  # the glosses that `train` holds
     dev_rows: Indices
     train: Pairs
@@ -31,13 +32,14 @@ class TrainingData:
         rows = dataset.table("definitions", ["word_id", "word", "definition", "pos", "sense_id", "split"])
         queries = dataset.table("queries", ["test_set", "word", "query", "source", "kind"]).fillna("")
         words, texts = rows["word"].tolist(), rows["definition"].tolist()
-        ids, hidden = (
-            rows["word_id"].to_numpy(np.int64),
-            withheld_definitions(rows, queries).to_numpy(copy=True),
-        )
-        usable = lexicon.benchmark[ids] & ~hidden
+        ids = rows["word_id"].to_numpy(np.int64)
+        # Formats 1 and 2 mark no row as withheld, and no format says which rows reveal a test.
+        senses = {"senses": dataset.table("senses", ["sense_id", "synset"])} if dataset.has("senses") else {}
+        safe = safe_splits({"definitions": rows, "queries": queries, **senses})
+        hidden = safe["reveals_test"].to_numpy(copy=True)
+        withheld = (safe["split"] == "withheld").to_numpy()
         train_rows, dev_rows = (
-            np.flatnonzero(usable & (rows["split"] == split)) for split in ("train", "dev")
+            np.flatnonzero(lexicon.benchmark[ids] & (safe["split"] == split)) for split in ("train", "dev")
         )
         if not len(train_rows):
             raise InputError(f"{dataset.path} has no training definition of a benchmark word.")
@@ -55,7 +57,7 @@ class TrainingData:
             "dev descriptions": query_pairs(columns, lexicon.language).get("dev"),
         }
         present = {name: pairs for name, pairs in dev.items() if pairs}
-        return cls(dataset, lexicon, glosses, masked, train_rows, dev_rows, train, present, columns)
+        return cls(dataset, lexicon, glosses, masked, withheld, train_rows, dev_rows, train, present, columns)
 
 
 def _notes(dataset: Dataset) -> dict[str, list[str]]:

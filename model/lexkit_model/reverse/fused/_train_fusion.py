@@ -81,7 +81,9 @@ def gloss_examples(model: Components, data: TrainingData, settings: FusedSetting
     if rows["sense_id"].isin(rows["sense_id"][is_foreign].dropna()).mean() > 0.5:
         return _linked_examples(retriever, data, descriptions, is_foreign, settings)
     count = max(most // 4, (most - len(descriptions)) // 2)
-    rare = np.flatnonzero(~data.lexicon.benchmark[data.glosses.word_ids] & ~data.glosses.unseen)
+    rare = np.flatnonzero(
+        ~data.lexicon.benchmark[data.glosses.word_ids] & ~data.glosses.unseen & ~data.withheld
+    )
     rare = rare[
         np.isin(data.glosses.word_ids[rare], data.glosses.word_ids[rng.permutation(rare)[: 10 * count]])
     ]

@@ -55,7 +55,7 @@ def _targets(data: TrainingData, texts: SynsetTexts, of_word: Rows) -> Rows:
     rows = data.train_rows
     owners, synsets = of_word.take(data.glosses.word_ids[rows])
     own = texts.synsets[rows][owners]
-    fits = ((own < 0) | (own == synsets)) & ~texts.held_out[rows][owners]
+    fits = (own < 0) | (own == synsets)
     return Rows.of_pairs(owners[fits], synsets[fits], len(rows))
 
 
