@@ -28,6 +28,15 @@ _KANA = regex.compile(r"\p{Hiragana}*")  # in which Japanese endings are written
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}])\p{Mn}+")
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss"})
 
+# The codes under which Wiktionary and others file a language together with its close relatives.
+_BROADER_CODES = {
+    **dict.fromkeys(["bs", "cnr", "hr", "sr"], ("sh", "hbs")),
+    **dict.fromkeys(["nb", "nn"], ("no", "nor")),
+    **dict.fromkeys(["ckb", "kmr"], ("ku",)),
+    **dict.fromkeys(["pes", "prs"], ("fa",)),
+    "fil": ("tl",),
+}
+
 _ENTRIES = tomllib.loads(resources.files(__package__).joinpath("languages.toml").read_text(encoding="utf-8"))
 
 
@@ -60,6 +69,7 @@ class Language:
     character_morphemes: bool = False
     sememe_half: int = 0  # the half of `route|道路` that names a sememe for its speakers
     tags: Mapping[str, str] = field(default_factory=dict)  # its own names for the English tags
+    other_tags: Mapping[str, str] = field(default_factory=dict)  # the English tag for each of its corpora's
     encodings: Sequence[str] = ("utf_8", "utf_16", "cp1252", "gb18030")  # of users' files, likeliest first
     bracketed_entries: bool = False  # whether its dictionaries come as text with 【headwords】
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -80,8 +90,18 @@ class Language:
         >>> Language.usual_code("pt-BR"), Language.usual_code("FRA"), Language.usual_code("xx")
         ('pt', 'fr', 'xx')
         """
-        code = re.split("[-_]", code.strip().lower())[0]
+        code = _without_region(code)
         return next((own for own, entry in _ENTRIES.items() if code in entry.get("other_codes", ())), code)
+
+    def goes_by(self, code: str) -> bool:
+        """Say whether what a file lists under a code is in this language.
+
+        >>> [Language.of("hr").goes_by(code) for code in ("hrv", "sh", "sr")]
+        [True, True, False]
+        """
+        usual = self.usual_code(code)
+        is_broader = _without_region(code) in _BROADER_CODES.get(self.code, ())
+        return usual == self.code or is_broader or self.code in _BROADER_CODES.get(usual, ())
 
     @property
     def separator(self) -> str:
@@ -195,7 +215,7 @@ class Language:
         >>> Language.of("en").tag("Proper noun"), Language.of("zh").tag("v.")
         ('noun', '动')
         """
-        tag = english_tag(name)
+        tag = self.other_tags.get(name.strip(". ").lower()) or english_tag(name)
         return tag and self.tags.get(tag, tag)
 
     def tags_in(self, cell: str) -> list[str]:
@@ -233,6 +253,10 @@ def code_of_name(name: str) -> str:
     """Return the code of a language that is given by its English name or a code, or else ""."""
     code, name = Language.usual_code(name), name.strip().title()
     return next((own for own, entry in _ENTRIES.items() if own == code or entry["name"] == name), "")
+
+
+def _without_region(code: str) -> str:
+    return re.split("[-_]", code.strip().lower())[0]
 
 
 def _plain(text: str) -> str:

@@ -27,9 +27,23 @@ _FOREIGN_NAMES = {
         形容動""",
     "adv": "adverbe adverbi adverbio advérbio avverbio avv bijwoord przysłówek наречие 부사",
 }
+# The same for Universal Dependencies and the Penn Treebank.
+_TREEBANK_NAMES = {
+    "noun": "nns nnp nnps",
+    "verb": "aux md modal auxiliary vbd vbg vbn vbp vbz",
+    "adj": "jjr jjs",
+    "adv": "rbr rbs wrb",
+    "num": "cd",
+    "pron": "ex prp wp",
+    "prep": "adp in",
+    "conj": "cconj sconj cc",
+    "particle": "part rp to",
+    "interj": "uh",
+    "det": "dt pdt wdt",
+}
 _TAGS = {
     name: tag
-    for table in (_OTHER_NAMES, _FOREIGN_NAMES)
+    for table in (_OTHER_NAMES, _FOREIGN_NAMES, _TREEBANK_NAMES)
     for tag, names in table.items()
     for name in (tag, *names.split())
 }
