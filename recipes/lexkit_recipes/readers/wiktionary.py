@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import Language
+from lexkit.language import split_usage
 
 _ENGLISH = Language.of("en")
 _MARKUP = re.compile(r"<(math|chem)\b.*?</\1>|</?[a-z]+\b[^<>]*>|\[\[|\]\]|'{2,}|\bw:|[\u200b-\u200f\xad]")
@@ -54,7 +55,6 @@ _INFLECTION = re.compile(
 _NOT_STANDARD = re.compile(r"obsolete|non-?standard|dialect|rare|humorous|childish|proscribed|slang|AAVE")
 _MISTAKE = re.compile(r"mis(?:spelling|construction)|obsolete", re.IGNORECASE)
 _LABEL_GROUP = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)")
-_LABEL_BREAK = re.compile(r"[,;] (?![^()]*\))")
 _COLUMNS = ["word", "pos", "definition", "usage", "lemma", "is_variant", "examples"]
 
 
@@ -105,8 +105,8 @@ def _usage(labels: str) -> str:
     >>> _usage("(UK, slang) (vulgar) ")
     'UK; slang; vulgar'
     """
-    each = (label.strip() for group in _LABEL_GROUP.findall(labels) for label in _LABEL_BREAK.split(group))
-    return "; ".join(dict.fromkeys(filter(None, each)))
+    each = (label for group in _LABEL_GROUP.findall(labels) for label in split_usage(group))
+    return "; ".join(dict.fromkeys(each))
 
 
 def clean_definition(sense: str) -> str | None:

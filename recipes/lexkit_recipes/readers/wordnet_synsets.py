@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lexkit import InputError, Language
+from lexkit.language import split_usage
 from lexkit_recipes.readers.wordnet import POS
 from lexkit_recipes.readers.wordnet_files import LEXNAMES, PARTS, WordNetFiles
 
@@ -69,7 +70,6 @@ _USAGE_NAMES = {
     "obscenity": "vulgar",
     "trope": "figurative",
 }
-_QUALIFIERS = ("often", "sometimes", "usually")  # alone in brackets, they qualify the gloss
 
 _Address = tuple[str, int]  # part of speech and offset
 
@@ -110,10 +110,11 @@ def read_synsets(files: WordNetFiles) -> pd.DataFrame:
 
 def gloss_columns(gloss: str) -> dict[str, str]:
     """Return an English gloss, and its two parts: the definition, and the labels of its usage."""
+    labels = (label for group in _USAGE_LABEL.findall(gloss) for label in split_usage(group.strip("() ")))
     return {
         "gloss": gloss,
         "definition": " ".join(_USAGE_LABEL.sub("", gloss).split()),
-        "usage": ", ".join(label.strip("() ") for label in _USAGE_LABEL.findall(gloss)),
+        "usage": "; ".join(labels),
     }
 
 
@@ -133,7 +134,7 @@ def usage_labels(senses: pd.DataFrame, synsets: pd.DataFrame, links: pd.DataFram
     labelled = synsets[synsets["usage"] != ""]
     labels = defaultdict[tuple[str, str], list[str]](list)  # by synset and word, which is empty for all words
     for synset, usage in zip(labelled["synset"], labelled["usage"], strict=True):
-        labels[synset, ""] += [label for label in re.split(r"[,;] ", usage) if label not in _QUALIFIERS]
+        labels[synset, ""] += usage.split("; ")
     for link in links[links["relation"] == "usage_domain"].fillna("").to_dict("records"):
         domain = link["target"].partition(".")[0].replace("_", " ")
         for word in link["word"].split("; "):
