@@ -1,14 +1,13 @@
 """Two extracts of HowNet's Chinese side: a list of words with their sememes, and an older glossary."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from lexkit import Language
-from lexkit_recipes.readers.hownet import read_synset_sememes
+from lexkit_recipes.readers.hownet import read_synset_sememes, sememes_by_name
 
 _CHINESE = Language.of("zh")
 _GLOSSARY_SEMEME = re.compile(r"[A-Za-z]+\|\w+")
@@ -24,12 +23,12 @@ def read_sememes(folder: Path, synsets: Path | None, glossary: pd.DataFrame | No
 def read_word_sememes(folder: Path, *inventories: Iterable[str]) -> pd.DataFrame:
     """Return word, record and label. The list has only Chinese names, so `inventories` supply the rest.
 
-    The first inventory that knows a name gives it its commonest label. If none does, the half is `?`.
+    The first inventory that knows a name gives its label. The half is `?` if none does, or if several
+    sememes have the name.
     """
     labels: dict[str, str] = {}
     for inventory in inventories:
-        for label, _ in Counter(sorted(inventory)).most_common():
-            labels.setdefault(label.partition("|")[2], label)
+        labels = sememes_by_name(inventory) | labels
     # The first word is blank, so the lines are paired before any is dropped.
     lines = (folder / "hownet.txt").read_text(encoding="utf-8").splitlines()
     words = [_CHINESE.normalize_word(word) for word in lines[::2]]

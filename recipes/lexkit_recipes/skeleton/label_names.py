@@ -8,6 +8,7 @@ import pandas as pd
 
 from lexkit import Language
 from lexkit_recipes.readers.cilin import parent_code
+from lexkit_recipes.readers.hownet import sememes_by_name
 from lexkit_recipes.skeleton.columns import is_in
 from lexkit_recipes.skeleton.name_sources import NameSources
 
@@ -95,13 +96,14 @@ def _sememes(sources: Mapping[str, str], taxonomy: pd.DataFrame | None, language
 
 
 def _spelt_as_in(labels: Iterable[str], nodes: set[str]) -> dict[str, str]:
-    """Return the dataset's label for each node of the taxonomy. A label may lack the English half."""
-    known = set(labels)
-    spellings = {}
-    for node in sorted(nodes):
-        chinese = node.rpartition("|")[2]
-        spellings[node] = next((label for label in (node, f"?|{chinese}") if label in known), node)
-        known.discard(spellings[node])
+    """Return the dataset's label for each node of the taxonomy.
+
+    A label that lacks the English half stands for a node only if no other sememe has its Chinese name.
+    """
+    known, spellings = set(labels), {node: node for node in nodes}
+    for name, node in sememes_by_name(nodes).items():
+        if node not in known and f"?|{name}" in known:
+            spellings[node] = f"?|{name}"
     return spellings
 
 
