@@ -20,6 +20,7 @@ from lexkit.files import (
 )
 from lexkit.store import StrPath, digest
 from lexkit.text import Analyzer
+from lexkit_recipes.annotation.columns import without_ours
 from lexkit_recipes.annotation.labels import Labels
 from lexkit_recipes.annotation.predictions import Predictions, Wanted
 from lexkit_recipes.annotation.table import labelled_table
@@ -44,8 +45,9 @@ def annotate(
 ) -> pd.DataFrame:
     """Return words or running text with a column for each label table, and write that to any `out`.
 
-    `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. With
-    `text` it is a file of running text. A string that is no file's name is itself running text.
+    `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. A
+    `pos` column narrows each row to that part of speech. With `text`, `file` is a file of running text. A
+    string that is no file's name is itself running text.
 
     With `min_confidence`, predicted labels fill the empty cells. A table's `definition` column then chooses
     among a word's senses, and is what a new word or sense is predicted from.
@@ -67,7 +69,9 @@ def annotate(
     else:
         rows, words = _read_words(file, language, hints)
         definitions = None if min_confidence is None else column_of(rows, "definition", language, hints)
-        table = labelled_table(rows, words, definitions, *_tools(dataset), _wanted(dataset, min_confidence))
+        pos = column_of(without_ours(rows, ["pos"]), "pos", language, hints)
+        wanted = _wanted(dataset, min_confidence)
+        table = labelled_table(rows, words, definitions, pos, *_tools(dataset), wanted)
     if out is not None:
         write_table(table, out)
     return table

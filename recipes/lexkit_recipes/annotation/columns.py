@@ -21,11 +21,7 @@ def with_columns(table: pd.DataFrame, added: Mapping[str, object], outdated: Ite
 
     `outdated` names further columns that an earlier call may have added.
     """
-    names = list(table.columns)
-    start, end = _our_span(table)
-    # Where a user has put a column of their own among ours, ours is the one with the prefix.
-    ours = {_bare(name): name for name in sorted(names[start:end], key=lambda name: len(str(name)))}
-    theirs = table.drop(columns=[ours[name] for name in {*added, *outdated} if name in ours])
+    start, theirs = _our_span(table)[0], without_ours(table, {*added, *outdated})
     prefix = ""
     while any(free_name(prefix + name, theirs.columns) != prefix + name for name in (FIRST, LAST)):
         prefix += _PREFIX
@@ -33,6 +29,14 @@ def with_columns(table: pd.DataFrame, added: Mapping[str, object], outdated: Ite
         own_name = prefix + name if name in (FIRST, LAST) else free_name(name, theirs.columns)
         theirs.insert(place, own_name, values, allow_duplicates=True)
     return theirs
+
+
+def without_ours(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """Return a table without those of the named columns that an earlier call added."""
+    start, end = _our_span(table)
+    # Where a user has put a column of their own among ours, ours is the one with the prefix.
+    ours = {_bare(name): name for name in sorted(table.columns[start:end], key=lambda name: len(str(name)))}
+    return table.drop(columns=[ours[name] for name in names if name in ours])
 
 
 def _our_span(table: pd.DataFrame) -> tuple[int, int]:

@@ -49,7 +49,7 @@ class Labels:
     """A dataset's label tables, held for quick answers. A word's labels in a table are joined by "; "."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self._dataset, self._language = dataset, Language.of(dataset.language)
+        self._dataset, self.language = dataset, Language.of(dataset.language)
         self.names, self.has_senses = dataset.label_tables, dataset.has("senses")
         # The further columns that predictions bring.
         predictable = (name for name in self.names if name != "morphemes")
@@ -63,7 +63,7 @@ class Labels:
             for name in self.names
         }
         self._senses = ByWord.read(dataset, "senses", _SENSE_COLUMNS) if self.has_senses else None
-        self._cilin_classes = {self._language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
+        self._cilin_classes = {self.language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
         self.of = lru_cache(_CACHED_WORDS)(self._of)
 
     def __contains__(self, word: str) -> bool:
@@ -76,7 +76,7 @@ class Labels:
         """Return the parts of speech whose labels a token has. The auxiliary "can" puts nothing in tins."""
         if not tag:
             return None
-        is_auxiliary = not pos and tag == self._language.tag("verb")
+        is_auxiliary = not pos and tag == self.language.tag("verb")
         return () if is_auxiliary else (pos or tag,)
 
     def has_meaning(self, word: str, tags: Tags) -> bool:
@@ -116,7 +116,7 @@ class Labels:
             lexnames = [lexname for own, _, lexname, _ in self._senses[self.ids[word]] if own == sense_id]
             return [row for row in rows if row[0] in lexnames]
         if name in ("lexnames", "pos") and tags is not None:
-            names = {*tags, *(name for name, own in self._language.tags.items() if own in tags)}
+            names = {*tags, *(name for name, own in self.language.tags.items() if own in tags)}
             return [row for row in rows if row[0].partition(".")[0] in names]
         if name == "categories":
             classes = "".join(self._cilin_classes.get(tag, "") for tag in tags or ())

@@ -25,6 +25,7 @@ def choose_senses(
             (row, entry.matched, entry.definition, sense_id, pos)
             for row, entry in enumerate(entries)
             for sense_id, pos in (labels.senses_of(entry.matched) if entry.definition else ())
+            if entry.stated is None or pos in entry.stated
         ],
         columns=["row", "word", "definition", "sense_id", "pos"],
     )

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import pandas as pd
 
 from lexkit.files import MAX_WORD
-from lexkit.progress import say
+from lexkit.progress import say, warn
 from lexkit.text import Analyzer
 from lexkit_recipes.annotation.columns import FIRST, LAST, with_columns
-from lexkit_recipes.annotation.entries import Entry
+from lexkit_recipes.annotation.entries import Entry, StatedPos
 from lexkit_recipes.annotation.labels import Labels
-from lexkit_recipes.annotation.predictions import Wanted
+from lexkit_recipes.annotation.predictions import Guess, Wanted
 from lexkit_recipes.annotation.senses import choose_senses
 
 _SENSE_BOUND = ("lexnames", "sememes", "pos")  # a word's labels in other tables hold in all its senses
@@ -23,6 +23,7 @@ def labelled_table(
     table: pd.DataFrame,
     words: pd.Series,
     definitions: pd.Series | None,
+    pos: pd.Series | None,
     analyzer: Analyzer,
     labels: Labels,
     wanted: Wanted | None,
@@ -31,8 +32,13 @@ def labelled_table(
     given = pd.DataFrame({"word": words, "definition": "" if definitions is None else definitions})
     texts = given["definition"].str.strip().str.lower()
     given.loc[texts.str.fullmatch(_PLACEHOLDER) | (texts == words.str.lower()), "definition"] = ""
+    given["pos"] = "" if pos is None else pos
+    stated = _stated_pos(given["pos"], labels)
     places = given.groupby(list(given), sort=False).ngroup().to_numpy()
-    entries = [Entry.of(word, text, analyzer, labels) for word, text in given.drop_duplicates().to_numpy()]
+    entries = [
+        Entry.of(word, text, stated[cell], analyzer, labels)
+        for word, text, cell in given.drop_duplicates().to_numpy()
+    ]
     rows = _with_predictions(entries, labels, wanted) if wanted else (_cells(own, labels) for own in entries)
     names = [FIRST]
     for name in labels.names:
@@ -51,6 +57,13 @@ def labelled_table(
     return with_columns(table, {name: found[name].array for name in names}, optional)
 
 
+def _stated_pos(cells: pd.Series, labels: Labels) -> dict[str, StatedPos]:
+    stated = {cell: StatedPos.of(cell, labels.language) for cell in cells.unique()}
+    if unknown := [cell for cell, pos in stated.items() if cell and pos.tags is None]:
+        warn(f"These parts of speech are unknown, so their rows have all of a word's labels: {unknown[:10]}.")
+    return stated
+
+
 def _cells(entry: Entry, labels: Labels) -> _Cells:
     """Frequency and morphemes are always the word's own."""
     own, found = labels.of(entry.form, None), labels.of(entry.matched, entry.tags)
@@ -62,7 +75,10 @@ def _with_predictions(entries: list[Entry], labels: Labels, wanted: Wanted) -> I
     """Narrow each row to the sense that its definition means, and fill the cells that are then empty."""
     predictions, questions = wanted.predictions, list(map(_question, entries))
     guessed = predictions.guess(filter(None, questions))
-    guesses = [guessed[question] if question else {} for question in questions]
+    guesses = [
+        _fitting(guessed[question], entry, labels) if question else {}
+        for question, entry in zip(questions, entries, strict=True)
+    ]
     senses = choose_senses(entries, guesses, labels, predictions)
     for place, (entry, guess) in enumerate(zip(entries, guesses, strict=True)):
         cells = _cells(entry, labels)
@@ -80,6 +96,17 @@ def _with_predictions(entries: list[Entry], labels: Labels, wanted: Wanted) -> I
             is_open = not cells[name] or not entry.is_known
             cells |= {name: predicted, column: confidence} if predicted and is_open else {column: ""}
         yield cells | {labels.sense_column: sense_id if entry.is_known else ""}
+
+
+def _fitting(guess: Guess, entry: Entry, labels: Labels) -> Guess:
+    """Keep the guessed labels that suit the user's part of speech."""
+    return {
+        table: {
+            label: own[label]
+            for label, _ in labels.fitting(table, [[label, ""] for label in own], "", entry.stated, None)
+        }
+        for table, own in guess.items()
+    }
 
 
 def _question(entry: Entry) -> tuple[str, str] | None:

@@ -71,3 +71,58 @@ def test_a_users_column_is_never_overwritten(labelled, edit):
     own = [name for name in edited if edited[name][0] == "mine"]
     rows = annotate(labelled, edited)
     assert rows.columns.is_unique and rows[own].equals(edited[own]) and "wipe" in rows.iloc[0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("word", "tags", "expected"),
+    [
+        ("book", "verb VERB v V. vt VB vbz", ["book", "verb.social", "reserve"]),
+        ("fine", "adj ADJ a s JJ Adjective", ["fine", "adj.all", ""]),
+        ("fine", "n/v", ["fine", "noun.possession; verb.social", "payment; punish"]),
+        ("dust", "adv r RB", ["dust", "", ""]),
+        ("rates", "noun NOUN n NN", ["rates", "noun.possession", "levy"]),
+        ("rates", "NNS", ["rate", "noun.time", "ratio"]),
+        ("are", "verb VBP", ["be", "verb.stative", "exist"]),
+        ("are", "noun", ["are", "noun.quantity", "unit"]),
+        ("can", "AUX MD", ["can", "", ""]),
+        ("who", "PRON WP", ["who", "", ""]),
+        ("who", "PROPN NNP", ["who", "noun.group", "institution"]),
+        ("two", "NUM CD", ["two", "adj.all", "cardinal"]),
+        ("gave zork", "verb", ["give", "verb.possession", "give"]),
+    ],
+)
+def test_a_pos_column_narrows_a_row(labelled, word, tags, expected):
+    rows = annotate(labelled, pd.DataFrame({"word": word, "POS": tags.split()}))
+    assert rows[["matched_word", "lexnames", "sememes"]].to_numpy().tolist() == [expected] * len(rows)
+
+
+def test_a_verb_that_is_also_another_verbs_form_goes_by_its_tag(tmp_path, monkeypatch):
+    senses = [("saw", "noun", "noun.artifact", 1, None), ("saw", "verb", "verb.contact", 1, None)]
+    monkeypatch.setattr(tiny_text, "SENSES", [*senses, ("see", "verb", "verb.perception", 90, "look")])
+    monkeypatch.setattr(tiny_text, "INFLECTIONS", [("saw", "verb", "see")])
+    dataset = write_dataset(tiny_text.english(), tmp_path / "data")
+    (file := tmp_path / "mine.csv").write_text("word,kind\nsaw,verb\nsaw,VBD\nsaw,VB\nsaw,noun\nsaw,\n")
+    assert annotate(dataset, file, columns={"pos": "kind"})["lexnames"].tolist() == [
+        "verb.perception",
+        "verb.perception",
+        "verb.contact",
+        "noun.artifact",
+        "noun.artifact; verb.contact",
+    ]
+
+
+def test_an_unknown_pos_narrows_nothing_and_is_named(labelled, caplog):
+    rows = annotate(labelled, pd.DataFrame({"word": "dust", "pos": ["gerundive", None]}))
+    assert rows["lexnames"].tolist() == ["noun.substance; verb.contact"] * 2
+    assert "['gerundive']" in caplog.text
+
+
+def test_our_own_pos_column_narrows_nothing(labelled):
+    edited = annotate(labelled, ["child"]).assign(word="dust")
+    assert annotate(labelled, edited)["lexnames"].tolist() == ["noun.substance; verb.contact"]
+
+
+def test_a_pos_column_chooses_among_chinese_categories(tmp_path):
+    dataset = write_dataset(tiny_text.chinese(), tmp_path / "data")
+    rows = annotate(dataset, pd.DataFrame({"词语": "研究", "词性": ["动词", "VV", "n", "NOUN"]}))
+    assert rows["categories"].tolist() == ["Gb01", "Gb01", "Df01", "Df01"]
