@@ -11,34 +11,8 @@ from lexkit_recipes.readers.wordnet import POS
 _SEMEME = re.compile(r'(?<=[{"])[^{}":|]+\|[^{}":|]+')
 # The Chinese names that several of OpenHowNet's sememes have, as `lights|光` and `polished|光` do. An extract
 # of HowNet may show only one of them.
-_SHARED_NAMES = frozenset(
-    [
-        "光",
-        "欠",
-        "利",
-        "功",
-        "体",
-        "过",
-        "维",
-        "充实",
-        "健壮",
-        "量度",
-        "清浑",
-        "样式",
-        "道德",
-        "功过",
-        "关系",
-        "美丑",
-        "常态",
-        "弯度",
-        "辉煌",
-        "匀称性",
-        "天主教",
-        "有形性",
-        "诱人性",
-        "物理状态",
-    ]
-)
+_SHARED_NAMES = """光 欠 利 功 体 过 维 充实 健壮 量度 清浑 样式 道德 功过 关系 美丑 常态 弯度 辉煌
+    匀称性 天主教 有形性 诱人性 物理状态""".split()  # noqa: SIM905
 
 
 def sememes_of(definition: str) -> list[str]:
