@@ -9,12 +9,14 @@ _QUALIFIER = (
     r"(?:also|chiefly|especially|except|frequently|including|mainly|mildly|mostly|now|often|originally"
     r"|outside|particularly|possibly|primarily|somewhat|sometimes|typically|usually|very)"
 )
-# The preposition in "with of" is the word that follows the headword, so that label is whole.
+# "with and" and "with of" are whole labels, which name the word that follows the headword.
 _UNFINISHED = re.compile(
-    rf"(?i)(?:^| )(?:{_LINK}|{_QUALIFIER})$|(?<!with)(?<!by)(?<!or)(?:^| )of$|(?:except|outside) in$"
+    rf"(?i)(?<!with )(?<!by )\b{_LINK}$|(?:^| )(?:&|{_QUALIFIER})$|^(?:{_QUALIFIER} )*(?:of|in)$"
 )
+_EMPTY = re.compile(rf"(?i)(?:(?:{_LINK}|{_QUALIFIER}|of|in|hence|more)(?: |$))+")
 _GOES_ON = re.compile(rf"(?i){_LINK}(?: |$)|etc\b|&c\b")
 _STARTS_LIST = re.compile(rf"(?i)(?:{_QUALIFIER} )*(?:said |used )?(?:of|with|(?:followed|preceded) by) ")
+_MAX_LENGTH = 1000  # characters; the time that joining takes grows with their square
 
 
 def split_usage(text: str) -> list[str]:
@@ -26,8 +28,8 @@ def split_usage(text: str) -> list[str]:
     ['rare', 'of a wall, roof, etc.', 'with of']
     """
     labels: list[str] = []
-    for part in filter(None, map(str.strip, _BREAK.split(text))):
-        if labels and _UNFINISHED.search(labels[-1]):
+    for part in filter(None, map(str.strip, _BREAK.split(text[:_MAX_LENGTH]))):
+        if labels and _UNFINISHED.search(labels[-1]) and not part.startswith("now "):
             labels[-1] += f" {part}"
         elif labels and labels[-1].count('"') % 2:
             labels[-1] += f", {part}"
@@ -37,8 +39,8 @@ def split_usage(text: str) -> list[str]:
             labels[start:] = [", ".join(labels[start:]) + comma + part]
         else:
             labels.append(part)
-    # What is still unfinished leads into the definition, as in "(especially) a dog".
-    return [label.replace("; ", ", ") for label in labels if not _UNFINISHED.search(label)]
+    # A qualifier that stands alone leads into the definition, as in "(especially) a dog".
+    return [label.replace("; ", ", ") for label in labels if not _EMPTY.fullmatch(label)]
 
 
 def _ends_list(part: str, labels: list[str]) -> bool:

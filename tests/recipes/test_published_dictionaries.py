@@ -28,6 +28,7 @@ def rows_of(path, code="en", columns=COLUMNS):
 
 def senses(cell, word="ladle", code="en", columns=("definition", "pos")):
     entries = pd.DataFrame([{"line": 1, "word": word, "definition": cell, "pos": "", "language": ""}])
+    entries["usage"] = ""
     rows, _ = cleaned(entries, Language.of(code), Skipped(None))
     return ["|".join(filter(None, row)) for row in rows[list(columns)].fillna("").to_numpy().tolist()]
 

@@ -15,13 +15,14 @@ from lexkit_recipes.cleaning.meaning import meaning
 from lexkit_recipes.cleaning.senses import senses_of
 from lexkit_recipes.readers.wordnet_synsets import gloss_columns
 
-_COLUMNS = ["line", "word", "definition", "pos", "language"]
+_COLUMNS = ["line", "word", "definition", "pos", "language", "usage"]
 _SAMPLE_ROWS = 2000
 
 
 def as_written(entries: pd.DataFrame, language: Language) -> pd.DataFrame:
     """Give each definition its language and that language's characters, and change no more."""
-    return _in_own_script(_with_languages(entries, language)).assign(usage=None)
+    rows = _in_own_script(_with_languages(entries, language))
+    return rows.assign(usage=rows["usage"].replace("", None))
 
 
 def cleaned(entries: pd.DataFrame, language: Language, skipped: Skipped) -> tuple[pd.DataFrame, Counter[str]]:
@@ -30,24 +31,25 @@ def cleaned(entries: pd.DataFrame, language: Language, skipped: Skipped) -> tupl
     senses = pd.DataFrame(_senses(entries, language, skipped, changes), columns=_COLUMNS)
     senses = _with_languages(senses, language)
     rows, tag = [], cache(Language.of("en").tag)
-    for line, word, sense, pos, code in senses.to_numpy().tolist():
+    for line, word, sense, pos, code, stated in senses.to_numpy().tolist():
         text = meaning(sense, tag(pos) or "", code, language.code == "zh" != code)
         parts = gloss_columns(text) if "(" in text else {"definition": text, "usage": ""}
         if not any(map(str.isalnum, text)):
             skipped.add("its sense only points to another word", [line])
             continue
-        usage = parts["usage"].replace(", ", "; ") if parts["definition"] else ""
+        moved = parts["usage"] if parts["definition"] else ""
+        usage = "; ".join(dict.fromkeys(filter(None, f"{stated}; {moved}".split("; "))))
         changes["examples or references removed"] += text != sense
-        changes["usage labels moved"] += bool(usage)
+        changes["usage labels moved"] += bool(moved)
         rows.append((line, word, parts["definition"] or text, pos, code, usage or None))
-    return _in_own_script(pd.DataFrame(rows, columns=[*_COLUMNS, "usage"])), +changes
+    return _in_own_script(pd.DataFrame(rows, columns=_COLUMNS)), +changes
 
 
 def _senses(
     entries: pd.DataFrame, language: Language, skipped: Skipped, changes: Counter[str]
 ) -> Iterator[tuple[object, ...]]:
     tags, last_cell = cache(_tags), None
-    for line, written, cell, pos, code in entries[_COLUMNS].to_numpy().tolist():
+    for line, written, cell, pos, code, usage in entries[_COLUMNS].to_numpy().tolist():
         word = without_html(written)
         word = written if word == written else language.normalize_word(word) or written
         if cell != last_cell:  # A word's alternates follow it, and their article repeats only that word.
@@ -60,7 +62,7 @@ def _senses(
         changes["parts of speech moved"] += sum(bool(mark) for _, mark in senses)
         if not senses:
             skipped.add("it has only markup or a reading for definition", [line])
-        yield from ((line, word, sense, tags(mark) or pos, code) for sense, mark in senses)
+        yield from ((line, word, sense, tags(mark) or pos, code, usage) for sense, mark in senses)
 
 
 def _tags(mark: str) -> str:
