@@ -89,7 +89,7 @@ def in_this_process(function, *args):
 
 
 def use_mirror(folder, monkeypatch):
-    synsets = ["{route|道路}", "{human|人}", "{human|人}", "{Person|人}"]
+    synsets = ["{route|道路}", "{human|人}", "{human|人}"]
     glossary = ["研究 /V/study|学", "研究/N/affairs|事务", "发/N/hair|毛", "道路/N/way|道路", "狗/EXPR /x|话"]
     contents = {
         "moedict-revised": {"0.txt": dictionary(REVISED), "1.txt": dictionary({"貓": ["捕鼠的家畜。"]})},

@@ -5,7 +5,7 @@ import re
 # Each of lexkit's tags, and what dictionaries, corpora and people call it.
 _OTHER_NAMES = {
     "noun": "n nn name propn propernoun 名",
-    "verb": "v vb vt vi 动 動",
+    "verb": "v vb vt vi transitiveverb intransitiveverb phrasalverb 动 動",
     "adj": "a jj adjective 形 形容",
     "adv": "r rb ad adverb 副",
     "num": "numeral number 数 數",
@@ -30,7 +30,7 @@ _FOREIGN_NAMES = {
 # The same for Universal Dependencies and the Penn Treebank.
 _TREEBANK_NAMES = {
     "noun": "nns nnp nnps",
-    "verb": "aux md modal auxiliary vbd vbg vbn vbp vbz",
+    "verb": "aux md modal modalverb auxiliary auxiliaryverb vbd vbg vbn vbp vbz",
     "adj": "jjr jjs",
     "adv": "rbr rbs wrb",
     "num": "cd",
@@ -50,4 +50,5 @@ _TAGS = {
 
 
 def english_tag(name: str) -> str | None:
-    return _TAGS.get(re.sub(r"[\W词詞]", "", name.lower()))
+    """A remark in brackets may follow the name, as in "noun (countable)"."""
+    return _TAGS.get(re.sub(r"(?<=[\w.]) ?[(\[].*|[\W词詞]", "", name.lower()))

@@ -87,6 +87,11 @@ class Labels:
         senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []
         return [(sense_id, pos) for sense_id, pos, *_ in senses]
 
+    def uses(self, word: str, tags: Tags) -> int:
+        """Count a word's senses with these parts of speech, and their uses in tagged text."""
+        senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []
+        return sum(int(count) + 1 for _, pos, _, count in senses if tags is None or pos in tags)
+
     def usual_sememes(self, word: str) -> str:
         """Return the sememes of a word's commonest sense that has any, whatever its part of speech."""
         senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []

@@ -76,7 +76,7 @@ def test_a_users_column_is_never_overwritten(labelled, edit):
 @pytest.mark.parametrize(
     ("word", "tags", "expected"),
     [
-        ("book", "verb VERB v V. vt VB vbz", ["book", "verb.social", "reserve"]),
+        ("book", "verb VERB v V. vt VB vbz verb[T]", ["book", "verb.social", "reserve"]),
         ("fine", "adj ADJ a s JJ Adjective", ["fine", "adj.all", ""]),
         ("fine", "n/v", ["fine", "noun.possession; verb.social", "payment; punish"]),
         ("dust", "adv r RB", ["dust", "", ""]),
@@ -98,8 +98,9 @@ def test_a_pos_column_narrows_a_row(labelled, word, tags, expected):
 
 def test_a_verb_that_is_also_another_verbs_form_goes_by_its_tag(tmp_path, monkeypatch):
     senses = [("saw", "noun", "noun.artifact", 1, None), ("saw", "verb", "verb.contact", 1, None)]
+    senses += [("lay", "verb", "verb.contact", 9, None), ("lie", "verb", "verb.stative", 20, None)]
     monkeypatch.setattr(tiny_text, "SENSES", [*senses, ("see", "verb", "verb.perception", 90, "look")])
-    monkeypatch.setattr(tiny_text, "INFLECTIONS", [("saw", "verb", "see")])
+    monkeypatch.setattr(tiny_text, "INFLECTIONS", [("saw", "verb", "see"), ("lay", "verb", "lie")])
     dataset = write_dataset(tiny_text.english(), tmp_path / "data")
     (file := tmp_path / "mine.csv").write_text("word,kind\nsaw,verb\nsaw,VBD\nsaw,VB\nsaw,noun\nsaw,\n")
     assert annotate(dataset, file, columns={"pos": "kind"})["lexnames"].tolist() == [
@@ -109,6 +110,8 @@ def test_a_verb_that_is_also_another_verbs_form_goes_by_its_tag(tmp_path, monkey
         "noun.artifact",
         "noun.artifact; verb.contact",
     ]
+    rows = annotate(dataset, pd.DataFrame({"word": "lay", "pos": ["verb", "VBD"]}))
+    assert rows["matched_word"].tolist() == ["lay", "lie"]
 
 
 def test_an_unknown_pos_narrows_nothing_and_is_named(labelled, caplog):
