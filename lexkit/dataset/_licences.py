@@ -11,6 +11,9 @@ OTHER = "other"
 
 # Earlier releases marked only a user's dictionaries as closed, but gave all the user's files these terms.
 _TERMS_OF_OWN_FILES = "not known; supplied by the builder"
+_WORD_LIST = "user-words"
+# A copy of HowNet is licensed to its holder, and early imports did not ask what an export had held.
+_CLOSED_UNLESS_MARKED = ("hownet-records", "multird-labels")
 # Each identifier is one of https://huggingface.co/docs/hub/repositories-licenses.
 _HUB_LICENCES = {
     r"cc-(by-(2\.0|2\.5|3\.0|4\.0)|by-(sa|nc|nc-sa)-[34]\.0)": r"\g<0>",
@@ -28,10 +31,20 @@ def closed_sources(sources: Mapping[str, Json]) -> dict[str, str]:
     return {
         name: source.get("terms", "")
         for name, source in sources.items()
-        if source.get("shareable") is False
+        if source.get("shareable", name not in _CLOSED_UNLESS_MARKED) is False
         or source.get("terms") == _TERMS_OF_OWN_FILES
         or (name in SOURCES and SOURCES[name].derivatives == "forbidden" and "missing" not in source)
     }
+
+
+def private_sources(sources: Mapping[str, Json]) -> list[str]:
+    """Return the closed sources that the builder supplied. Not even their names may be passed on."""
+    return [name for name in closed_sources(sources) if name not in SOURCES]
+
+
+def has_word_list(manifest: Json) -> bool:
+    """Say whether a dataset was built with `--words`. An early shareable export kept only the option."""
+    return _WORD_LIST in manifest["sources"] or bool(manifest.get("options", {}).get("words"))
 
 
 def doubtful_sources(sources: Mapping[str, Json]) -> list[str]:

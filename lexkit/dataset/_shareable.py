@@ -1,7 +1,8 @@
 """Leaving out of an export all that may not be passed on."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -11,51 +12,66 @@ from lexkit.dataset._card import terms_of
 from lexkit.dataset._columns import Mask, is_in
 from lexkit.dataset._contents import Contents, Tables
 from lexkit.dataset._dataset import Dataset
-from lexkit.dataset._licences import closed_sources
+from lexkit.dataset._licences import closed_sources, has_word_list, private_sources
 from lexkit.dataset._recount import recounted
-from lexkit.dataset._schema import PREDICTED
 from lexkit.dataset._stand_ins import glosses_from, redrawn_queries
 from lexkit.progress import warn
 from lexkit.store import Json
 
 _MORPHEME_MODEL = "morfessor.json"
-_WORD_LIST = "user-words"
+_DICTIONARY = "user-dictionary"
 # Any string has rows in these, so they do not show that a source knows a word.
 _COMPUTED = ("morphemes", "morphology")
 _ABOUT_SYNSETS = ("senses", "relations", "concept_counts", "tagged_text")
 
 
 def shareable_part(dataset: Dataset, whole: Contents) -> Contents:
-    """Return the contents without the rows of closed sources, and the words that only those brought."""
+    """Return the contents without the rows of closed sources, and what was made from those."""
+    if has_word_list(dataset.manifest):
+        raise InputError(
+            f"{dataset.path} was built with --words, so any part of it gives your list away. Build without "
+            "--words or, if you have the right to share the list, export without --shareable."
+        )
     if not (closed := closed_sources(whole.sources)):
         return whole
     tables, left_out = _open_rows(dataset, whole.tables, closed)
-    gone = _closed_words(whole.tables, tables, is_own_list=_WORD_LIST in closed)
+    gone = _closed_words(dataset, whole.tables, tables)
     words = tables["words"]["word"][~is_in(tables["words"]["word"], gone)]
-    if words.empty:
+    if len(gone) and not _is_known(whole.tables["words"]["word"], tables)[words.index].any():
         raise InputError(
             f"Nothing in {dataset.path} may be passed on: all its words come from {', '.join(closed)}, whose "
             "terms forbid it or are not known. If you have the right to share it, export without --shareable."
         )
-    notes = [*whole.notes, _note(closed, len(gone)), *_add_stand_ins(dataset, whole.tables, tables)]
+    private = private_sources(whole.sources)
+    notes = [*_public_notes(whole.notes, private), _note(closed, private)]
+    only_own = _defined_only_by_user(whole.tables)
+    tables["words"] = _without_benchmark(tables, only_own)
+    notes += _add_stand_ins(dataset, _without_texts_of(only_own, whole.tables, tables), tables)
     tables = {name: _of_words(rows, words) for name, rows in tables.items()}
-    if dataset.has("label_names"):
+    if "inflections" in tables:
+        tables["inflections"] = _open_inflections(whole.tables, tables, gone)
+    if dataset.has("label_names") and "label_names" in tables:
         tables["label_names"] = recounted(tables, whole.tables)
-    predicted = {}
-    for name, rows in whole.predicted.items():
-        rows, dropped = _not_learnt_from(left_out, name, rows)
-        predicted[name] = _of_words(rows, words)
-        left_out += dropped
     if len(gone):
         left_out.append(_entry("words", len(gone), closed))
+    # Each table is evidence for the others, so any prediction may have been learnt from closed rows.
+    left_out += [_entry(name, len(rows), closed) for name, rows in whole.predicted.items()]
+    if whole.predicted:
+        warn("the predictions are left out. `lexkit complete` on a Parquet export makes new ones.")
     files = {}
     for name, content in whole.files.items():
         if name == _MORPHEME_MODEL:
-            files[name] = _without_words(content, _strings(whole.tables) - _strings(tables))
+            files[name] = _without_words(content, whole.tables, tables)
         else:
             warn(f"{name} is left out, because it may owe something to what may not be passed on.")
     sources = {name: source for name, source in whole.sources.items() if name not in closed}
-    return Contents(tables, predicted, files, sources, notes, left_out)
+    return Contents(tables, {}, files, sources, notes, left_out)
+
+
+def public_entries(left_out: list[Json], dataset: Dataset) -> list[Json]:
+    """Return the entries of `left_out` that say nothing of the builder's own files."""
+    private = set(private_sources(dataset.manifest["sources"]))
+    return [entry for entry in left_out if private.isdisjoint(entry["source"].split(", "))]
 
 
 def _open_rows(dataset: Dataset, whole: Tables, closed: Mapping[str, str]) -> tuple[Tables, list[Json]]:
@@ -101,11 +117,54 @@ def _is_linked(name: str, rows: pd.DataFrame, senses: pd.DataFrame) -> pd.Series
     return pd.Series("sense_id" in rows and is_in(rows["sense_id"], senses["sense_id"]), rows.index)
 
 
-def _closed_words(whole: Tables, kept: Tables, *, is_own_list: bool) -> pd.Series:
-    """Return the words that a closed source has, and no open one. A list of the user's has them all."""
+def _closed_words(dataset: Dataset, whole: Tables, kept: Tables) -> pd.Series:
+    """Return the words that a closed source brought, and no open one has."""
     words = whole["words"]["word"]
-    is_brought = np.full(len(words), is_own_list) | _is_known(words, whole)
-    return words[is_brought & ~_is_known(words, kept)]
+    # A file of `--labels` brings no word, and a word's absence would tell that it was labelled.
+    entries = dataset.manifest["tables"]
+    bringing = {name: rows for name, rows in whole.items() if entries[name]["sources"] != [f"user-{name}"]}
+    # Taggers' lists hold many words that a build takes only if a dictionary has them.
+    untagged = {name: rows for name, rows in kept.items() if name != "pos"}
+    is_own = is_in(words, _defined_only_by_user(whole))
+    is_open = np.where(is_own, _is_known(words, untagged), _is_known(words, kept))
+    return words[_is_known(words, bringing) & ~is_open]
+
+
+def _defined_only_by_user(whole: Tables) -> pd.Series:
+    if (rows := whole.get("definitions")) is None:
+        return pd.Series(dtype="str")
+    is_own = rows["source"].str.startswith(_DICTIONARY)
+    own = rows.loc[is_own, "word"]
+    return own[~is_in(own, rows.loc[~is_own, "word"])]
+
+
+def _without_benchmark(tables: Tables, only_own: pd.Series) -> pd.DataFrame:
+    """Unmark the words that the user's definitions put into the benchmark, unless an open query asks."""
+    words = tables["words"]
+    is_own = is_in(words["word"], only_own)
+    if "queries" in tables:
+        is_own = is_own & ~is_in(words["word"], tables["queries"]["word"])
+    return words.assign(benchmark=words["benchmark"] & ~is_own)
+
+
+def _without_texts_of(only_own: pd.Series, whole: Tables, kept: Tables) -> Tables:
+    """Forget the closed texts of these words, since a stand-in would inherit their split or test set."""
+    return whole | {
+        name: rows[~is_in(rows["word"], only_own) | rows.index.isin(kept[name].index)]
+        for name, rows in whole.items()
+        if name in ("definitions", "queries")
+    }
+
+
+def _open_inflections(whole: Tables, kept: Tables, gone: pd.Series) -> pd.DataFrame:
+    """A form's lemma and part of speech may be a closed source's, though the table names no source."""
+    rows = kept["inflections"]
+    is_closed = is_in(rows["lemma"], gone)
+    if "pos" in whole:
+        lost = whole["pos"].drop(kept["pos"].index) if "pos" in kept else whole["pos"]
+        pairs = pd.MultiIndex.from_frame(lost[["word", "label"]])
+        is_closed = is_closed | pd.MultiIndex.from_frame(rows[["lemma", "pos"]]).isin(pairs)
+    return rows[~is_closed]
 
 
 def _is_known(words: pd.Series, tables: Tables) -> Mask:
@@ -151,31 +210,33 @@ def _of_words(rows: pd.DataFrame, words: pd.Series) -> pd.DataFrame:
     return rows.assign(word_id=word_ids)[word_ids >= 0]
 
 
-def _not_learnt_from(left_out: list[Json], name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[Json]]:
-    """Return the predictions that owe nothing to what was left out, and entries for the others."""
-    dropped = []
-    for entry in left_out:
-        teaches_all = entry["table"] in ("definitions", "senses") and name == PREDICTED
-        barred = (rows["table"] == entry["table"]) | teaches_all
-        if barred.any():
-            dropped.append(entry | {"table": name, "rows": int(barred.sum())})
-            rows = rows[~barred]
-    return rows, dropped
-
-
 def _strings(tables: Tables) -> set[str]:
     """Return the words and their morphemes."""
     pieces = tables["morphemes"]["label"].unique().tolist() if "morphemes" in tables else []
     return {*tables["words"]["word"].tolist(), *pieces}
 
 
-def _without_words(morpheme_model: bytes, strings: set[str]) -> bytes:
-    if not strings:
+def _without_words(morpheme_model: bytes, whole: Tables, kept: Tables) -> bytes:
+    """Take out the words that went, and the morphs that only they have."""
+    if not (strings := _strings(whole) - _strings(kept)):
         return morpheme_model
     model = json.loads(morpheme_model)
+    morphs = set(model.get("counts", ()))
+    suspects = _found_in(strings, morphs - strings)
+    strings |= suspects - _found_in(kept["words"]["word"].tolist(), suspects)
     for part in model.keys() & {"counts", "lexicon"}:
         model[part] = {key: value for key, value in model[part].items() if key not in strings}
     return json.dumps(model, sort_keys=True, separators=(",", ":")).encode()
+
+
+def _found_in(words: Iterable[str], morphs: set[str]) -> set[str]:
+    sizes = set(map(len, morphs))
+    return morphs.intersection(
+        word[start : start + size]
+        for word in words
+        for size in sizes
+        for start in range(len(word) - size + 1)
+    )
 
 
 def _entry(table: str, rows: int, sources: Mapping[str, str]) -> Json:
@@ -183,9 +244,15 @@ def _entry(table: str, rows: int, sources: Mapping[str, str]) -> Json:
     return {"table": table, "source": ", ".join(sources), "rows": rows, "terms": terms}
 
 
-def _note(closed: Mapping[str, str], words: int) -> str:
-    names = dict.fromkeys("the builder's own files" if name.startswith("user-") else name for name in closed)
+def _public_notes(notes: list[str], private: list[str]) -> list[str]:
+    signs = [*private, "label table of the builder's"]
+    names = re.compile(rf"\b({'|'.join(map(re.escape, signs))})\b")
+    return [note for note in notes if not names.search(note)]
+
+
+def _note(closed: Mapping[str, str], private: list[str]) -> str:
+    names = dict.fromkeys("the builder's own files" if name in private else name for name in closed)
     return (
         f"This is the shareable part of a dataset. It lacks the rows of {' and '.join(names)}, "
-        f"and the words that came only from there ({words:,})."
+        "and the words that came only from there."
     )

@@ -9,7 +9,7 @@ _DRAWN_SETS = ("seen", "unseen")
 
 def glosses_from(translations: pd.DataFrame, definitions: pd.DataFrame) -> pd.DataFrame:
     """Return translations as rows of `definitions`. A word keeps its split, or else is trained on."""
-    splits = definitions.drop_duplicates("word_id").set_index("word_id")["split"]
+    splits = definitions.query("split != 'withheld'").drop_duplicates("word_id").set_index("word_id")["split"]
     rows = translations.rename(columns={"translation": "definition"}).drop_duplicates(
         ["word_id", "definition"]
     )

@@ -12,7 +12,7 @@ from test_own_files import MINE, of, sources, write  # noqa: F401
 import lexkit
 import tiny_chinese
 import tiny_gaps
-from lexkit_recipes import annotate, build_en, build_zh, complete
+from lexkit_recipes import annotate, build_en, build_zh, complete, import_multird
 
 TESTS = Path(__file__).parents[1]
 MOEDICT = ["moedict-revised", "moedict-csld"]
@@ -26,8 +26,11 @@ def shared(dataset, out, **options):
 
 def everything(folder):
     return "".join(
-        pd.read_parquet(file).to_csv() if file.suffix == ".parquet" else file.read_text(encoding="utf-8")
-        for file in folder.iterdir()
+        pd.read_parquet(file).to_csv()
+        if file.suffix == ".parquet"
+        else file.name + file.read_text("utf-8", "replace")
+        for file in folder.rglob("*")
+        if file.is_file()
     )
 
 
@@ -69,7 +72,17 @@ def test_nothing_of_the_users_is_in_any_file(english, tmp_path, kind, is_marked)
         write(folder, "manifest.json", json.dumps(manifest))
     text = everything(lexkit.export(folder, tmp_path / "out", format=kind, shareable=True))
     assert "dog" in text
-    for private in ("zorb", "quux", "sekrit", "a sausage", "smallish", "hugeish", str(tmp_path)):
+    for private in (
+        "zorb",
+        "quux",
+        "sekrit",
+        "a sausage",
+        "smallish",
+        "hugeish",
+        "user-",
+        '"size"',
+        str(tmp_path),
+    ):
         assert private not in text
 
 
@@ -83,18 +96,75 @@ def test_what_is_left_is_what_a_build_without_the_users_files_has(english, tmp_p
     assert {file.name for file in copy.path.iterdir()} == {*copy.manifest["files"], "manifest.json"}
 
 
-def test_a_word_list_keeps_only_the_words_that_a_source_knows(tmp_path):
-    dataset = build_en(tmp_path / "en", words=write(tmp_path, "words.txt", "dog\nroad\nzorbing\n"))
-    copy = shared(dataset, tmp_path / "out")
-    assert copy.table("words")["word"].tolist() == ["dog", "road"] and "zorb" not in everything(copy.path)
-
-
-def test_a_dataset_of_the_users_alone_is_refused(cli, tmp_path):
-    mine, words = write(tmp_path, "mine.csv", MINE), write(tmp_path, "words.txt", "zorbing\n")
-    dataset = build_en(tmp_path / "en", dictionary=mine, words=words)
-    result = cli("export", dataset.path, "--format", "parquet", "--shareable", "--out", tmp_path / "out")
-    assert result.exit_code == 1 and "export without --shareable" in result.stderr
+def test_a_dataset_of_a_word_list_is_refused(cli, tmp_path):
+    dataset = build_en(tmp_path / "en", words=write(tmp_path, "words.txt", "dog\nroad\n"))
+    back = import_multird(lexkit.export(dataset, tmp_path / "multird", format="multird"), tmp_path / "back")
+    for folder in (dataset.path, back.path):
+        result = cli("export", folder, "--format", "parquet", "--shareable", "--out", tmp_path / "out")
+        assert result.exit_code == 1 and "export without --shareable" in result.stderr
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("lost", [None, "manifest.json"])
+def test_private_rows_stay_closed_through_the_authors_layout(english, tmp_path, lost):
+    folder = lexkit.export(english, tmp_path / "multird", format="multird")
+    if lost:
+        (folder / lost).unlink()
+    with pytest.raises(lexkit.InputError, match="Nothing in"):
+        shared(import_multird(folder, tmp_path / "back"), tmp_path / "out")
+
+
+def test_open_labels_stay_open_through_the_authors_layout(english, tmp_path):
+    folder = lexkit.export(english, tmp_path / "multird", format="multird", shareable=True)
+    copy = shared(import_multird(folder, tmp_path / "back"), tmp_path / "out")
+    assert of(copy, "lexnames", "dog", "label") == of(english, "lexnames", "dog", "label") != []
+
+
+@pytest.mark.parametrize("kind", ["parquet", "csv"])
+def test_a_file_left_in_the_folder_is_neither_shared_nor_lost(english, tmp_path, kind):
+    out = lexkit.export(english, tmp_path / "out", format=kind, shareable=True)
+    (out / ".cache" / "huggingface").mkdir(parents=True)
+    notes = write(out, "notes.txt", "private")
+    with pytest.raises(lexkit.InputError, match=r"shared with it: notes\.txt\. Move"):
+        lexkit.export(english, out, format=kind, shareable=True)
+    assert notes.rename(tmp_path / "notes.txt").read_text() == "private"
+    assert (lexkit.export(english, out, format=kind, shareable=True) / ".cache" / "huggingface").exists()
+
+
+def test_words_forms_and_morphs_do_not_tell_what_the_user_defined(tmp_path):
+    words = ["chat", "chien", "lapin", "zorbette"]
+    rows = {
+        "definitions": (
+            ["word", "definition", "source"],
+            [(word, f"Sens de {word}", "user-dictionary") for word in words[1:]]
+            + [("chat", "Il miaule.", "omw")],
+        ),
+        "pos": (
+            ["word", "label", "source"],
+            [("chat", "secret", "user-dictionary"), ("chat", "noun", "omw"), ("lapin", "noun", "jieba")],
+        ),
+        "sememes": (["word", "label", "source"], [("chien", "animal", "omw")]),
+        "inflections": (
+            ["form", "pos", "lemma", "source"],
+            [
+                ("chats", "noun", "chat", "omw"),
+                ("chats", "secret", "chat", "omw"),
+                ("zorbettes", "noun", "zorbette", "omw"),
+            ],
+        ),
+    }
+    tables = {name: pd.DataFrame(own, columns=columns) for name, (columns, own) in rows.items()}
+    tables["definitions"]["split"] = "train"
+    tables["words"] = pd.DataFrame({"word": words, "zipf": 1.0, "benchmark": True})
+    terms = {"omw": {"terms": "MIT"}, "user-dictionary": {"terms": "Unknown", "shareable": False}}
+    files = {"morfessor.json": json.dumps({"counts": {"zorb": 1, "at": 1}})}
+    notes = ["3 of the definitions of user-dictionary are in Basque."]
+    draft = lexkit.Draft("fr", tables, terms, notes=notes, files=files)
+    copy = shared(lexkit.write_dataset(draft, tmp_path / "fr"), tmp_path / "out")
+    assert dict(copy.table("words")[["word", "benchmark"]].to_numpy()) == {"chat": True, "chien": False}
+    assert copy.table("inflections").to_numpy().tolist() == [["chats", "noun", "chat"]]
+    assert json.loads((copy.path / "morfessor.json").read_bytes()) == {"counts": {"at": 1}}
+    assert "Basque" not in everything(copy.path)
 
 
 def test_chinese_gets_glosses_and_keeps_its_splits(glossed, tmp_path):
@@ -158,15 +228,14 @@ def test_predictions_come_on_request_and_an_export_can_be_completed(cli, complet
     assert header(complete(bare))["license"] == header(kept)["license"]
 
 
-def test_predictions_without_their_files_still_serve(cli, tmp_path):
+def test_predictions_go_with_a_closed_table_which_was_their_evidence(tmp_path):
     tables = tiny_gaps.draft(habitat=tiny_gaps.tables()["habitat"].assign(source="mine")).tables
     draft = lexkit.Draft("en", tables, {"mine": {"terms": "Unknown", "shareable": False}})
     copy = shared(
         complete(lexkit.write_dataset(draft, tmp_path / "data")), tmp_path / "out", min_confidence=0
     )
-    assert "habitat" not in everything(copy.path) and len(copy.predictions())
-    assert cli("stats", copy.path).exit_code == 0
-    assert len(annotate(copy, ["quafen", "zumfen"], min_confidence=0.5)) == 2
+    assert "habitat" not in everything(copy.path) and not copy.has("predicted_labels")
+    assert set(complete(copy).predictions()["table"]) == {"lexnames", "sememes"}
 
 
 @pytest.mark.parametrize("folder", ["format-1/dataset", "format-2/dataset", "format-2/completed"])

@@ -12,17 +12,21 @@ from lexkit.files import MULTIRD
 from lexkit.language import Language
 
 
-def write_multird(folder: Path, tables: Tables, dataset: Dataset, vectors: str | None) -> None:
+def write_multird(
+    folder: Path, tables: Tables, dataset: Dataset, vectors: str | None, *, is_open: bool
+) -> None:
+    """The layout keeps no row's source, so `is_open` tells an import whether all may be passed on."""
     names = ("words", "definitions", "queries", *filter(tables.__contains__, dataset.label_tables))
     rest = {name: tables[name].reset_index(drop=True) for name in names}
     rest["definitions"] = rest["definitions"].drop(columns=["language", "usage"], errors="ignore")
     parts = Parts(Language.of(dataset.language), rest)
     # Only the Chinese layout takes characters for morphemes.
     (write_chinese if parts.language.character_morphemes else write_english)(folder, parts, vectors)
-    splits = tables["definitions"].query("split != 'train'")
+    splits = tables["definitions"].query("split in ('dev', 'unseen')")
     write_value(
         folder / MULTIRD.rest,
         {
+            "shareable": is_open,
             "splits": dict(zip(splits["word"], splits["split"], strict=True)),
             "tables": {name: _columns(rows) for name, rows in parts.rest.items()},
             "marked": _marked(tables["definitions"], parts.language),

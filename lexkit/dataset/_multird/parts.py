@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexkit.dataset._quotes import withheld_definitions
 from lexkit.language import Language
 
 Tables = dict[str, pd.DataFrame]
@@ -29,10 +28,9 @@ class Parts:
         return list(words.loc[words["benchmark"] | words["word"].isin(asked), "word"])
 
     def definitions(self, words: Collection[str]) -> pd.DataFrame:
-        """Return the words' definitions, but for any that would bring an unseen query into training."""
+        """Return the words' definitions. Those that are withheld stay in the `rest`."""
         rows = self.rest["definitions"]
-        is_open = (rows["split"] == "unseen") | ~withheld_definitions(rows, self.rest["queries"])
-        return rows[rows["word"].isin(words) & is_open]
+        return rows[rows["word"].isin(words) & (rows["split"] != "withheld")]
 
     def take(self, name: str, rows: pd.DataFrame) -> None:
         self.rest[name] = self.rest[name].drop(rows.index)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lexkit import Language
 from lexkit.files import MULTIRD, read_json, read_text
-from lexkit.store import Json, file_digest
+from lexkit.store import Json, file_digest, has_manifest
 
 Tables = dict[str, pd.DataFrame]
 DEFINITIONS, QUERIES = ["word", "definition", "split"], ["test_set", "word", "query"]
@@ -29,6 +29,10 @@ class AuthorsFolder:
         """What `lexkit export` put aside. The authors' own folder has none."""
         rest: Json = self.json(MULTIRD.rest, {})
         return rest
+
+    @property
+    def is_export(self) -> bool:
+        return bool(self.rest) or has_manifest(self.path)
 
     def text(self, name: str) -> str:
         return read_text(file, _SAVED_AS) if (file := self._find(name)) else ""

@@ -11,7 +11,7 @@ from lexkit_recipes.multird import chinese, english
 from lexkit_recipes.multird.folder import AuthorsFolder, Tables
 from lexkit_recipes.skeleton.label_names import label_names
 from lexkit_recipes.skeleton.name_sources import NameSources
-from lexkit_recipes.skeleton.splits import without_leaks, written_queries
+from lexkit_recipes.skeleton.splits import written_queries
 from lexkit_recipes.skeleton.vocabulary import words_with_frequencies
 
 _LAYOUTS = (english, chinese)
@@ -44,9 +44,15 @@ def import_multird(folder: StrPath, out: StrPath | None = None) -> Dataset:
         tables = _finished(layout.read_tables(files), rest, language)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"{files.last} does not have the authors' layout ({error!r}).") from None
+    about = _ABOUT | {"digest": digest(files.digests)}
+    # An export may hold private words and labels, unless it says otherwise.
+    is_open = rest.get("shareable") is True or not files.is_export
+    terms = (
+        "those of their resources" if is_open else "not known; the export may hold closed words and labels"
+    )
     sources: dict[str, Json] = {
-        "multird": _ABOUT | {"digest": digest(files.digests), "shareable": False},
-        "multird-labels": _ABOUT | {"digest": digest(files.digests), "terms": "those of their resources"},
+        "multird": about | {"shareable": False},
+        "multird-labels": about | {"terms": terms, "shareable": is_open},
     }
     if "label_names" not in tables:  # An export may bring a user's label table of that name.
         tables["label_names"] = label_names(tables, NameSources(), language)
@@ -70,15 +76,17 @@ def _finished(tables: Tables, rest: Json, language: Language) -> Tables:
     tables["words"] = words = pd.concat([rows for rows in (known, new) if len(rows)] or [new])
     if language.character_morphemes:
         tables["morphemes"] = character_morphemes(words["word"])
-    definitions, queries = tables["definitions"], tables["queries"]
+    definitions, queries = tables["definitions"].reset_index(drop=True), tables["queries"]
     if marked := rest.get("marked"):
         definitions = _with_marks(definitions, pd.DataFrame(marked, dtype="str"), language)
-    splits = dict(definitions.drop_duplicates("word")[["word", "split"]].itertuples(index=False))
+    is_withheld = definitions["split"] == "withheld"
+    firsts = definitions[~is_withheld].drop_duplicates("word")
+    splits = dict(firsts[["word", "split"]].itertuples(index=False))
     splits |= rest.get("splits", {}) | dict.fromkeys(
         queries.loc[queries["test_set"] == "unseen", "word"], "unseen"
     )
-    tables["definitions"] = without_leaks(
-        definitions.assign(split=definitions["word"].map(splits)), queries, language
+    tables["definitions"] = definitions.assign(
+        split=definitions["word"].map(splits).mask(is_withheld, "withheld")
     )
     texts = ("definitions", "queries")
     tables = {

@@ -165,7 +165,7 @@ def test_a_shareable_export_has_no_predictions_for_a_closed_table(tmp_path):
     about = {"version": "1", "digest": "a", "terms": "Unknown", "shareable": False}
     dataset = write_dataset(lexkit.Draft("en", draft.tables, {"mine": about}), tmp_path / "data")
     out = lexkit.export(complete(dataset), tmp_path / "out", format="csv", shareable=True, min_confidence=0)
-    assert set(pd.read_csv(out / "predicted_labels.csv")["table"]) == {"lexnames", "sememes"}
+    assert (out / "sememes.csv").exists() and not list(out.glob("*_labels.csv"))
 
 
 def test_labels_that_one_word_each_has_are_not_found_when_it_is_held_out(tmp_path):
