@@ -21,7 +21,7 @@ from lexkit.sources._catalogue import (
     mirror_archive,
     mirror_sample,
 )
-from lexkit.store import file_digest
+from lexkit.store import check_writable, file_digest
 
 
 def fetch(name: str, *, verify: bool = False) -> Path:
@@ -34,6 +34,7 @@ def fetch(name: str, *, verify: bool = False) -> Path:
     folder = cache_folder(source)
     if is_whole(source, folder, verify):
         return folder
+    check_writable(folder.parent)
     # The modes are explicit because NLTK refuses a corpus that other accounts can write, whatever the umask.
     make_private(folder.parent)
     first = _from_same_archive(source)[0].name  # Those that come in one download take turns.

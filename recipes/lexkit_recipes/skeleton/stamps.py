@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexkit.store import digest, file_digest, home
@@ -10,13 +10,16 @@ from lexkit_recipes.skeleton.code import whole_digest
 
 
 def is_built(out: Path, inputs: object) -> bool:
-    return (_stamps(out) / digest(inputs)).exists()
+    with suppress(PermissionError):
+        return (_stamps(out) / digest(inputs)).exists()
+    return False
 
 
 def mark_built(out: Path, inputs: object) -> None:
     stamps = _stamps(out)
-    stamps.mkdir(parents=True, exist_ok=True)
-    (stamps / digest(inputs)).touch()
+    with suppress(OSError):  # Without a stamp, as in a read-only home, the work is only done again.
+        stamps.mkdir(parents=True, exist_ok=True)
+        (stamps / digest(inputs)).touch()
 
 
 @contextmanager
@@ -24,8 +27,9 @@ def stamps_kept(out: Path) -> Iterator[None]:
     """Let what was built stay so, while the block adds to the folder."""
     before = _stamps(out)
     yield
-    if before.is_dir() and (after := _stamps(out)) != before:
-        shutil.copytree(before, after, dirs_exist_ok=True)
+    with suppress(OSError):
+        if before.is_dir() and (after := _stamps(out)) != before:
+            shutil.copytree(before, after, dirs_exist_ok=True)
 
 
 def _stamps(out: Path) -> Path:
