@@ -94,5 +94,5 @@ def is_whole(source: Source, folder: Path, verify: bool) -> bool:
         if verify:
             return folder_digest(folder) == source.digest
         return sum((folder / name).stat().st_size for name in _names(folder)) == source.size
-    except FileNotFoundError:  # Another process is replacing a damaged copy.
+    except (FileNotFoundError, PermissionError):  # It is being replaced, or the home is closed to us.
         return False

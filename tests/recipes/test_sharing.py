@@ -172,7 +172,7 @@ def test_chinese_gets_glosses_and_keeps_its_splits(glossed, tmp_path):
     copy = shared(whole, tmp_path / "out")
     definitions, queries = copy.table("definitions"), copy.table("queries")
     assert set(definitions["language"] + " " + definitions["source"]) == {"en cc-cedict"}
-    splits = dict(whole.table("definitions")[["word", "split"]].to_numpy())
+    splits = dict(whole.table("definitions").query("split != 'withheld'")[["word", "split"]].to_numpy())
     assert definitions["split"].tolist() == [splits.get(word, "train") for word in definitions["word"]]
     assert set(definitions["split"]) == {"train", "dev", "unseen"}
     assert queries[["test_set", "word"]].equals(whole.table("queries")[["test_set", "word"]])
