@@ -9,48 +9,49 @@ from lexkit._errors import InputError
 from lexkit.language import Language
 from lexkit.progress import say
 
-_SAMPLE = 1 << 22
+_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
+# Dictionaries are full of signs that the library counts as noise. UTF-16 that is read as UTF-8 scores 4.
+_MAX_NOISE = 3
+_SAMPLE_BYTES = 1 << 14
 
 
 def encoding_of(content: bytes, name: object, language: Language, given: str | None = None) -> str:
     """Return the `given` encoding, or the likeliest of those that the language is saved in. It fits."""
+    encoding = _checked(content, name, given) if given else _detected(content, name, language)
+    return "utf-8-sig" if encoding == "utf-8" else encoding
+
+
+def _detected(content: bytes, name: object, language: Language) -> str:
+    matches = charset_normalizer.from_bytes(
+        content,
+        cp_isolation=[*_UNICODE, *language.encodings],
+        threshold=_MAX_NOISE,
+        steps=1,
+        chunk_size=_SAMPLE_BYTES,
+        preemptive_behaviour=False,
+    )
+    if (best := matches.best()) is None:
+        raise InputError(f"{name} is not text in a usual encoding. If it is text, give --encoding.")
+    encoding = codecs.lookup(best.encoding).name
+    if any("utf_8" in match.could_be_from_charset for match in matches if match is not best):
+        raise InputError(f"{name} may be in utf-8 or in {encoding}. Choose with --encoding.")
+    if encoding not in ("utf-8", "utf-16"):
+        say(f"{name} is read as {encoding}. --encoding names another encoding.")
+    return encoding
+
+
+def _checked(content: bytes, name: object, given: str) -> str:
     try:
-        encoding = codecs.lookup(given or "utf-8").name
-        "".encode(encoding)
-        content.decode(encoding)
+        "".encode(given)
+        content.decode(given)
     except LookupError:
         raise InputError(
             f"{name}: {given!r} is not an encoding. Give one such as utf-8, gb18030 or cp1252."
         ) from None
     except UnicodeDecodeError as error:
-        line = len(re.findall("\r\n?|\n", content[: error.start].decode(encoding, "replace"))) + 1
-        may_guess = not given and not _is_mostly_utf8(content, error.start, language)
-        if may_guess and (guess := _guessed(content, language)):
-            if not guess.startswith("utf"):
-                say(f"{name}, line {line}, is not UTF-8, so it is read as {guess}. --encoding names another.")
-            return guess
+        line = len(re.findall("\r\n?|\n", content[: error.start].decode(given, "replace"))) + 1
         raise InputError(
-            f"{name}, line {line}: the byte 0x{content[error.start]:02X} is not {given or 'UTF-8'}. "
-            "Mend it, or name the file's encoding with --encoding."
+            f"{name}, line {line}: the byte 0x{content[error.start]:02X} is not {given}. "
+            "Correct it, or name the file's encoding with --encoding."
         ) from None
-    return "utf-8-sig" if encoding == "utf-8" else encoding
-
-
-def _is_mostly_utf8(content: bytes, fault: int, language: Language) -> bool:
-    """Such text is damaged, and another encoding would garble all of it."""
-    start = max(0, fault - _SAMPLE)
-    text = content[start : fault + _SAMPLE].decode(errors="replace")
-    # The two bytes of a character in GB18030 or Shift JIS are often UTF-8 by chance.
-    right = len(re.findall("[\u0e00-\u0e7f\u2000-\ufffc]" if language.segmenter else "[\x80-\ufffc]", text))
-    return content.startswith(codecs.BOM_UTF8) or right >= text.count("\ufffd")
-
-
-def _guessed(content: bytes, language: Language) -> str | None:
-    usual = list(language.encodings)
-    fitting = [
-        (own != "utf_16", match.chaos, usual.index(own))  # which fits only by its byte order mark
-        for match in charset_normalizer.from_bytes(content, cp_isolation=usual, threshold=99)
-        for own in match.could_be_from_charset
-        if own in usual
-    ]
-    return usual[min(fitting)[-1]] if fitting else None
+    return codecs.lookup(given).name

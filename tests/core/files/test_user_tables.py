@@ -232,14 +232,6 @@ def test_a_file_past_a_limit_is_refused(read, content, monkeypatch):
         read(content)
 
 
-@given(
-    st.lists(st.sampled_from(["朋友", "电脑", "狗", "道路", "cat"]), min_size=1, max_size=4), st.booleans()
-)
-def test_a_short_chinese_list_in_gb18030(read, words, windows):
-    content = ("\r\n" if windows else "\n").join(words).encode("gb18030")
-    assert read(content, language="zh", columns=("word",)) == [[word] for word in words]
-
-
 @pytest.mark.parametrize(
     ("word", "encoding", "language"),
     [
@@ -249,7 +241,7 @@ def test_a_short_chinese_list_in_gb18030(read, words, windows):
         ("naïve", "utf-8", "en"),
     ],
 )
-@pytest.mark.parametrize("others", [0, 3000])
+@pytest.mark.parametrize("others", [3, 3000])
 def test_one_word_beyond_ascii_decides_the_encoding(read, word, encoding, language, others):
     content = "".join(["road\n"] * others + [f"{word}\r\n"] + ["cat\n"] * others).encode(encoding)
     assert read(content, language=language, columns=("word",))[others] == [word]

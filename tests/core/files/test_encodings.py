@@ -1,0 +1,48 @@
+"""Text in each encoding that its language is saved in."""
+
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexkit import InputError, Language
+from lexkit.files import read_text
+
+TEXTS = [
+    ("en", "cp1252", "The café wasn’t open, so we left.\r\n"),
+    ("en", "cp1252", "We saw a rose in the garden.\n"),
+    ("fr", "cp1252", "L’été, nous allons à la mer.\n"),
+    ("zh", "gb18030", "下雨天用来遮雨的东西，我们叫它雨伞。\r\n"),
+    ("ja", "cp932", "雨の日には傘をさして学校へ行きます。\r\n"),
+    ("ru", "cp1251", "Мы видели розу в саду.\n"),
+]
+
+
+def decoded(content, code, **options):
+    return read_text(io.BytesIO(content), Language.of(code), **options)
+
+
+@pytest.mark.parametrize("lines", [1, 1000])
+@pytest.mark.parametrize(("code", "legacy", "line"), TEXTS)
+def test_each_usual_encoding_is_detected(code, legacy, line, lines):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", legacy):
+        assert decoded((line * lines).encode(encoding), code) == line * lines, encoding
+
+
+PIECES = ["road", "雨伞", "café", "ˈkæjæk", "±5°", "≤≥", "😀", "—", "|---|", " ", "\n"]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from(["en", "zh", "ja", "ru"]))
+def test_utf8_is_read_rightly_or_called_ambiguous(text, code):
+    try:
+        assert decoded(text.encode(), code) == text
+    except InputError as error:
+        assert "may be in utf-8" in str(error)
+        assert decoded(text.encode(), code, encoding="utf-8") == text
+
+
+def test_a_guess_is_announced(caplog):
+    caplog.set_level("INFO")
+    decoded("We saw a rose.".encode("utf-16-le"), "en")
+    assert "is read as utf-16-le" in caplog.text
