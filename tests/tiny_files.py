@@ -66,14 +66,14 @@ def stardict(pairs, kinds="m", bits=32, packed=False, synonyms=None):
     return files | {"d.idx": index, "d.dict": body}
 
 
-def dictd(pairs, packed=False):
+def dictd(pairs, packed=False, title="Tiny"):
     def number(value):
         digits = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
         return (number(value // 64) if value >= 64 else "") + digits[value % 64]
 
     index, body = "", b""
     for word, article in [
-        ("00-database-short", "00-database-short\n  Tiny\n"),
+        ("00-database-short", f"00-database-short\n  {title}\n"),
         ("00databaseutf8", "\n"),
         *pairs,
     ]:
@@ -156,7 +156,8 @@ ENGLISH = {
         packed=True,
     ),
     "dictd with dates": dictd(each("{word}\n\n   {text}\n\n   (2001-02-03)\n")),
-    "freedict": dictd(each("{word} /kæj/ <n>\n{text}\n")),
+    "dictd with readings": dictd(each("{word} /kæj/ <n>\n{text}\n")),
+    "freedict": dictd(each("{word} /kæj/ /kaj/ <n>\n{text}\n"), title="Tiny FreeDict Dictionary"),
     "wn-lmf": {"a.xml": wn_lmf(PAIRS)},
     "wn-lmf in xz": {"a.xml.xz": lzma.compress(wn_lmf(PAIRS).encode())},
     "wn-lmf in utf-16": {"a.xml": wn_lmf(PAIRS).encode("utf-16")},

@@ -16,7 +16,7 @@ _OTHER_NAMES = {
     "/ ci zi front expression vocab vocabulary simplified hanzi 字 成语 成語 词汇 詞彙 生词 字詞名",
     "definition": "definitions gloss glosses meaning meanings 释义 釋義 解释 解釋 定义 "
     "/ def defs defn explanation back 意思 含义 定義 / description / translation translations 翻译 翻譯",
-    "pos": "partofspeech wordclass 词性 詞性 / upos postag / xpos / speechpart wordtype / tag",
+    "pos": "partofspeech wordclass 词性 詞性 / upos postag / xpos / speechpart wordtype",
     "label": "labels category tag tags 标签 类别",
     "query": "queries description descriptions definition definitions 描述",
 }

@@ -10,7 +10,8 @@ from lexkit.files._file import opened
 from lexkit.files._formats import READERS
 from lexkit.files._limits import MAX_FIELD, check_rows, check_size
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff\xad]")
+# A terminal's colour codes, and characters that show nothing.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*+m|[\x00-\x08\x0e-\x1b\u200b\ufeff\xad]")
 _BROKEN = re.compile("[\ud800-\udfff]")
 
 

@@ -1,5 +1,7 @@
 """The columns that lexkit wants of a user's file, as text. Every row that is left out is accounted for."""
 
+import html
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +20,8 @@ from lexkit.progress import warn
 from lexkit.store import StrPath
 
 _SAMPLE_ROWS = 2000  # from which a file's script is told
+_ENTITY = re.compile(r"&#?\w++;")
+_EMPHASIS = re.compile(r"(?i)</?(?:[biu]|em|strong|span|font)(?: [^<>]*+)?>|\*\*|\x1b\[[0-9;]*+m")
 
 
 @dataclass
@@ -128,7 +132,9 @@ def _kept(wanted: Wanted, skipped: Skipped, line_breaks: bool) -> Iterator[list[
 def _values(cell: object, column: str) -> Sequence[object]:
     """A cell may hold a list, or labels as `annotate` joins them."""
     if column == "label" and isinstance(cell, str):
-        cell = [label for label in cell.replace("；", ";").split(";") if label.strip()]
+        # Markup goes first, since an entity ends with a semicolon too.
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _EMPHASIS.sub("", cell))
+        cell = [label for label in text.replace("；", ";").split(";") if label.strip()]
     if not isinstance(cell, list) or not cell:
         return [cell]
     # A list inside a list of definitions holds something else, such as synonyms.

@@ -69,6 +69,68 @@ def test_an_essay_in_dictd_gives_only_its_senses(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("kinds", "article"),
+    [
+        (
+            "",
+            "n<type>n</type><wordgroup><word>ladle</word><word>dipper</word></wordgroup>"
+            f'<gloss>{LADLE}; "use a ladle"</gloss>\0n<type>v</type><gloss>{SERVE}</gloss>\0',
+        ),
+        ("n", f"<type>n</type><gloss>{LADLE}</gloss><type>v</type><gloss>{SERVE}</gloss>"),
+        (
+            "k",
+            "<CK><YX><![CDATA[ladle]]></YX><CB><![CDATA[5leidl]]></CB><DX><![CDATA[n.]]></DX>"
+            f"<JX><![CDATA[{LADLE}]]></JX><LY><![CDATA[Use it.]]></LY><DX>vt.</DX><JX>{SERVE}</JX></CK>",
+        ),
+        (
+            "k",
+            "<基本词义><单词词性><![CDATA[&I{n.}]]></单词词性>"
+            "<解释项><![CDATA[a deep &L{spoon} for serving soup]]></解释项>"
+            f"<单词词性><![CDATA[v.]]></单词词性><解释项><![CDATA[{SERVE}]]></解释项></基本词义>"
+            "<继承用法><单词原型>ladler</单词原型><解释项>one who ladles</解释项></继承用法>",
+        ),
+        ("w", f"==Etymology==\nOld.\n===Noun===\n# {LADLE}\n#: Use it.\n===Verb===\n# {SERVE}"),
+        (
+            "x",
+            f"<def><gr>n.</gr><deftext>{LADLE}</deftext><sr>dipper</sr></def><def><gr>v.</gr>{SERVE}</def>",
+        ),
+    ],
+    ids=["wordnet fields", "wordnet", "powerword", "older powerword", "wiki", "xdxf"],
+)
+def test_each_kind_of_stardict_article_gives_its_senses(tmp_path, kinds, article):
+    rows = rows_of(
+        saved(tmp_path, tiny_files.stardict([("ladle", article)], kinds)), "en", ["definition", "pos"]
+    )
+    assert [(text, Language.of("en").tag(pos)) for text, pos in rows] == [(LADLE, "noun"), (SERVE, "verb")]
+
+
+@pytest.mark.parametrize(
+    ("title", "article", "expected"),
+    [
+        (
+            "FreeDict+WikDict",
+            "1. Kelle 2.\nGrande cuillère\n 3.\nOutil du fondeur\n2. Pranke, Pfote\nMain\n",
+            ["de Kelle", "fr Grande cuillère", "fr Outil du fondeur", "de Pranke, Pfote", "fr Main"],
+        ),
+        ("FreeDict+WikDict", "Kelle\nGrande cuillère\n", ["de Kelle", "fr Grande cuillère"]),
+        ("FreeDict", "1. Kelle\n2. Pfote\n", ["de Kelle", "de Pfote"]),
+        (
+            "Ding/FreeDict",
+            'Kelle <fem>, Löffel <masc>\n      "une louche"  - eine Kelle\n   Note: Küche\n see: {louches}\n',
+            ["de Kelle, Löffel"],
+        ),
+    ],
+)
+def test_freedict_keeps_translations_and_definitions_apart(tmp_path, title, article, expected):
+    files = tiny_files.dictd(
+        [("demilouche", f"demi-louche /də.mi luʃ/ /dmi.luʃ/ <n, fem>\n{article}")], title=title
+    )
+    path = saved(tmp_path, {f"freedict-fra-deu{name[1:]}": content for name, content in files.items()})
+    rows = rows_of(path, "fr", ["word", "pos", "language", "definition"])
+    assert list(map(" ".join, rows)) == [f"demi-louche noun {row}" for row in expected]
+
+
 def test_an_alternate_is_not_defined_by_its_headword(tmp_path):
     sample = tiny_files.stardict([("kayak", f"<b>kayak</b><br>{KAYAK}")], "h", synonyms={"kaiak": 0})
     assert rows_of(saved(tmp_path, sample)) == [["kayak", KAYAK], ["kaiak", KAYAK]]

@@ -31,9 +31,10 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
         raise InputError(f"{file.path}: {stated!r} does not part its cells. Name what does with --delimiter.")
     given = [name.strip(' "') for name in headers.get("columns", "").split(separator)]
     own = {place.strip(): key.split()[0] for key, place in headers.items() if key.endswith(" column")}
-    body = ("\n" if _is_comment(line, separator, own) else line for line in lines(file))
     names, place = tuple[str, ...](), None
-    for line, cells in grid(body, separator, False, wanted):
+    for line, cells in grid(
+        lines(file), separator, False, wanted, lambda text: _is_comment(text, separator, own)
+    ):
         if len(cells) > len(names):
             names = _names(len(cells), given, own, wanted)
             place = (wanted.places(names) or {}).get("word")

@@ -5,7 +5,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Literal
@@ -18,6 +18,7 @@ from lexkit.files._limits import MAX_FIELD
 from lexkit.progress import warn
 
 _QUOTED = re.compile('"((?:[^"]|"")*+)"')
+_QUOTED_LINES = re.compile(r'(?m)(?:^|(?<=[\t,;|]))"(?:[^"\n]|"")*+\n(?:[^"]|"")*+"(?=[\t,;|]|$)')
 _SEP_LINE = re.compile('(?m)"?sep=(.).{0,8}$')
 
 
@@ -36,23 +37,42 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
         '"' not in line or width == 1 or line.count("\t") == width - 1
         for line in islice(lines(file), start, None)
     )
+    plain = plain and not (width == 1 and has_quoted_lines(file))
     body = (line if number >= start else line.replace('"', "") for number, line in enumerate(lines(file)))
     return grid_rows(grid(body, delimiter, plain, wanted), wanted, split=True)
 
 
+def outside_quotes(file: File) -> str:
+    """Return the file's start without its quoted cells of several lines, which may look like any format."""
+    return _QUOTED_LINES.sub('""', file.start)
+
+
+def has_quoted_lines(file: File) -> bool:
+    """A cell that holds a tab too is likelier to be rows between two stray quotes."""
+    return any("\t" not in cell for cell in _QUOTED_LINES.findall(file.start))
+
+
 def lines(file: File) -> Iterator[str]:
+    is_top = True
     for line in iter(partial(file.text().readline, 10 * MAX_FIELD), ""):
         if len(line) == 10 * MAX_FIELD:
             raise InputError(f"{file.path} has a line past the limit of {10 * MAX_FIELD:,} characters.")
-        yield "\n" if _SEP_LINE.match(line) else line.removeprefix("\ufeff")
+        yield "\n" if is_top and _SEP_LINE.match(line) else line.removeprefix("\ufeff")
+        is_top = is_top and line.isspace()
 
 
-def grid(lines: Iterator[str], delimiter: str, plain: bool, wanted: Wanted) -> Grid:
+def grid(
+    lines: Iterator[str],
+    delimiter: str,
+    plain: bool,
+    wanted: Wanted,
+    is_comment: Callable[[str], bool] = lambda _: False,
+) -> Grid:
+    """Only a line that starts a row can be a comment. Any other is inside a quoted cell."""
+    line = 1  # on which the next row starts
+    texts = ("\n" if number == line and is_comment(text) else text for number, text in enumerate(lines, 1))
     quoting: Literal[0, 3] = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
-    reader, line = (
-        csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True),
-        1,
-    )
+    reader = csv.reader(texts, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
             if (

@@ -8,7 +8,7 @@ from itertools import islice
 from lexkit._errors import InputError
 from lexkit.files._columns import Row, Wanted
 from lexkit.files._file import File
-from lexkit.files._formats import gcide
+from lexkit.files._formats import freedict, gcide
 from lexkit.files._formats.stardict import article
 from lexkit.files._limits import MAX_FIELD, check_size
 from lexkit.files._text import encoding_of
@@ -31,9 +31,12 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
     if not (body := file.companion(".dict", ".dict.dz", ".dict.gz")):
         raise InputError(f"{file.path} needs its .dict or .dict.dz file beside it.")
     articles: dict[tuple[int, int], dict[str, int]] = {}
+    title_place = (0, 0)
     for number, text in enumerate(file.text(), 1):
         if not (entry := _ENTRY.fullmatch(text)):
             yield from [Row(number, problem="it is not a word, a start and a size")] * bool(text.strip())
+        elif entry[1].replace("-", "") == "00databaseshort":
+            title_place = (_number(entry[2]), _number(entry[3]))
         elif not _ABOUT.match(entry[1]):
             word, place = (entry[4] or "").strip() or entry[1], (_number(entry[2]), _number(entry[3]))
             articles.setdefault(place, {})[word] = number
@@ -42,12 +45,16 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
     encoding = encoding_of(content, f"{file.path}: {body}", file.language, file.encoding)
     starts = [content[start : start + 300].decode("latin-1") for start, _ in islice(articles, 100)]
     is_gcide = 2 * sum(map(bool, map(gcide.HEADWORD.match, starts))) > len(starts)
+    title = content[title_place[0] : sum(title_place)]
+    languages = freedict.languages(file.name)
     for (start, size), words in sorted(articles.items()):
         line = min(words.values())
         if start + size > len(content):
             raise InputError(f"{file.path}, line {line}: {body} ends before this article. Copy it again.")
         text = content[start : start + size].decode(encoding, "replace").replace("\r\n", "\n")
-        if not is_gcide:
+        if b"FreeDict" in title:
+            yield from _freedict_rows(text, words, wanted, languages, has_definitions=b"WikDict" in title)
+        elif not is_gcide:
             yield from _plain_rows(text, words, wanted)
         elif gcide.HEADWORD.match(text) and len(text) <= MAX_FIELD:
             yield from (Row(line, ("word", "definition", "pos"), sense) for sense in gcide.senses(text))
@@ -57,6 +64,20 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
 
 def _number(digits: str) -> int:
     return int.from_bytes(base64.b64decode(digits.rjust(8, "A")))
+
+
+def _freedict_rows(
+    text: str, words: dict[str, int], wanted: Wanted, languages: tuple[str, str], *, has_definitions: bool
+) -> Iterator[Row]:
+    first, *lines = text.strip("\n").split("\n")
+    written, pos = freedict.heading(first)
+    spellings = {_key(spelling): spelling for spelling in written}
+    senses = dict.fromkeys(freedict.senses(lines, has_definitions)) or {("", True): None}
+    source, target = languages
+    for word, line in words.items():
+        for sense, is_translation in senses:
+            language = target if is_translation else source or wanted.language.code
+            yield article(line, spellings.get(_key(word), word), sense, wanted, pos, language)
 
 
 def _plain_rows(text: str, words: dict[str, int], wanted: Wanted) -> Iterator[Row]:

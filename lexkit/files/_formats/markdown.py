@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 from lexkit.files._columns import Row, Wanted
 from lexkit.files._file import File
-from lexkit.files._formats.delimited import lines
+from lexkit.files._formats.delimited import lines, outside_quotes
 
 _RULE = re.compile(r"(?m)^(?=.*\|)[ :|]*+-[ :|-]*+$")  # under the header
 _BAR = re.compile(r"(?<!\\)\|")
@@ -15,7 +15,7 @@ _LINK = re.compile(r"\[([^\[\]]++)\]\([^()\s]++\)")
 
 
 def fits(file: File, wanted: Wanted) -> bool:
-    return bool(_RULE.search(file.start))
+    return bool(_RULE.search(outside_quotes(file)))
 
 
 def rows(file: File, wanted: Wanted) -> Iterator[Row]:

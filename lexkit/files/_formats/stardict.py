@@ -7,14 +7,8 @@ from collections.abc import Iterator
 from lexkit._errors import InputError
 from lexkit.files._columns import Row, Wanted
 from lexkit.files._file import File
+from lexkit.files._formats.stardict_markup import KINDS
 from lexkit.files._limits import MAX_FIELD, check_rows, check_size
-
-# The kinds of field that hold a meaning. The others are readings, sounds and pictures.
-_PLAIN, _MARKUP = "mlw", "ghxkn"
-# In XDXF, the headword, its reading, examples and media.
-_XDXF_ASIDE = re.compile(r"<(k|tr|ex|rref|etm)\b[^<>]*+>(?:[^<]++|<(?!/?\1\b))*+</\1>")
-# A long line that goes on in small letters was only wrapped, as was one whose sequel is indented.
-_NEW_LINE = re.compile(r"(?<!.{60})\n(?![ \t])|\n(?![a-z \t])")
 
 
 def fits(file: File, wanted: Wanted) -> bool:
@@ -48,26 +42,33 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
         if start + size > len(content):
             raise InputError(f"{file.path}: {body} ends before the article on {word!r}. Copy it again.")
         try:
-            fields = _fields(content[start : start + size], about.get("sametypesequence", ""))
-            text = "\n\n".join(
-                _text(kind, own.decode(file.encoding or "utf-8"))
-                for kind, own in fields
-                if kind in _PLAIN + _MARKUP
-            )
+            senses = [
+                sense
+                for kind, field in _fields(content[start : start + size], about.get("sametypesequence", ""))
+                if kind in KINDS
+                for sense in KINDS[kind](field.decode(file.encoding or "utf-8"))
+            ]
         except (UnicodeError, LookupError):
             yield Row(
                 place + 1, problem=f"it is not {file.encoding or 'UTF-8'}; name its encoding with --encoding"
             )
             continue
         for spelling in (word, *others.get(place, ())):
-            yield article(place + 1, spelling, text, wanted)
+            yield from (article(place + 1, spelling, text, wanted, pos) for text, pos in _joined(senses))
 
 
-def article(number: int, word: str, text: str, wanted: Wanted) -> Row:
+def _joined(senses: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Fields that state no part of speech are one text, since one may hold a mark for the next."""
+    if any(pos for _, pos in senses):
+        return senses
+    return [("\n\n".join(text for text, _ in senses), "")]
+
+
+def article(number: int, word: str, text: str, wanted: Wanted, pos: str = "", language: str = "") -> Row:
     """One long article does not stop a whole dictionary from being read."""
     if len(text) > MAX_FIELD and "definition" in wanted.required:
         return Row(number, problem=f"its article has more than {MAX_FIELD:,} characters")
-    return Row(number, ("word", "definition"), (word, text))
+    return Row(number, ("word", "definition", "pos"), (word, text, pos), language=language)
 
 
 def _index(file: File, name: str, layout: str) -> Iterator[tuple[str, tuple[int, ...]]]:
@@ -99,8 +100,3 @@ def _fields(content: bytes, kinds: str) -> Iterator[tuple[str, bytes]]:
             end = start + 4 + int.from_bytes(content[start : start + 4])
         yield kind, content[start:end]
         start = end + kind.islower()
-
-
-def _text(kind: str, text: str) -> str:
-    text = _XDXF_ASIDE.sub("", text) if kind == "x" else text
-    return text if kind == "h" else _NEW_LINE.sub("\n\n", text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lexkit.files._columns import Row, Wanted, is_column_name
 from lexkit.files._file import File
-from lexkit.files._formats.delimited import lines, unquoted
+from lexkit.files._formats.delimited import grid, has_quoted_lines, lines, unquoted
 from lexkit.language._language import code_of_name
 
 _METADATA = re.compile(r'(?m)^[ "]*+##([\w-]++)[^\t\n]*+\t[ "]*+([^"\t\n]*)')
@@ -30,12 +30,19 @@ def fits(file: File, wanted: Wanted) -> bool:
 
 def rows(file: File, wanted: Wanted) -> Iterator[Row]:
     language = code_of_name(dict(_METADATA.findall(file.start)).get("targetLang", ""))
-    for number, line in enumerate(lines(file), 1):
+    for number, line in _entries(file, wanted):
         words, _, text = line.rstrip("\n").partition("\t")
         if line.strip() and not line.lstrip(' "').startswith("##"):
             for word in _ALTERNATE.findall(unquoted(words)) or [""]:
                 cells = (_unescaped(word), _unescaped(unquoted(text)))
                 yield Row(number, ("word", "definition"), cells, language=language)
+
+
+def _entries(file: File, wanted: Wanted) -> Iterator[tuple[int, str]]:
+    """An entry is one line, unless a spreadsheet has saved a line break in quotes."""
+    if not has_quoted_lines(file):
+        return enumerate(lines(file), 1)
+    return ((number, "\t".join(map(str, cells))) for number, cells in grid(lines(file), "\t", False, wanted))
 
 
 def _unescaped(text: str) -> str:

@@ -30,15 +30,32 @@ _MEANING = re.compile(r"(?<=\S)(?:[:：](?!\d)| [-–—] ).+")
 _TAG = re.compile(
     r"(?<=\S)(?: \(?(?:n|v[ti]?|adj|adv|prep)\.\)?| \((?:n|v|noun|verb|ad[jv][a-z]*+)\)|/[A-Za-z]{1,8})$"
 )
+# A tag with no mark of its own, which only the count beside it sets apart from a word.
+_BARE_TAG = re.compile(
+    rf"""(?x) (?<=[^\s,;|])
+    (?: [\s,;|]++ (?: [nvar] | v[ti] | ad[jv] | prep | conj | pron | det | num | interj
+                   | (?i:noun|verb|adjective|adverb) ) \.?
+      | (?<=[a-zß-ÿ]) [\s,;|]++ [A-Z]{{1,5}} [\d$]?  # as in NNS, PROPN or NN1
+      | (?<={_HAN}) [\s,;|]++ (?: [A-Za-z]{{1,5}} | (?:名|动|形容|副)词 )
+    ) $"""
+)
 _READING = re.compile(rf"(?<={_HAN}) ?[ (（\[](?=.{{0,40}}?[à-ǜ])[A-Za-zà-ǜ' ]++[)）\]]?$")
 _BOLD = re.compile(r"^\*\*|\*\*$")
-_JIEBA = re.compile(rf"(?<=\S)\s++(?:\d++(?:\s++[a-z]{{1,4}})?|(?<={_HAN}\s)[a-z]{{1,4}})$")
+_JIEBA = re.compile(
+    rf"""(?x) (?<=\S) \s++
+    (?: \d++ (?:\s++[a-z]{{1,4}})?                     # a count, and a tag
+      | (?<={_HAN}\s) [a-z]{{1,4}} (?:\s++\d++)?       # a tag, and a count
+      | [a-z]{{1,2}} \s++ \d++                         # the same after Latin letters, as in 卡拉OK
+    ) $"""
+)
+_COUNT_AND_TAG = re.compile(r"\s(?:\d++\s++[a-z]{1,4}|[a-z]{1,4}\s++\d++)$")
 _SEPARATOR = re.compile(rf"[、,，;；\t]|(?<={_HAN})\s(?=\s*+{_HAN})")
 # More than this share of the lines must have a mark. jieba's counts and tags are optional.
 _SHARES = {
     _BULLET: 0.5,
     _RANK: 0.9,
     _COUNT: 0.9,
+    _BARE_TAG: 0.7,
     _JIEBA: 0.4,
     _MEANING: 0.9,
     _TAG: 0.7,
@@ -59,7 +76,9 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
     for mark, share in _SHARES.items():
         if mark is _JIEBA:
             can_tell = _share(_HAN, body) > 0.5
-            share *= not _share(r"\s\d++\s[a-z]{1,4}$", body)  # one line with both is proof
+            share *= not _share(_COUNT_AND_TAG, body)  # one line with both is proof
+        elif mark is _BARE_TAG:
+            can_tell = _COUNT in marks or _RANK in marks
         else:
             can_tell = mark is _BULLET or len(sample) > 1 or _share(r"\s\d{3}", body) > 0
         if can_tell and _share(mark, body) > share:
@@ -83,7 +102,8 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
 def _texts(file: File) -> Iterator[tuple[int, str]]:
     """Yield the filled lines, without comments and a spreadsheet's empty cells."""
     for number, line in enumerate(lines(file), 1):
-        if text := _COMMENT.sub("", line).strip().strip(",;").strip():
+        uncommented = _COMMENT.sub("", line) if unquoted(line) == line else line
+        if text := uncommented.strip().strip(",;").strip():
             yield number, text
 
 

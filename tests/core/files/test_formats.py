@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import tiny_files
 from lexkit import InputError, Language
-from lexkit.files import Hints, read_dictionary, read_text, read_whole_table, read_words
+from lexkit.files import Hints, read_dictionary, read_table, read_text, read_whole_table, read_words
 from tiny_files import CSV, ENGLISH, PAIRS, as_bytes, saved, stardict, zipped
 
 EN, ZH = Language.of("en"), Language.of("zh")
@@ -54,6 +54,17 @@ def pairs_of(path):
         ("| word |\n|---|\n| road |", "road"),
         ("| Word |\n|---|\n| [road](a.md) |\n\nid | word\n-|-\n1 | cat", "road/cat"),
         ("road 12 noun\nbig 3 adjective", "road/big"),
+        ("road n 120\nice cream noun 5\nrun v. 3", "road/ice cream/run"),
+        ("road\tNN\t120\nran\tVBD\t3", "road/ran"),
+        ("road,NOUN,120\nrun,VERB,3", "road/run"),
+        ("120 road n\n3 run v", "road/run"),
+        ("vitamin a 12\nroad 3\ncat 2", "vitamin a/road/cat"),
+        ("proper noun\nphrasal verb", "proper noun/phrasal verb"),
+        ('"a # b"\nroad # a way', "a # b/road"),
+        ("雨伞 n 120", "雨伞"),
+        ("雨伞\tn\t120\n奔跑\tv\t3", "雨伞/奔跑"),
+        ("雨伞 名词 120\n奔跑 动词 3", "雨伞/奔跑"),
+        ("雨伞 n 120\n云计算\n灯塔 45\n卡拉OK nz 3", "雨伞/云计算/灯塔/卡拉ok"),
         ("road (12)\ncat (3)", "road/cat"),
         ("road n.\n---\n; verbs\nrun (v.)", "road/run"),
         ("- **road**: a way\n- **cat** - a pet", "road/cat"),
@@ -124,6 +135,33 @@ def test_any_file_of_a_dictionary_or_its_folder_names_it(tmp_path, name):
     assert pairs_of(tmp_path / name) == PAIRS
 
 
+@pytest.mark.parametrize("inner", ["# of paddles", "#separator:comma", "##name", "sep=;", "|---|---|"])
+@pytest.mark.parametrize(
+    ("top", "separator", "columns"),
+    [
+        ("#separator:tab\n# a comment\n", "\t", {}),
+        ("#separator:semicolon\n", ";", {}),
+        ("##name\tMine\n", "\t", {}),
+        ("word,definition\n", ",", {}),
+        ("word\tdefinition\n", "\t", {}),
+        ("", "\t", {"word": 1, "definition": 2}),
+    ],
+)
+def test_any_line_inside_quotes_is_text(tmp_path, top, separator, columns, inner):
+    text = f'{top}kayak{separator}"a boat\n{inner}\nfor one"\nladle{separator}a spoon\n'
+    table, _ = read_dictionary(saved(tmp_path, {"a.txt": text}), EN, Hints(columns))
+    assert table["definition"].tolist() == [f"a boat {inner} for one", "a spoon"]
+
+
+@pytest.mark.parametrize(
+    "cell", ["<b>formal; R&D</b>&nbsp;", "**formal**; R&amp;D", "\x1b[1;32mformal; R&D\x1b[0m"]
+)
+def test_styled_labels_are_plain(tmp_path, cell):
+    path = saved(tmp_path, {"a.tsv": f"word\tlabel\n\x1b[1mkayak\x1b[0m\t{cell}"})
+    table, _ = read_table(path, EN, ["word", "label"], hints=Hints(encoding="utf-8"))
+    assert table[["word", "label"]].to_numpy().tolist() == [["kayak", "formal"], ["kayak", "R&D"]]
+
+
 def test_alternates_share_their_definition(tmp_path):
     path = saved(tmp_path, {"a.txt": "##name\tMine\nkayak|kaiak\ta boat"})
     assert pairs_of(path) == [["kayak", "a boat"], ["kaiak", "a boat"]]
@@ -136,8 +174,6 @@ def test_alternates_share_their_definition(tmp_path):
         ({"a.csv": ""}, "is empty"),
         ({"a.txt": "#separator:tab\nkayak;a boat"}, "'tab' does not part its cells"),
         ({"a.csv": "Mot;Sens\na;b"}, "Its fields are: 'Mot', 'Sens'"),
-        ({"a.csv": "word,definition\ncafé,it’s\n".encode() + b"a,b\xffc\n"}, "line 3: the byte 0xFF"),
-        ({"a.csv": CSV.encode("utf-8-sig").replace(b"\n", b"\r") + b"a,\xe9"}, "line 4: the byte 0xE9"),
         ({"a.zip": zipped({"a.csv": CSV, "b.csv": CSV})}, "holds a.csv, b.csv"),
         ({"a.zip": zipped({"a.csv": CSV})[:-30]}, "not a whole zip"),
         ({"a.apkg": zipped({"collection.anki2": "", "media": "{}"})}, "Notes in Plain Text"),
@@ -153,7 +189,7 @@ def test_alternates_share_their_definition(tmp_path):
         ({"a.xml": '<?xml version="1.0"?><TEI/>'}, "only XML that lexkit reads is WN-LMF"),
         ({"a.xml": '<LexicalResource id="' + "a" * 1_500_000}, "bytes in one tag"),
     ],
-    ids=range(17),
+    ids=range(15),
 )
 def test_a_message_names_the_file_and_the_cause(tmp_path, sample, message):
     with pytest.raises(InputError, match=message) as error:
@@ -161,9 +197,9 @@ def test_a_message_names_the_file_and_the_cause(tmp_path, sample, message):
     assert str(path) in str(error.value)
 
 
-def test_a_bad_byte_in_chinese_or_in_a_given_encoding_has_its_line(tmp_path):
+def test_a_bad_byte_in_a_given_encoding_has_its_line(tmp_path):
     path = saved(tmp_path, {"a.txt": "雨伞\n道路\n".encode() + "灯塔".encode()[1:]})
     with pytest.raises(InputError, match=r"a\.txt, line 3"):
-        read_text(path, ZH)
+        read_text(path, ZH, encoding="utf-8")
     with pytest.raises(InputError, match=r"a\.txt, line 1"):
         read_words(path, ZH, Hints(encoding="ascii"))
