@@ -5,11 +5,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from sparse_dot_topn import sp_matmul_topn
 
-Matrix: TypeAlias = sparse.csr_matrix  # and not an array, which sparse_dot_topn does not take
+Matrix: TypeAlias = sparse.csr_matrix
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -42,15 +42,37 @@ def batches(rows: Indices) -> list[Indices]:
 
 def best(left: Matrix, right: Matrix, most: int) -> Matrix:
     """Return the product of two matrices, with only the `most` greatest values of each row."""
-    return sp_matmul_topn(left, right, most, sort=True)
+    return trimmed(left @ right, most)
 
 
 def trimmed(matrix: Matrix, most: int) -> Matrix:
-    """Keep only the `most` greatest values of each row."""
-    is_long = np.diff(matrix.indptr) > most
-    long = np.flatnonzero(is_long)  # The library spends as much on an empty row as on a full one.
-    tops = best(matrix[long], sparse.identity(matrix.shape[1], np.float32, "csr"), most).tocoo()
-    return keep_rows(matrix, ~is_long) + of_pairs(long[tops.row], tops.col, matrix.shape, tops.data)
+    """Keep only the `most` greatest values of each row. None may be negative, and the first of equals wins.
+
+    >>> trimmed(Matrix([[1, 3, 1], [0, 0, 2]], dtype=np.float32), 2).toarray().tolist()
+    [[1.0, 3.0, 0.0], [0.0, 0.0, 2.0]]
+    """
+    lengths = np.diff(matrix.indptr)
+    if not len(long := np.flatnonzero(lengths > most)):
+        return matrix
+    kept = np.minimum(lengths, most)
+    starts = np.concatenate([[0], np.cumsum(kept)])
+    # A value's bits and then its column's make one integer, so that one partition selects both.
+    keys = np.empty(matrix.nnz + 2 * lengths.max(), "<u8")
+    halves = keys[: matrix.nnz].view("<u4")
+    halves[1::2].view("<f4")[:] = matrix.data
+    halves[0::2] = ~matrix.indices
+    chosen = keys[np.arange(starts[-1]) + np.repeat(matrix.indptr[:-1] - starts[:-1], kept)]
+    # Rows of like length are padded to a dense block, which NumPy partitions quickly.
+    groups = np.log2(lengths[long]).astype(int)
+    for rows in (long[groups == group] for group in np.unique(groups)):
+        width = lengths[rows].max()
+        block = sliding_window_view(keys, width)[matrix.indptr[rows]]
+        block *= np.arange(width, dtype=lengths.dtype) < lengths[rows, None]
+        block.partition(width - most, axis=1)
+        # The order that a partition leaves differs between processors, and would change later sums.
+        chosen[starts[rows, None] + np.arange(most)] = np.sort(block[:, -most:], axis=1)
+    values, columns = chosen.view("<f4")[1::2], ~chosen.view("<i4")[0::2]
+    return Matrix((values.copy(), columns, starts), matrix.shape)
 
 
 def with_values(matrix: Matrix, values: ArrayLike) -> Matrix:
