@@ -33,6 +33,8 @@ def read_contents(dataset: Dataset, min_confidence: float | None, *, with_files:
         for name in PREDICTION_TABLES
         if min_confidence is not None
     }
+    if predicted:
+        dataset.check_completed(dataset.label_tables)
     tables = {
         name: dataset.table(name)
         for name in dataset.tables

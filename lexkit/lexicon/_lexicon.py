@@ -61,7 +61,10 @@ class Lexicon:
         matches = None if pattern is None else self._glob(pattern).match
         predicted = None if min_confidence is None else self._tables.predictions(min_confidence)
         confidence = np.ones(len(self._tables.words))  # that a word meets its least certain condition
-        for table, labels in map(self._labels.parse, conditions):
+        wanted = list(map(self._labels.parse, conditions))
+        if predicted is not None:
+            self._tables.dataset.check_completed(table for table, _ in wanted)
+        for table, labels in wanted:
             confidence = np.minimum(confidence, self._labels.confidence(table, labels, predicted))
             if table == "sememes" and not self._tables.has("label_names"):
                 warn("Sememes below that one are not included. For their hierarchy, build the dataset again.")

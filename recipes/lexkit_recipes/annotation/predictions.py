@@ -23,6 +23,11 @@ class Predictions:
     def __init__(self, dataset: Dataset, labels: Labels) -> None:
         self._dataset, self._labels = dataset, labels
         self._rows = ByWord(dataset, dataset.predictions(), ["label", "sense_id", "table", "confidence"])
+        self._lacks_tables = not set(labels.confidence_columns) <= set(dataset.completed_tables)
+
+    def check_completed(self) -> None:
+        if self._lacks_tables:  # The check reads a file, and a program may annotate one sentence at a time.
+            self._dataset.check_completed(self._labels.confidence_columns)
 
     def of(self, word: str, tags: Tags, sense_id: str | None = None) -> Guess:
         """Return the predictions that fit a part of speech or a sense, for a word of the dataset."""
@@ -57,6 +62,7 @@ class Wanted:
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"min_confidence must be from 0 to 1, not {self.min_confidence}.")
+        self.predictions.check_completed()
 
     def cells(self, confidence: Mapping[str, float]) -> tuple[str, str]:
         """Return the labels that are sure enough, and their confidences in the same order."""
