@@ -144,6 +144,7 @@ def judged(trial: Trial, predicted: pd.DataFrame) -> HeldOut:
         .set_index("word", drop=False)
         .loc[trial.true["word"].unique()]
         .rename_axis("row")
+        .assign(weight=1.0)
     )
     table = trial.tables[trial.table]
     levels = pd.concat([table, trial.true]).groupby("label")["level"].first() if "level" in table else None

@@ -7,10 +7,11 @@ from html import escape
 from lexkit.dataset._coverage import headline, percent, warnings
 from lexkit.reports._precision_plot import precision_plot
 from lexkit.reports._prediction_stats import (
+    ACCURACY_HEADER,
     BAND_HEADER,
     COVERAGE_HEADER,
+    accuracy_rows,
     band_rows,
-    held_out_summary,
     threshold_rows,
 )
 from lexkit.reports._stats import SCOPES
@@ -144,7 +145,8 @@ def _predictions(table: Json) -> str:
         return ""
     figures = _figures(COVERAGE_HEADER, threshold_rows(table)) + _figures(BAND_HEADER, band_rows(table))
     plot = precision_plot(table["predicted"]["held_out"]["curve"])
-    opening = _text("h3", "With predictions") + _text("p", held_out_summary(table))
+    opening = _text("h3", "With predictions") + _figures(ACCURACY_HEADER, accuracy_rows(table))
+    opening += _text("p", table["predicted"]["method"])
     return f'{opening}<div class="beside"><div>{figures}</div>{plot}</div>'
 
 

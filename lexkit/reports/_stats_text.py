@@ -4,10 +4,11 @@ from lexkit.dataset._coverage import headline, percent, warnings
 from lexkit.reports._console import console, print_table
 from lexkit.reports._names import named
 from lexkit.reports._prediction_stats import (
+    ACCURACY_HEADER,
     BAND_HEADER,
     COVERAGE_HEADER,
+    accuracy_rows,
     band_rows,
-    held_out_summary,
     threshold_rows,
 )
 from lexkit.reports._stats import BREAKDOWNS, SCOPES
@@ -44,8 +45,12 @@ def print_stats(report: Json) -> None:
             print_table(LEVEL_HEADER, levels, right=range(1, len(LEVEL_HEADER)))
         if "predicted" in table:
             out.print(f"\n{name} with predictions", style="bold")
-            out.print(f"  {held_out_summary(table)}", soft_wrap=True)
-            for header, rows_of in ((COVERAGE_HEADER, threshold_rows), (BAND_HEADER, band_rows)):
+            out.print(f"  {table['predicted']['method']}", soft_wrap=True)
+            for header, rows_of in (
+                (ACCURACY_HEADER, accuracy_rows),
+                (COVERAGE_HEADER, threshold_rows),
+                (BAND_HEADER, band_rows),
+            ):
                 out.print()
                 print_table(header, rows_of(table), right=range(1, len(header)))
     if report["test_sets"]:

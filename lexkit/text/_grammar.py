@@ -12,6 +12,7 @@ CONTENT = ("noun", "verb", "adj", "adv")
 # What the tagger tells apart. Which kind of function word a token is follows from its spelling.
 CLASSES = (*CONTENT, "auxiliary", "function")
 NOUN, VERB, ADJ, ADV, AUXILIARY, FUNCTION = range(len(CLASSES))
+_FUNCTION_ZIPF = 6.3  # Where no grammar lists the function words, any form that is commoner is one.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +47,24 @@ class Grammar:
 def grammar_of(language: Language) -> Grammar:
     grammars = tomllib.loads(resources.files(__package__).joinpath("grammars.toml").read_text("utf-8"))
     return Grammar(**grammars.get(language.code, {}))
+
+
+def function_words(language: Language) -> set[str]:
+    """A dataset cannot say which they are, since a wordnet has few function words and no inflected ones."""
+    grammar = grammar_of(language)
+    return {*by_word(grammar.auxiliaries), *(by_word(grammar.function_words) or commonest_forms(language))}
+
+
+@cache
+def commonest_forms(language: Language, zipf: float = _FUNCTION_ZIPF) -> tuple[str, ...]:
+    """Return the forms that are commoner than this in general text."""
+    from wordfreq import available_languages, get_frequency_list
+
+    if (code := language.frequency_list or language.code) not in available_languages("small"):
+        return ()
+    # Each band of the list is a hundredth of a zipf below the one before, from 9 down.
+    bands = get_frequency_list(code, "small")[: round(100 * (9 - zipf))]
+    return tuple(language.normalize_word(form) for band in bands for form in band if form.isalpha())
 
 
 def by_word(lists: Mapping[str, str]) -> dict[str, str]:

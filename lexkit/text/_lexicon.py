@@ -9,7 +9,17 @@ import regex
 
 from lexkit.dataset._dataset import Dataset
 from lexkit.language import Language
-from lexkit.text._grammar import AUXILIARY, CLASSES, CONTENT, FUNCTION, NOUN, VERB, by_word, grammar_of
+from lexkit.text._grammar import (
+    AUXILIARY,
+    CLASSES,
+    CONTENT,
+    FUNCTION,
+    NOUN,
+    VERB,
+    by_word,
+    commonest_forms,
+    grammar_of,
+)
 from lexkit.text._lemmatizer import Lemmatizer
 
 CACHED_FORMS = 1 << 16
@@ -17,7 +27,6 @@ _NUMBER = regex.compile(r"\p{N}[\p{N}.,:/]*")
 _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
 # A word that a dictionary also lists as a function word is mostly that.
 _FUNCTION_ODDS = 1.5
-_FUNCTION_ZIPF = 6.3  # Where no grammar lists the function words, any form that is commoner is one.
 _USUAL_ODDS = 3
 _DOUBTED_ODDS = 1 / 2  # of a usual tag that the tables deny: jieba calls 工资 a verb
 
@@ -49,7 +58,7 @@ class Lexicon:
         self.content_tags = [self.tag(name) for name in CONTENT]
         self._function_words = by_word(grammar.function_words)
         if not (self._function_words or usual_tags):
-            self._function_words = dict.fromkeys(_commonest_forms(self.language), "particle")
+            self._function_words = dict.fromkeys(commonest_forms(self.language), "particle")
         self._auxiliaries = by_word(grammar.auxiliaries)
         self._content_uses = [set(grammar.content_uses.get(name, "").split()) for name in CONTENT]
         self._other_tags: dict[str, str] = {}
@@ -138,17 +147,6 @@ class Lexicon:
 
     def _is_attested(self, word: str) -> bool:
         return word in self.words or word in self._words_of_terms
-
-
-def _commonest_forms(language: Language) -> list[str]:
-    """A dataset cannot say which they are, since a wordnet has few function words and no inflected ones."""
-    from wordfreq import available_languages, get_frequency_list
-
-    if (code := language.frequency_list or language.code) not in available_languages("small"):
-        return []
-    # Each band of the list is a hundredth of a zipf below the one before, from 9 down.
-    bands = get_frequency_list(code, "small")[: round(100 * (9 - _FUNCTION_ZIPF))]
-    return [language.normalize_word(form) for band in bands for form in band if form.isalpha()]
 
 
 def _table(dataset: Dataset, name: str, columns: list[str]) -> pd.DataFrame | None:

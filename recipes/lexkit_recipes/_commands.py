@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexkit_recipes
-from lexkit.cli import min_confidence_option, pairs, print_table, table_options
+from lexkit.cli import min_confidence_option, pairs, print_accuracy, print_table, table_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -137,22 +137,8 @@ def import_multird(folder: Path, out: Path | None) -> None:
 )
 def complete(dataset: Path, tables: tuple[str, ...]) -> None:
     """Predict the labels that a dataset lacks, each with a confidence."""
-    from lexkit_recipes.prediction.stored import FIGURES, read_json
-
     completed = lexkit_recipes.complete(dataset, tables)
-    counts, rows = completed.predictions()["table"].value_counts(), []
-    for name, own in read_json(completed, FIGURES).items():
-        shares = (own["first_right"], own["f1"], own["sure"]["precision"])
-        rows.append(
-            [
-                name,
-                f"{counts.get(name, 0):,}",
-                f"{own['words']:,}",
-                *("-" if share is None else f"{share:.3f}" for share in shares),
-            ]
-        )
-    header = ["Table", "Predictions", "Held-out words", "Likeliest right", "F1", "Right at 0.8 or more"]
-    print_table(header, rows, right=range(1, len(header)))
+    print_accuracy(completed)
     click.echo(f"The predictions are in {completed.path / 'predicted_labels.parquet'}")
 
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from lexkit import Dataset, InputError, extend_dataset, load
 from lexkit.progress import say, stage, warn
-from lexkit.store import Json, StrPath, file_digest
+from lexkit.store import Json, StrPath, check_writable, file_digest
 from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, TRANSLATIONS
 from lexkit_recipes.prediction.evidence import Evidence
 from lexkit_recipes.prediction.matrices import Indices
-from lexkit_recipes.prediction.predictor import USUAL, Predictor
+from lexkit_recipes.prediction.predictor import Predictor
 from lexkit_recipes.prediction.scorer import Scorer
 from lexkit_recipes.prediction.stored import (
     FIGURES,
@@ -43,12 +44,14 @@ def complete(dataset: Dataset | StrPath, tables: Sequence[str] = ()) -> Dataset:
     if all(is_built(dataset.path, ["complete", name]) for name in names):
         say(f"The predictions of {dataset.path} are up to date.")
         return dataset
+    check_writable(dataset.path)
     rows = {table: [_of_other_tables(dataset, table, names)] for table in (PREDICTED, GLOSS_FREE)}
     figures, predictors = (read_json(dataset, file) for file in (FIGURES, PREDICTORS))
     with stage("Reading the evidence"):
         evidence = Evidence(dataset)
     for name in names:
-        with stage(f"Predicting {name}"):
+        # The products are small, so threads would mostly wait, and each number of them rounds differently.
+        with stage(f"Predicting {name}"), threadpool_limits(1):
             predicted, figures[name], predictors[name] = _predict(Target(evidence, name))
             rows[PREDICTED].append(predicted)
             rows[GLOSS_FREE].append(_predict_without_glosses(Target(evidence, name, by_sense=False)))
@@ -65,8 +68,7 @@ def _predict(target: Target) -> tuple[pd.DataFrame, Json, Json]:
     gaps = target.gaps()
     sources = target.useful_sources(gaps)
     predictor = Predictor(target, sources)
-    scorer, held_out = predictor.learn(_HELD_OUT_WORDS, gaps)
-    figures = held_out.pop(USUAL).report() | {condition: own.summary() for condition, own in held_out.items()}
+    scorer, figures = predictor.learn(_HELD_OUT_WORDS, gaps)
     return _rows(target, predictor, scorer, gaps), figures, predictor_json(sources, scorer)
 
 

@@ -11,6 +11,7 @@ from scipy import sparse
 from lexkit import Dataset, Language
 from lexkit_recipes.morphology.segmenter import segmenter_of
 from lexkit_recipes.prediction.clues import DEFINITIONS, FREQUENCY, SENSES, SPELLING, Clue, Clues
+from lexkit_recipes.prediction.kinds import WordKinds
 from lexkit_recipes.prediction.matrices import (
     Floats,
     Indices,
@@ -40,6 +41,7 @@ class Evidence:
         self.synsets, names = pd.factorize(self.senses["synset"])  # of each sense
         self.sense_counts = np.bincount(sense_words, minlength=len(self.words))
         self._members = of_pairs(self.synsets, sense_words, (len(names), len(self.words)))
+        self.kinds = WordKinds(dataset, self.words)
 
         morphemes = self._table("morphemes", ["word_id", "label"]).set_index("word_id")["label"]
         self._spelling = Spelling(Language.of(dataset.language), self.words["word"], morphemes)
@@ -85,6 +87,10 @@ class Evidence:
             words["word"], words["zipf"], np.diff(definitions.indptr), self.sense_counts[word_ids] * linked
         )
         return Clues(matrices, traits).of_sources(sources)
+
+    def is_defined(self, items: Indices, *, linked: Mask | bool) -> Mask:
+        """Mark the items whose clues hold a definition."""
+        return has_values(self._other_definitions_of)[items] | (has_values(self._glosses_of)[items] & linked)
 
     def new_clues(self, words: pd.Series, definitions: pd.Series) -> Clues:
         """Return the clues of words from outside, which are indexed from 0. Either text may be ""."""

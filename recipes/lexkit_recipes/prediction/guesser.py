@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from lexkit import Dataset, Language
 from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, Clue
@@ -48,9 +49,13 @@ class Guesser:
                 places(own_words, self._evidence.words["word"]),
             )
             for name, (predictor, scorer) in self._predictors.items():
+                target = self._targets[name]
                 # A labelled word's spelling would only lead back to the senses that it is known in.
-                is_new = (word_ids < 0) | ~self._targets[name].is_labelled[word_ids]
-                rows = predictor.guess(clues.as_new(is_new, np.ones_like(is_new)), scorer)
+                is_new = (word_ids < 0) | ~target.is_labelled[word_ids]
+                with threadpool_limits(1):  # as in `complete`
+                    rows = predictor.guess(clues.as_new(is_new, np.ones_like(is_new)), scorer)
+                is_covered = self._evidence.kinds.covered(target.scope, own_words, (texts != "").to_numpy())
+                rows = rows[is_covered[rows["row"]]]
                 for row, label, confidence in zip(
                     batch[rows["row"]], rows["label"], rows["confidence"], strict=True
                 ):

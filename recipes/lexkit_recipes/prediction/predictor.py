@@ -6,17 +6,19 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from lexkit.store import Json
 from lexkit_recipes.prediction.candidates import Candidates, Nominator
 from lexkit_recipes.prediction.clues import DEFINITIONS, SENSES, Clues
-from lexkit_recipes.prediction.figures import HeldOut
+from lexkit_recipes.prediction.figures import HeldOut, band_floors, weights_like
 from lexkit_recipes.prediction.held_out import Round, rounds
 from lexkit_recipes.prediction.matrices import Floats, Indices, Mask, Matrix, batches
 from lexkit_recipes.prediction.scorer import Scorer
 from lexkit_recipes.prediction.target import Target
 from lexkit_recipes.prediction.voters import Electorate, Voter
 
-# The conditions under which held-out labels are predicted. The first is that of most gaps.
+# The conditions under which held-out labels are predicted. All but `NEW` are those of real gaps.
 USUAL, WITHOUT_SENSES, NEW, BESIDE_SENSES = "usual", "words_without_senses", "new_words", "further_senses"
 
 _SPARSE_SHARE = 0.1  # of the words; a table that labels fewer needs decoys
@@ -32,8 +34,8 @@ class Predictor:
         self._electorate = Electorate(self._evidence.clues(target.teachers, sources), truth, target.names())
         self._nominate = Nominator(truth, target.levels)
 
-    def learn(self, words: int, gaps: Indices) -> tuple[Scorer, dict[str, HeldOut]]:
-        """Learn a scorer from at most this many held-out words, and say how it fared in each condition."""
+    def learn(self, words: int, gaps: Indices) -> tuple[Scorer, Json]:
+        """Learn a scorer from at most this many held-out words, and return it with its figures."""
         conditions, asked, found, heard_of = [], [], [], []
         for hiding in rounds(self._target, words):
             voters = self._electorate.voters(hiding.heard)
@@ -52,13 +54,13 @@ class Predictor:
         scorer, confidence = Scorer.fit(held_out.signals, right, word_ids, decoys)
 
         examples = self._evidence.words.take(word_ids).reset_index(drop=True)
-        predicted, true = self._rows(labels, confidence), self._target.rows(*truth.nonzero())
-        return scorer, {
-            condition: HeldOut(
-                own, predicted[predicted["row"].isin(own.index)], true[true["row"].isin(own.index)]
-            )
-            for condition, own in examples.groupby(np.array(conditions))
-        }
+        strata = self._strata(items, np.array(conditions))
+        examples["weight"], matched = weights_like(self._strata(gaps, self._conditions(gaps)), strata)
+        judged = HeldOut(examples, self._rows(labels, confidence), self._target.rows(*truth.nonzero()))
+        figures = judged.of_rows(strata.index[strata["condition"] != NEW]).report() | {"matched": matched}
+        for condition, own in strata.groupby("condition"):
+            figures[condition] = judged.of_rows(own.index).summary()
+        return scorer, figures
 
     def fill(self, items: Indices, scorer: Scorer) -> pd.DataFrame:
         """Return the `item`, `label` and `confidence` of the predictions for one item or more."""
@@ -101,6 +103,20 @@ class Predictor:
             turns = np.arange(len(new)) % 4
             yield NEW, new, evidence.clues(new, self._sources).as_new(turns != 1, turns != 3)
 
+    def _conditions(self, gaps: Indices) -> NDArray[np.str_]:
+        """Return the held-out condition that each gap is really in."""
+        if not self._target.has_senses:
+            return np.full(len(gaps), USUAL)
+        is_word = gaps < len(self._evidence.words)
+        has_labels = self._target.is_labelled[self._evidence.word_ids[gaps]]
+        return np.select([is_word, has_labels], [WITHOUT_SENSES, BESIDE_SENSES], USUAL)
+
+    def _strata(self, items: Indices, conditions: NDArray[np.str_]) -> pd.DataFrame:
+        """Describe items by what makes labelled words easier than the rest."""
+        zipf = self._evidence.words["zipf"].take(self._evidence.word_ids[items]).reset_index(drop=True)
+        is_defined = self._evidence.is_defined(items, linked=self._linked(items))
+        return pd.DataFrame({"condition": conditions, "band": band_floors(zipf), "defined": is_defined})
+
     def _decoys(self, gaps: Indices, held_out: Candidates, truth: Matrix) -> tuple[Floats, Mask]:
         """Give the gaps that are unlike any held-out item the labels of unrelated items.
 
@@ -114,9 +130,11 @@ class Predictor:
         return found.signals[strange], found.right(truth[unrelated])[strange]
 
     def _clues(self, items: Indices) -> Clues:
-        # Where senses are predicted, a word is asked for as a whole only if it has none.
-        linked = items >= len(self._evidence.words) if self._target.has_senses else SENSES in self._sources
-        return self._evidence.clues(items, self._sources, linked=linked)
+        return self._evidence.clues(items, self._sources, linked=self._linked(items))
+
+    def _linked(self, items: Indices) -> Mask | bool:
+        """Where senses are predicted, a word is asked for as a whole only if it has none."""
+        return items >= len(self._evidence.words) if self._target.has_senses else SENSES in self._sources
 
     @cached_property
     def _voters(self) -> list[Voter]:

@@ -27,6 +27,7 @@ class Target:
         items = evidence.items_of(rows if by_sense else rows[["word_id"]])
         self.truth = binary(of_pairs(items, places, shape) + of_pairs(rows["word_id"], places, shape))
         self.is_labelled = has_values(self.truth)
+        self.scope = evidence.kinds.labelled_by(self.is_labelled[:words])
         self.has_senses = bool((items >= words).any())
         self.teachers: Indices = np.unique(items)  # the items that rows of the table are about
         levels = rows["level"] if "level" in rows else pd.Series(0, rows.index)
@@ -37,12 +38,16 @@ class Target:
         return pd.DataFrame({"row": rows, "label": self.labels[labels], "level": self.levels[labels]})
 
     def gaps(self) -> Indices:
-        """Return the items that lack labels. Where senses are predicted, they stand for their word."""
+        """Return the items that lack labels and could have them.
+
+        Where senses are predicted, they stand for their word, and the noun "will" is no function word.
+        """
         words = len(self.evidence.words)
         is_wanted = np.arange(len(self.is_labelled)) < words
         if self.has_senses:
             is_wanted = ~is_wanted
             is_wanted[:words] = self.evidence.sense_counts == 0
+        is_wanted[:words] &= self.scope.words
         return np.flatnonzero(is_wanted & ~self.is_labelled)
 
     def useful_sources(self, gaps: Indices) -> list[str]:

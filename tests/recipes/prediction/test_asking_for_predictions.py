@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -74,6 +75,21 @@ def test_stats_give_coverage_and_held_out_figures(cli, completed, tmp_path):
     page = (tmp_path / "stats.html").read_text()
     assert "habitat with predictions" in printed and "Held-out recall" in printed
     assert page.count("<polyline") == 3 and "<b>air" not in page
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_each_group_of_predicted_words_has_its_own_accuracy(cli, completed, tmp_path, is_old):
+    dataset = lexkit.load(Path(__file__).parents[2] / "format-2" / "completed") if is_old else completed
+    predicted = lexkit.stats(dataset)["tables"]["sememes"]["predicted"]
+    outside, senses = predicted["accuracy"]
+    rows = dataset.predictions().query("table == 'sememes'")
+    assert outside["predicted"] == rows["word"][rows["sense_id"].isna()].nunique()
+    assert outside["f1"] == predicted["held_out"]["words_without_senses"]["f1"]
+    assert senses["predicted"] == rows["sense_id"].nunique()
+    assert ("not weighted" in predicted["method"]) == is_old
+    printed = cli("stats", dataset.path, "--html", tmp_path / "stats.html").stdout
+    for report in (printed, (tmp_path / "stats.html").read_text()):
+        assert "Words outside the wordnet" in report and "whose labels were hidden" in report
 
 
 @pytest.mark.parametrize(

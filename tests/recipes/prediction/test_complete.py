@@ -1,15 +1,18 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import lexkit
 import tiny_gaps
 from lexkit import Draft, InputError, write_dataset
-from lexkit_recipes import complete
+from lexkit_recipes import annotate, complete
+from lexkit_recipes.prediction import scorer
 from tiny_lexicon import contents
 
 FORMAT_1 = Path(__file__).parents[2] / "format-1" / "dataset"
@@ -120,6 +123,45 @@ def test_translations_foretell_a_label_of_each_level_but_never_a_gloss_free_one(
     assert dataset.predictions(glosses=False).equals(changed.predictions(glosses=False))
     levels = lexkit.stats(changed)["tables"]["categories"]["predicted"]["held_out"]["levels"]
     assert levels["1"]["first_right"] == 1 and levels["2"]["first_right"] < 0.7
+    accuracy = lexkit.stats(changed)["tables"]["categories"]["predicted"]["accuracy"]
+    assert [(row["level"], row["predicted"], row["first_right"]) for row in accuracy] == [
+        (1, 4, 1),
+        (2, 4, levels["2"]["first_right"]),
+    ]
+
+
+def test_the_accuracy_is_that_of_words_like_the_predicted_ones(tmp_path):
+    """An ending tells the label of a common word, and nothing tells that of a rare one. The gaps are rare."""
+    rows = pd.DataFrame(tiny_gaps.LABELLED, columns=["word", "colour", "label"]).assign(
+        source="model-written"
+    )
+    rows = rows.assign(zipf=np.where(rows.index < 110, 4.0, 2.0), benchmark=False)
+    rows.loc[110:, "label"] = np.random.default_rng(0).choice(rows["label"], 50)
+    dataset = complete(write_dataset(Draft("en", {"words": rows, "thing": rows[:150]}), tmp_path / "data"))
+    predicted = lexkit.stats(dataset)["tables"]["thing"]["predicted"]
+    (row,) = predicted["accuracy"]
+    assert row["predicted"] == 10 and row["first_right"] < 0.5
+    assert predicted["held_out"]["matched"] == 1 and "are weighted" in predicted["method"]
+
+
+def test_the_scorer_has_one_thread_whatever_the_program_has(gaps, monkeypatch):
+    threads, logits = set(), scorer._logits
+
+    def watched(*arguments):
+        threads.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+        return logits(*arguments)
+
+    monkeypatch.setattr(scorer, "_logits", watched)
+    with threadpool_limits(2):
+        annotate(complete(gaps, ["habitat"]), ["xyxmip"], min_confidence=0.5)
+    assert threads <= {1}  # Apple's Accelerate reports no pool.
+
+
+def test_a_read_only_dataset_is_refused_before_the_work(cli, gaps, monkeypatch):
+    access = os.access  # Permissions do not bind the superuser, who may run the tests.
+    monkeypatch.setattr(os, "access", lambda path, mode, **_: mode != os.W_OK and access(path, mode))
+    result = cli("complete", gaps.path)
+    assert result.exit_code == 1 and "read-only" in result.stderr and "Reading" not in result.stderr
 
 
 @pytest.mark.parametrize(
