@@ -16,7 +16,7 @@ from lexkit_model.arrays import Floats
 
 _MODEL, _TOKENIZER, _ABOUT = "model.onnx", "tokenizer.json", "graph.json"
 
-# ORT_DISABLE_TELEMETRY comes too late where the user's program loaded the library before lexkit.
+# For the Windows builds that are older than ORT_DISABLE_TELEMETRY, and report through the system.
 onnxruntime.disable_telemetry_events()
 
 

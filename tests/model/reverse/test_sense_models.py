@@ -13,6 +13,8 @@ from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse.ms_lstm import _walks
 from lexkit_model.server import create_app
 
+pytest.importorskip("gensim", reason="ms-lstm needs it, and it has no wheel for Python 3.14")
+
 MODELS = ["supersense", "ms-lstm"]
 
 
