@@ -15,6 +15,7 @@ from rapidfuzz import fuzz, process
 from lexkit.language._scripts import SEGMENTERS, lemmatizer
 from lexkit.language._simplified import conversion_for, simplified
 from lexkit.language._tags import english_tag
+from lexkit.language._usage import split_usage
 
 _MASK = "~"  # stands for the headword inside its own definition, as in printed dictionaries
 _LETTER = r"[\p{L}\p{M}\p{N}]"  # marks too, or an accent or a vowel sign would end its word
@@ -102,6 +103,11 @@ class Language:
         usual = self.usual_code(code)
         is_broader = _without_region(code) in _BROADER_CODES.get(self.code, ())
         return usual == self.code or is_broader or self.code in _BROADER_CODES.get(usual, ())
+
+    @staticmethod
+    def split_usage(text: str) -> list[str]:
+        """Return the usage labels that a dictionary lists in one pair of brackets, as in "UK, slang"."""
+        return split_usage(text)
 
     @property
     def separator(self) -> str:

@@ -4,7 +4,6 @@ import pytest
 
 from lexkit import InputError, Language
 from lexkit.files import Skipped, read_dictionary
-from lexkit.language import split_usage
 from lexkit_recipes.cleaning.definitions import as_written, cleaned
 
 EN = Language.of("en")
@@ -25,7 +24,7 @@ EN = Language.of("en")
     ],
 )
 def test_only_some_commas_end_a_label(text, labels):
-    assert split_usage(text) == labels
+    assert Language.split_usage(text) == labels
 
 
 def extract(tmp_path, *entries):

@@ -10,7 +10,7 @@ from lexkit.files._columns import Row, Wanted
 from lexkit.files._file import File
 from lexkit.files._formats.json import line_records, record_rows
 from lexkit.files._limits import MAX_BYTES
-from lexkit.language import split_usage
+from lexkit.language import Language
 
 _LABEL_GROUP = re.compile(r"\(((?:[^()]|\([^()]*+\))*+)\) ?")
 # Tags that tell of a word's inflection or of the extraction, and not of how a sense is used.
@@ -34,7 +34,7 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
     for number, record in line_records(text, wanted):
         if not isinstance(record, dict):
             yield from record_rows(number, record, wanted)
-        elif not goes_by(str(record.get("lang_code", language.code))):
+        elif not goes_by(str(record.get("lang_code") or language.code)):
             yield Row(number, problem="its word is in another language")
         elif language.code == "hr" and _CYRILLIC.search(str(record.get("word"))):  # as Serbo-Croatian has
             yield Row(number, problem="its word is in Cyrillic, which Croatian does not use")
@@ -73,7 +73,7 @@ def _opening_labels(raw: str, glosses: list[str]) -> Iterator[str]:
     """Brackets that the gloss keeps are a part of the meaning."""
     start, kept = 0, tuple(glosses)
     while (group := _LABEL_GROUP.match(raw, start)) and not raw.startswith(kept, start):
-        yield from split_usage(group[1])
+        yield from Language.split_usage(group[1])
         start = group.end()
 
 

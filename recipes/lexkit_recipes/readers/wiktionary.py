@@ -10,7 +10,6 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import Language
-from lexkit.language import split_usage
 
 _ENGLISH = Language.of("en")
 _MARKUP = re.compile(r"<(math|chem)\b.*?</\1>|</?[a-z]+\b[^<>]*>|\[\[|\]\]|'{2,}|\bw:|[\u200b-\u200f\xad]")
@@ -105,7 +104,7 @@ def _usage(labels: str) -> str:
     >>> _usage("(UK, slang) (vulgar) ")
     'UK; slang; vulgar'
     """
-    each = (label for group in _LABEL_GROUP.findall(labels) for label in split_usage(group))
+    each = (label for group in _LABEL_GROUP.findall(labels) for label in Language.split_usage(group))
     return "; ".join(dict.fromkeys(each))
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from lexkit import InputError, Language
-from lexkit.language import split_usage
 from lexkit_recipes.readers.wordnet import POS
 from lexkit_recipes.readers.wordnet_files import LEXNAMES, PARTS, WordNetFiles
 
@@ -110,7 +109,9 @@ def read_synsets(files: WordNetFiles) -> pd.DataFrame:
 
 def gloss_columns(gloss: str) -> dict[str, str]:
     """Return an English gloss, and its two parts: the definition, and the labels of its usage."""
-    labels = (label for group in _USAGE_LABEL.findall(gloss) for label in split_usage(group.strip("() ")))
+    labels = (
+        label for group in _USAGE_LABEL.findall(gloss) for label in Language.split_usage(group.strip("() "))
+    )
     return {
         "gloss": gloss,
         "definition": " ".join(_USAGE_LABEL.sub("", gloss).split()),
