@@ -327,10 +327,11 @@ def test_other_recipes_keep_the_language_too(tmp_path, chinese_sources):  # noqa
         build_en(tmp_path / "en", dictionary=cedict)
 
 
-def test_a_build_leaves_out_the_test_queries_that_a_dictionary_quotes(built, tmp_path, caplog):
+def test_a_build_withholds_the_test_queries_that_a_dictionary_quotes(built, tmp_path):
     queries = built.table("queries")
     quoted = queries.loc[queries["test_set"].isin(["unseen", "description"]), "query"].tolist()
     entries = {f"copy{'y' * number}": f"{text.upper()}." for number, text in enumerate(quoted)} | dict(PAIRS)
     dataset = build_en(tmp_path / "en", dictionary=write(tmp_path, "mine.json", json.dumps(entries)))
-    assert len(quoted) > 1 and own_rows(dataset) == PAIRS and lexkit.validate(dataset) == []
-    assert f"left out {len(quoted)} definitions for quoting" in caplog.text
+    splits = dict(dataset.table("definitions").query("source == 'user-dictionary'")[["word", "split"]].values)
+    assert len(quoted) > 1 and lexkit.validate(dataset) == []
+    assert splits == dict.fromkeys(entries, "withheld") | dict.fromkeys(dict(PAIRS), "train")

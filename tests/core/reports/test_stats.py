@@ -38,6 +38,7 @@ def test_coverage_is_broken_down_by_frequency_pos_and_split(report):
         "train": (2, 2),
         "dev": (0, 1),
         "unseen": (0, 1),
+        "withheld": (1, 1),
         "(none)": (0, 1),
     }
     assert report["tables"]["definitions"]["all"]["covered"] == 5
