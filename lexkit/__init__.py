@@ -11,7 +11,6 @@ from lexkit._errors import InputError, LexkitError, SourceError
 if TYPE_CHECKING:
     from lexkit.dataset._dataset import Dataset, LabelMatrix, load
     from lexkit.dataset._export import export
-    from lexkit.dataset._quotes import quotes_test_query, withheld_definitions
     from lexkit.dataset._schema import check_table_name
     from lexkit.dataset._splits import safe_splits, withhold
     from lexkit.dataset._validate import validate
@@ -38,11 +37,9 @@ __all__ = [
     "extend_dataset",
     "find",
     "load",
-    "quotes_test_query",
     "safe_splits",
     "stats",
     "validate",
-    "withheld_definitions",
     "withhold",
     "write_dataset",
 ]
@@ -60,8 +57,6 @@ _HOMES = {
     "extend_dataset": "dataset._writer",
     "find": "lexicon._lexicon",
     "load": "dataset._dataset",
-    "quotes_test_query": "dataset._quotes",
-    "withheld_definitions": "dataset._quotes",
     "safe_splits": "dataset._splits",
     "withhold": "dataset._splits",
     "stats": "reports._stats",

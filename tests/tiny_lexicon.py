@@ -1,8 +1,13 @@
 """A model-written lexicon, small enough that a test can work out each figure from it."""
 
-import pandas as pd
+import json
 
-from lexkit import Draft
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexkit import Draft, load
+from lexkit.store import file_digest
 
 SOURCES = {
     "wordnet": {"version": "3.0", "digest": "a", "terms": "Open terms", "citation": "Net 1995"},
@@ -95,6 +100,16 @@ def tables():
 def draft(**changes):
     """Return the lexicon with some tables replaced or added."""
     return Draft("en", tables() | changes, SOURCES, notes=[NOTE], files={"model.txt": "1 way\n"})
+
+
+def without_withheld(folder, version):
+    """Put a dataset's withheld rows into training, as if it had been written so in that format."""
+    file, manifest = folder / "definitions.parquet", load(folder).manifest
+    table = pq.read_table(file)
+    leaking = [row | {"split": row["split"].replace("withheld", "train")} for row in table.to_pylist()]
+    pq.write_table(pa.Table.from_pylist(leaking, table.schema), file)
+    manifest["tables"]["definitions"]["digest"] = manifest["files"][file.name] = file_digest(file)
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"format_version": version}))
 
 
 def contents(folder):

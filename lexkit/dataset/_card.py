@@ -44,7 +44,7 @@ _PREDICTIONS = (
 _SPLITS = (
     "The `train` split of `definitions` is safe to train on. `dev` is for choosing settings and `unseen` for "
     "testing, and a `withheld` definition would give away one of those, or a held-out query. `load_dataset` "
-    "calls the whole of any other table `train`, though `queries` and the glosses in `synsets` hold test text."
+    "calls any other table `train`, though `queries` and the glosses in `synsets` hold test text."
 )
 _NO_SPLITS = "The latter calls a whole table `train`, though it may hold test text."
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from lexkit._errors import InputError
 
 SPLITS = ("train", "dev", "unseen", "withheld")
-# Hugging Face `datasets` takes a split only from a file of its own, so these repeat the rows of `definitions`.
+# Hugging Face `datasets` takes a split only from a file of its own, so these repeat `definitions`.
 SPLIT_FILES = {split: f"definitions.{split}.parquet" for split in SPLITS}
 MORPH_KINDS = ("prefix", "root", "suffix", "inflection")
 SYNONYM_MARKS = ("=", "#", "@")  # Cilin's: synonyms, related words, and a word alone

@@ -23,7 +23,7 @@ _LEAST_SHARE = 0.6  # of a text, which a definition has when it lacks only its l
 def withhold(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Return the table `definitions`, with the split `withheld` for each row that gives away held-out text.
 
-    `tables` holds `definitions`, and `queries` and `senses` if there are any. A row that is withheld stays so.
+    `tables` holds `definitions`, and `queries` and `senses` if there are any. A withheld row stays so.
 
     >>> rows = pd.DataFrame({"definition": ["A way.", "a way", "a lane"], "split": ["dev", "train", "train"]})
     >>> withhold({"definitions": rows})["split"].tolist()
@@ -35,9 +35,9 @@ def withhold(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
 def safe_splits(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Return each definition's `split` as `withhold` gives it, and whether it `reveals_test`.
 
-    The test texts are the `unseen` definitions, and the queries of every set but `seen` and `dev`. No
-    evaluation may score with a definition that reveals one. The dev texts are the `dev` definitions and
-    queries, and a definition that reveals only those is merely kept out of training.
+    The test texts are the queries of every set but `seen` and `dev`, and the glosses of the `unseen` words'
+    synsets. No evaluation may score with a definition that reveals one, or that is `unseen`. The dev texts
+    are the `dev` definitions and queries. A definition that reveals only those is just kept out of training.
 
     A definition reveals a text if it has the same letters and digits, if it holds a text of five words or
     more, if it is most of such a text, or if it shares its synset with a definition that does any of these.
@@ -46,17 +46,19 @@ def safe_splits(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     queries = tables.get("queries", pd.DataFrame(columns=RULE_COLUMNS["queries"], dtype="str"))
     split, test_set = definitions["split"].astype("str"), queries["test_set"]
     texts, asked = _normalized(definitions["definition"]), _normalized(queries["query"])
-    tests = pd.concat([texts[split == "unseen"], asked[~test_set.isin(["seen", "dev"])]])
+    letters, synsets = _letters(texts), _synsets(definitions, tables.get("senses"))
+    # A query may be another wording of a gloss, so its text cannot tell which synset it asks for.
+    glosses = texts[(split == "unseen") & synsets.notna()]
+    tests = pd.concat([glosses, asked[~test_set.isin(["seen", "dev"])]])
     devs = pd.concat([texts[split == "dev"], asked[test_set == "dev"]])
     quotations = _quotations(texts, pd.concat([tests, devs]))
-    letters, synsets = _letters(texts), _synsets(definitions, tables.get("senses"))
 
     def reveals(held_out: pd.Series) -> Mask:
         quoting = quotations["text"][is_in(quotations["held_out"], held_out)]
         by_text = is_in(letters, _letters(held_out)) | is_in(texts, quoting)
         return by_text | is_in(synsets, synsets[by_text].dropna())
 
-    reveals_test = reveals(tests)
+    reveals_test = reveals(tests) | (split == "unseen")
     is_withheld = (reveals_test & split.isin(["train", "dev"])) | (reveals(devs) & (split == "train"))
     return pd.DataFrame({"split": split.mask(is_withheld, "withheld"), "reveals_test": reveals_test})
 

@@ -150,7 +150,9 @@ def test_a_cross_reference_is_resolved_and_is_withheld_if_its_target_is_held_out
         expected = of(dataset, "definitions", "道路", "definition")
         for word in ("路途", "衜"):
             assert of(dataset, "definitions", word, "definition") == expected
-            assert set(of(dataset, "definitions", word, "split")) == {"train" if split == "train" else "withheld"}
+            assert set(of(dataset, "definitions", word, "split")) == {
+                "train" if split == "train" else "withheld"
+            }
         outcomes.add(split == "train")
     assert outcomes == {True, False}
 

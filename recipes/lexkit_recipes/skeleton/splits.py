@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import Language
-from lexkit.progress import warn
 from lexkit_recipes.skeleton.columns import is_in
 
 TEST_WORDS = 500
@@ -72,18 +71,6 @@ def split_by_word(
     unseen = queries.loc[queries["test_set"] == "unseen", "word"]
     splits = dict.fromkeys(dev, "dev") | dict.fromkeys(unseen, "unseen")
     return definitions.assign(split=definitions["word"].map(splits).astype("str").fillna("train"))
-
-
-def without_leaks(definitions: pd.DataFrame, queries: pd.DataFrame, language: Language) -> pd.DataFrame:
-    """Drop a definition that is, word for word, a test description of its word, or a question for it."""
-    tested = queries.loc[queries["test_set"].isin(_DESCRIBED), ["word", "query"]]
-    descriptions = {(word, *language.tokenize(text)) for word, text in tested.itertuples(index=False)}
-    leaks = definitions["word"].isin(tested["word"]).to_numpy(copy=True)
-    rows = definitions.loc[leaks, ["word", "definition"]].itertuples(index=False)
-    leaks[leaks] = [(word, *language.tokenize(text)) in descriptions for word, text in rows]
-    for word in definitions.loc[leaks, "word"].unique():  # A dictionary may repeat a sense.
-        warn(f"a definition of {word!r} is left out, because it is also a query of a test set.")
-    return definitions[~leaks]
 
 
 def _at_most(size: int, pool: Collection[str]) -> int:

@@ -1,14 +1,10 @@
-import json
 import random
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 import lexkit
-from lexkit.store import file_digest
-from tiny_lexicon import draft, rows, tables
+from tiny_lexicon import draft, rows, tables, without_withheld
 
 LONG = "(of a way) wide enough for two carts to pass"
 
@@ -80,7 +76,8 @@ def test_a_dev_definition_is_protected_and_gives_way_to_a_test():
         ("a lane", "dev"),
         ("A lane.", "unseen"),
     )
-    assert lexkit.safe_splits({"definitions": definitions}).to_dict("list") == {
+    queries = rows("test_set query", ("unseen", "A lane."))
+    assert lexkit.safe_splits({"definitions": definitions, "queries": queries}).to_dict("list") == {
         "split": ["dev", "dev", "withheld", "withheld", "unseen"],
         "reveals_test": [False, False, False, True, True],
     }
@@ -114,22 +111,9 @@ def test_adding_a_test_set_withholds_what_it_asks(dataset):
     assert lexkit.validate(extended) == []
 
 
-def plant_leak(folder):
-    """Put the withheld rows into training, as if they had been written so."""
-
-    file = folder / "definitions.parquet"
-    table = pq.read_table(file)
-    rows = [row | {"split": row["split"].replace("withheld", "train")} for row in table.to_pylist()]
-    pq.write_table(pa.Table.from_pylist(rows, table.schema), file)
-    manifest = lexkit.load(folder).manifest
-    manifest["tables"]["definitions"]["digest"] = manifest["files"][file.name] = file_digest(file)
-    return manifest
-
-
 @pytest.mark.parametrize(("version", "exit_code"), [(1, 0), (2, 0), (3, 1)])
 def test_a_leak_fails_a_new_dataset_and_is_a_warning_in_an_old_one(cli, caplog, dataset, version, exit_code):
-    manifest = plant_leak(dataset.path) | {"format_version": version}
-    (dataset.path / "manifest.json").write_text(json.dumps(manifest))
+    without_withheld(dataset.path, version)
     result = cli("validate", dataset.path)
     assert result.exit_code == exit_code
     assert "gives away held-out text (1 in all, such as 'road')" in result.output + caplog.text

@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import numpy as np
@@ -7,11 +8,13 @@ from fastapi.testclient import TestClient
 from safetensors.numpy import load_file
 from scipy import sparse
 
+import lexkit
 from lexkit import InputError
 from lexkit_model import reverse
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse.ms_lstm import _walks
 from lexkit_model.server import create_app
+from tiny_lexicon import without_withheld
 
 pytest.importorskip("gensim", reason="ms-lstm needs it, and it has no wheel for Python 3.14")
 
@@ -95,9 +98,22 @@ def test_no_held_out_gloss_shapes_a_vector(wordnet_tables, one_step, model):
     assert np.array_equal(other, vectors) == (model == "supersense")
 
 
-def test_a_synonyms_copy_of_a_dev_gloss_is_not_trained_on(runs):
-    pairs = {model: load_run(run).manifest["training"]["pairs"] for model, run in runs.items()}
-    assert pairs["ms-lstm"] == pairs["supersense"] - 1
+def test_no_model_trains_on_a_synonyms_copy_of_a_held_out_gloss(runs, wordnet_dataset):
+    rows = lexkit.load(wordnet_dataset).table("definitions").query("word != 'swim'")
+    assert rows.query("split == 'withheld'")["word"].tolist() == ["canary", "redfin"]
+    assert load_run(runs["supersense"]).manifest["training"]["pairs"] == (rows["split"] == "train").sum()
+
+
+def test_a_dataset_of_format_2_is_protected_when_it_is_trained_on(runs, wordnet_dataset, small, tmp_path):
+    old = shutil.copytree(wordnet_dataset, tmp_path / "old")
+    without_withheld(old, 2)
+    run = reverse.train(old, tmp_path / "run", **small | {"model": "supersense"}, epochs=1)
+    assert (
+        load_run(run).manifest["training"]["pairs"]
+        == load_run(runs["supersense"]).manifest["training"]["pairs"]
+    )
+    words = lexkit.load(old).table("definitions")["word"]
+    assert set(words[load_run(run).glosses.unseen]) & {"canary", "redfin"} == {"redfin"}
 
 
 def test_synset_vectors_follow_the_seed_and_are_cached(wordnet_tables, one_step, monkeypatch, tmp_path):

@@ -57,16 +57,3 @@ def test_later_queries_avoid_held_out_and_tested_words(tmp_path, monkeypatch):
     queries = pd.DataFrame({"test_set": ["seen", "question"], "word": ["seen", "asked"]})
     found = splits.with_later_queries(queries, {"blind": "later.tsv"}, definitions, definitions)
     assert found.query("test_set == 'blind'")["word"].tolist() == ["plain", "seen"]
-
-
-def test_a_definition_that_is_a_question_is_dropped():
-    definitions = pd.DataFrame({"word": "dog", "definition": ["It barks.", "A pet."]})
-    queries = pd.DataFrame({"test_set": ["question"], "word": "dog", "query": "it barks"})
-    assert splits.without_leaks(definitions, queries, ENGLISH)["definition"].tolist() == ["A pet."]
-
-
-def test_a_leaked_sense_that_its_dictionary_repeats_is_warned_of_once(caplog):
-    definitions = pd.DataFrame({"word": "dog", "definition": ["A pet.", "a pet", "a hound"]})
-    queries = pd.DataFrame({"test_set": ["description"], "word": "dog", "query": "a pet"})
-    assert splits.without_leaks(definitions, queries, ENGLISH)["definition"].tolist() == ["a hound"]
-    assert caplog.text.count("'dog'") == 1
