@@ -99,19 +99,17 @@ def test_no_held_out_gloss_shapes_a_vector(wordnet_tables, one_step, model):
 
 
 def test_no_model_trains_on_a_synonyms_copy_of_a_held_out_gloss(runs, wordnet_dataset):
-    rows = lexkit.load(wordnet_dataset).table("definitions").query("word != 'swim'")
+    rows = wordnet_dataset.table("definitions").query("word != 'swim'")
     assert rows.query("split == 'withheld'")["word"].tolist() == ["canary", "redfin"]
     assert load_run(runs["supersense"]).manifest["training"]["pairs"] == (rows["split"] == "train").sum()
 
 
 def test_a_dataset_of_format_2_is_protected_when_it_is_trained_on(runs, wordnet_dataset, small, tmp_path):
-    old = shutil.copytree(wordnet_dataset, tmp_path / "old")
+    old = shutil.copytree(wordnet_dataset.path, tmp_path / "old")
     without_withheld(old, 2)
     run = reverse.train(old, tmp_path / "run", **small | {"model": "supersense"}, epochs=1)
-    assert (
-        load_run(run).manifest["training"]["pairs"]
-        == load_run(runs["supersense"]).manifest["training"]["pairs"]
-    )
+    pairs = [load_run(own).manifest["training"]["pairs"] for own in (run, runs["supersense"])]
+    assert pairs[0] == pairs[1]
     words = lexkit.load(old).table("definitions")["word"]
     assert set(words[load_run(run).glosses.unseen]) & {"canary", "redfin"} == {"redfin"}
 
