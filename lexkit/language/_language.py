@@ -71,7 +71,7 @@ class Language:
     sememe_half: int = 0  # the half of `route|道路` that names a sememe for its speakers
     tags: Mapping[str, str] = field(default_factory=dict)  # its own names for the English tags
     other_tags: Mapping[str, str] = field(default_factory=dict)  # the English tag for each of its corpora's
-    encodings: Sequence[str] = ("utf_8", "utf_16", "cp1252", "gb18030")  # of users' files, likeliest first
+    encodings: Sequence[str] = ("cp1252", "gb18030")  # the legacy encodings of users' files
     bracketed_entries: bool = False  # whether its dictionaries come as text with 【headwords】
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     model_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by the model's name

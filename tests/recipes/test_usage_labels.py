@@ -68,3 +68,10 @@ def test_croatian_takes_no_cyrillic_words(tmp_path):
     assert len(read_dictionary(path, Language.of("sr"))[0]) == 1
     with pytest.raises(InputError, match="Cyrillic"):
         read_dictionary(path, Language.of("hr"))
+
+
+def test_wiktextracts_records_may_be_in_one_list(tmp_path):
+    senses = [{"glosses": ["A fool."], "tags": ["slur"]}]
+    entries = [{"word": code, "lang_code": code, "senses": senses} for code in ("en", "fr")]
+    (path := tmp_path / "kaikki.json").write_text(json.dumps(entries, indent=2))
+    assert read_dictionary(path, EN)[0][["word", "usage"]].to_numpy().tolist() == [["en", "slur"]]

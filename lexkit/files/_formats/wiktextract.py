@@ -1,4 +1,4 @@
-"""Wiktextract's JSON Lines, as kaikki.org publishes them."""
+"""Wiktextract's JSON Lines, as kaikki.org publishes them, or its records in one JSON list."""
 
 import io
 import re
@@ -8,8 +8,8 @@ from typing import Any
 
 from lexkit.files._columns import Row, Wanted
 from lexkit.files._file import File
-from lexkit.files._formats.json import line_records, record_rows
-from lexkit.files._limits import MAX_BYTES
+from lexkit.files._formats.json import line_records, parse, record_rows
+from lexkit.files._limits import MAX_BYTES, check_rows
 from lexkit.language import Language
 
 _LABEL_GROUP = re.compile(r"\(((?:[^()]|\([^()]*+\))*+)\) ?")
@@ -18,20 +18,19 @@ _NO_USAGE = re.compile(
     r"masculine|feminine|neuter|common-gender|(?:in)?animate|(?:im)?perfective|strong|weak|irregular"
     r"|morpheme|(?:no|empty)-gloss|(?:class|conjugation|declension|error|type)-.*"
 )
+_LIST = re.compile(rb'[^\[{]{0,3}\[\s*\{\s*"')
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 
 
 def fits(file: File, wanted: Wanted) -> bool:
     is_one_to_a_line = re.match(rb'[^{\n]{0,3}\{ *"', head := file.head.replace(b"\0", b""))
-    return bool(is_one_to_a_line) and b'"lang_code":' in head and not wanted.whole
+    is_list = _LIST.match(head) and b'"glosses":' in head
+    return bool(is_one_to_a_line or is_list) and b'"lang_code":' in head and not wanted.whole
 
 
 def rows(file: File, wanted: Wanted) -> Iterator[Row]:
-    # The whole extract is many gigabytes of UTF-8, of which little is kept.
-    is_large = file.size() > MAX_BYTES
-    text = io.TextIOWrapper(file.stream(), "utf-8", "replace") if is_large else file.text()
     language, goes_by = wanted.language, cache(wanted.language.goes_by)
-    for number, record in line_records(text, wanted):
+    for number, record in _records(file, wanted):
         if not isinstance(record, dict):
             yield from record_rows(number, record, wanted)
         elif not goes_by(str(record.get("lang_code") or language.code)):
@@ -44,6 +43,18 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
             yield from record_rows(
                 number, {key: own for key, own in record.items() if "etym" not in key}, wanted
             )
+
+
+def _records(file: File, wanted: Wanted) -> Iterator[tuple[int, Any]]:
+    if _LIST.match(file.head.replace(b"\0", b"")):
+        whole = file.text().read()
+        check_rows(whole.count("},"), file.path)
+        return enumerate(parse(whole, file.path), 1)
+    # The whole extract is many gigabytes of UTF-8, of which little is kept.
+    is_large = file.size() > MAX_BYTES
+    return line_records(
+        io.TextIOWrapper(file.stream(), "utf-8", "replace") if is_large else file.text(), wanted
+    )
 
 
 def _row(number: int, record: dict[str, Any], sense: object) -> Row:
