@@ -237,7 +237,7 @@ def test_a_file_past_a_limit_is_refused(read, content, monkeypatch):
     [
         ("café", "cp1252", "en"),
         ("a way—a wide one", "cp1252", "en"),
-        ("道路", "gb18030", "zh"),
+        ("我们的道路", "gb18030", "zh"),
         ("naïve", "utf-8", "en"),
     ],
 )
