@@ -220,3 +220,11 @@ def test_predictions_never_enter_a_dataset_that_was_built_again_meanwhile(gaps, 
     write_dataset(tiny_gaps.draft(habitat=tiny_gaps.tables()["habitat"][:50]), gaps.path)
     with pytest.raises(InputError, match="written again"):
         lexkit.extend_dataset(gaps, {"predicted_labels": completed.predictions()}, {})
+
+
+def test_a_table_with_no_gaps_counts_as_completed_and_has_no_accuracy(cli, tmp_path):
+    rows = tiny_gaps.tables()["habitat"][:12].assign(zipf=3.0, benchmark=True)
+    dataset = complete(write_dataset(Draft("en", {"words": rows, "habitat": rows}), tmp_path / "data"))
+    assert dataset.completed_tables == ["habitat"] and dataset.predictions().empty
+    assert lexkit.stats(dataset)["tables"]["habitat"]["predicted"]["accuracy"] == []
+    assert cli("stats", dataset.path, "--html", tmp_path / "stats.html").exit_code == 0
