@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from install import NO_COMPILER, PYTHONS, ROOT, TORCH, share_index
 
@@ -19,6 +20,8 @@ OLDEST_MACOS = "14.0"
 def resolves(python: str, platform: str) -> bool:
     """The installer's own request, for another machine. If it fails, uv prints why."""
     command = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", *NO_COMPILER]
+    # Resolving for another Python does not take that Python, which uv would otherwise download.
+    command += ["--python", sys.executable, "--no-python-downloads"]
     command += ["--python-version", python, "--python-platform", platform]
     command += ["--extra", "serve", str(ROOT / "pyproject.toml"), "-"]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
@@ -28,13 +31,13 @@ def resolves(python: str, platform: str) -> bool:
 
 def main() -> None:
     share_index(sys.executable)
-    failures = [
-        f"Python {python}, {name}"
-        for name, platform in PLATFORMS.items()
-        for python in PYTHONS
-        if not resolves(python, platform)
-    ]
-    if failures:
+    with ThreadPoolExecutor(len(PLATFORMS) * len(PYTHONS)) as pool:  # Most of the time is spent waiting.
+        checks = {
+            f"Python {python}, {name}": pool.submit(resolves, python, platform)
+            for name, platform in PLATFORMS.items()
+            for python in PYTHONS
+        }
+    if failures := [name for name, check in checks.items() if not check.result()]:
         sys.exit(f"Wheels alone do not install lexkit for: {'; '.join(failures)}")
     print(f"Wheels alone install lexkit for Python {', '.join(PYTHONS)} on {', '.join(PLATFORMS)}.")
 
