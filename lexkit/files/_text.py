@@ -9,9 +9,8 @@ from lexkit._errors import InputError
 from lexkit.language import Language
 from lexkit.progress import say
 
-_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
-# Dictionaries are full of signs that the library counts as noise. UTF-16 that is read as UTF-8 scores 4.
-_MAX_NOISE = 3
+# Dictionaries are full of signs that the library counts as noise.
+_MAX_NOISE = 99
 _SAMPLE_BYTES = 1 << 14
 
 
@@ -22,19 +21,21 @@ def encoding_of(content: bytes, name: object, language: Language, given: str | N
 
 
 def _detected(content: bytes, name: object, language: Language) -> str:
+    # In UTF-16 each space and line end holds a zero byte, which no text in the other encodings has.
+    usual = ["utf_16_le", "utf_16_be"] if 0 in content else ["utf_8", *language.encodings]
     matches = charset_normalizer.from_bytes(
         content,
-        cp_isolation=[*_UNICODE, *language.encodings],
+        cp_isolation=["utf_16", *usual],
         threshold=_MAX_NOISE,
         steps=1,
         chunk_size=_SAMPLE_BYTES,
         preemptive_behaviour=False,
     )
-    if (best := matches.best()) is None:
+    if not matches:
         raise InputError(f"{name} is not text in a usual encoding. If it is text, give --encoding.")
+    # Few bytes are UTF-8 by chance, however odd its text looks. In a few words, Big5 ties with GB18030.
+    best = min(matches, key=lambda match: (match.encoding != "utf_8", match.chaos, match.encoding == "cp950"))
     encoding = codecs.lookup(best.encoding).name
-    if any("utf_8" in match.could_be_from_charset for match in matches if match is not best):
-        raise InputError(f"{name} may be in utf-8 or in {encoding}. Choose with --encoding.")
     if encoding not in ("utf-8", "utf-16"):
         say(f"{name} is read as {encoding}. --encoding names another encoding.")
     return encoding

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexkit import InputError, Language
+from lexkit import Language
 from lexkit.files import read_text
 
 TEXTS = [
@@ -35,12 +35,18 @@ PIECES = ["road", "雨伞", "café", "ˈkæjæk", "±5°", "≤≥", "😀", "�
 
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from(["en", "zh", "ja", "ru"]))
-def test_utf8_is_read_rightly_or_called_ambiguous(text, code):
-    try:
-        assert decoded(text.encode(), code) == text
-    except InputError as error:
-        assert "may be in utf-8" in str(error)
-        assert decoded(text.encode(), code, encoding="utf-8") == text
+def test_utf8_is_never_misread(text, code):
+    assert decoded(text.encode(), code) == text
+
+
+@given(
+    st.lists(st.sampled_from(["朋友", "电脑", "狗", "道路", "cat"]), min_size=1, max_size=4),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["gb18030", "utf-16-le", "utf-16-be"]),
+)
+def test_a_short_chinese_list(words, line_end, encoding):
+    text = "".join(word + line_end for word in words)
+    assert decoded(text.encode(encoding), "zh") == text
 
 
 def test_a_guess_is_announced(caplog):

@@ -237,11 +237,11 @@ def test_a_file_past_a_limit_is_refused(read, content, monkeypatch):
     [
         ("café", "cp1252", "en"),
         ("a way—a wide one", "cp1252", "en"),
-        ("我们的道路", "gb18030", "zh"),
+        ("道路", "gb18030", "zh"),
         ("naïve", "utf-8", "en"),
     ],
 )
-@pytest.mark.parametrize("others", [3, 3000])
+@pytest.mark.parametrize("others", [0, 3000])
 def test_one_word_beyond_ascii_decides_the_encoding(read, word, encoding, language, others):
     content = "".join(["road\n"] * others + [f"{word}\r\n"] + ["cat\n"] * others).encode(encoding)
     assert read(content, language=language, columns=("word",))[others] == [word]
