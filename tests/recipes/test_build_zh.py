@@ -142,17 +142,15 @@ def test_definitions_keep_only_their_defining_text(dataset):
     assert of(dataset, "definitions", "把", "pos") == ["介", "量", ""]
 
 
-def test_a_cross_reference_is_resolved_and_is_withheld_if_its_target_is_held_out(sources, tmp_path):
+def test_a_cross_reference_is_resolved_unless_its_target_is_held_out(sources, tmp_path):
     outcomes = set()
     for seed in range(8):
         dataset = build_zh(tmp_path / "zh", seed=seed)
         split = of(dataset, "definitions", "道路", "split")[0]
-        expected = of(dataset, "definitions", "道路", "definition")
+        expected = of(dataset, "definitions", "道路", "definition") if split == "train" else []
         for word in ("路途", "衜"):
             assert of(dataset, "definitions", word, "definition") == expected
-            assert set(of(dataset, "definitions", word, "split")) == {
-                "train" if split == "train" else "withheld"
-            }
+            assert of(dataset, "words", word, "benchmark") == [bool(expected)]
         outcomes.add(split == "train")
     assert outcomes == {True, False}
 

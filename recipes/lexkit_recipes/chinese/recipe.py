@@ -48,6 +48,7 @@ def tables(build: Build, resources: Resources) -> Tables:
         )
         general = frequencies()
     with stage("Listing the words"):
+        defined = _words_of(definitions)  # A word that only copied a held-out one has lost its definitions.
         general = known_or_common(general, defined | listed, jieba)
         words = own.vocabulary(general.assign(benchmark=is_in(general["word"], benchmark & defined)))
         words = readings.with_readings(words, cedict, senses)
@@ -81,7 +82,7 @@ def _words_of(*tables: pd.DataFrame | None) -> set[str]:
 
 
 def _split(build: Build, definitions: pd.DataFrame, benchmark: set[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the definitions with their splits, and the queries."""
+    """Return the definitions with their splits, and the queries. No held-out word's text is copied."""
     build.sources.note(
         "The description and question sets are model-written stand-ins for the paper's, "
         "so their scores cannot be compared with its figures."
@@ -93,4 +94,6 @@ def _split(build: Build, definitions: pd.DataFrame, benchmark: set[str]) -> tupl
     original = in_own_language(definitions[definitions["copies"].isna()], build.language)
     pool = benchmark.intersection(original["word"].tolist())
     queries = build.with_drawn_tests(written, original, pool, TEST_WORDS)
-    return build.split(definitions, queries, pool), queries
+    definitions = build.split(definitions, queries, pool)
+    held_out = definitions.loc[definitions["split"] != "train", "word"]
+    return definitions[~is_in(definitions["copies"], held_out)], queries
