@@ -65,7 +65,8 @@ def test_a_dictionary_adds_words_definitions_and_tags(english):
     assert of(english, "definitions", "dog", "definition")[-1] == "=a sausage"
     assert of(english, "pos", "zorbing") == ["noun", "verb"]
     assert "".join(of(english, "morphemes", "zorbing")) == "zorbing"
-    assert "Cars go along it." not in of(english, "definitions", "road", "definition")  # it is a test query
+    rows = of(english, "definitions", "road", "definition", "split")
+    assert ["Cars go along it.", "withheld"] in rows  # It is a test query.
 
 
 def test_a_label_table_is_reported_like_any_other(english):
