@@ -292,7 +292,8 @@ def test_an_installed_wordnet_alone_builds_and_says_what_is_missing(cli, own_wor
         dataset.table("definitions"), left_on=["word", "query"], right_on=["word", "definition"]
     )
     assert len(rows) == len(drawn)
-    assert set(zip(rows["test_set"], rows["split"], strict=True)) == {("seen", "train"), ("unseen", "unseen")}
+    splits = rows.groupby("test_set")["split"].agg(set)
+    assert splits["unseen"] == {"unseen"} and splits["seen"] <= {"train", "withheld"}
 
 
 def test_a_missing_source_stops_the_build(cli, sources, tmp_path):

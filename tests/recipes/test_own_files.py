@@ -65,8 +65,8 @@ def test_a_dictionary_adds_words_definitions_and_tags(english):
     assert of(english, "definitions", "dog", "definition")[-1] == "=a sausage"
     assert of(english, "pos", "zorbing") == ["noun", "verb"]
     assert "".join(of(english, "morphemes", "zorbing")) == "zorbing"
-    rows = of(english, "definitions", "road", "definition", "split")
-    assert ["Cars go along it.", "withheld"] in rows  # It is a test query.
+    splits = english.table("definitions").set_index("definition")["split"]
+    assert splits["Cars go along it."] == "withheld"  # It is a test query.
 
 
 def test_a_label_table_is_reported_like_any_other(english):
