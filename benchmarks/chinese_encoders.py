@@ -12,8 +12,8 @@ import numpy as np
 import torch
 
 import lexkit
-from lexkit_model.encoder.bulk import encode_all
-from lexkit_model.encoder.pretrained import Pretrained
+from lexkit_model.encoder._bulk import encode_all
+from lexkit_model.encoder._pretrained import Pretrained
 from lexkit_model.reverse._settings import model_settings
 from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.fused._tuning import tune_encoder

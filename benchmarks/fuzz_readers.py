@@ -20,7 +20,7 @@ import pandas as pd
 
 from lexkit import InputError, Language
 from lexkit.files import Skipped, read_dictionary, read_whole_table, read_words
-from lexkit_recipes.cleaning.definitions import cleaned
+from lexkit_recipes.cleaning._definitions import cleaned
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import tiny_files

@@ -11,11 +11,11 @@ import click
 from lexkit import LexkitError
 from lexkit.cli import print_table
 from lexkit.sources import fetch
-from lexkit_recipes.morphology.gold import boundary_score, gold_split, split_of
-from lexkit_recipes.morphology.segmenter import MODEL_FILE, Segmenter
-from lexkit_recipes.morphology.tables import morpheme_tables
-from lexkit_recipes.readers.roots import Morpheme, read_roots
-from lexkit_recipes.readers.segmentations import (
+from lexkit_recipes.morphology._gold import boundary_score, gold_split, split_of
+from lexkit_recipes.morphology._segmenter import MODEL_FILE, Segmenter
+from lexkit_recipes.morphology._tables import morpheme_tables
+from lexkit_recipes.readers._roots import Morpheme, read_roots
+from lexkit_recipes.readers._segmentations import (
     read_morpho_challenge,
     read_respelt_sigmorphon,
     read_sigmorphon,

@@ -25,8 +25,8 @@ from lexkit.cli import print_table
 from lexkit.files import MULTIRD
 from lexkit.sources import fetch
 from lexkit_recipes import complete
-from lexkit_recipes.prediction.figures import HeldOut
-from lexkit_recipes.prediction.matrices import best
+from lexkit_recipes.prediction._figures import HeldOut
+from lexkit_recipes.prediction._matrices import best
 
 WORDS = {"en": 1000, "zh": 2000}  # Hiding an English word hides its many synonyms too.
 NEIGHBOURS = 30

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lexkit_recipes.morphology.learning import Lessons
+from lexkit_recipes.morphology._learning import Lessons
 
 
 def lessons(words, folders):

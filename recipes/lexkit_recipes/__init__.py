@@ -7,13 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lexkit_recipes.annotation.api import annotate, annotate_text
-    from lexkit_recipes.chinese.api import build_zh
-    from lexkit_recipes.english.api import build_en
-    from lexkit_recipes.multird.recipe import import_multird
-    from lexkit_recipes.prediction.api import complete
-    from lexkit_recipes.wordnets.api import build
-    from lexkit_recipes.wordnets.catalogue import languages
+    from lexkit_recipes.annotation._api import annotate, annotate_text
+    from lexkit_recipes.chinese._api import build_zh
+    from lexkit_recipes.english._api import build_en
+    from lexkit_recipes.multird._recipe import import_multird
+    from lexkit_recipes.prediction._api import complete
+    from lexkit_recipes.wordnets._api import build
+    from lexkit_recipes.wordnets._catalogue import languages
 
 __all__ = [
     "annotate",
@@ -27,14 +27,14 @@ __all__ = [
 ]
 
 _HOMES = {
-    "annotate": "annotation.api",
-    "annotate_text": "annotation.api",
-    "build": "wordnets.api",
-    "build_en": "english.api",
-    "build_zh": "chinese.api",
-    "complete": "prediction.api",
-    "import_multird": "multird.recipe",
-    "languages": "wordnets.catalogue",
+    "annotate": "annotation._api",
+    "annotate_text": "annotation._api",
+    "build": "wordnets._api",
+    "build_en": "english._api",
+    "build_zh": "chinese._api",
+    "complete": "prediction._api",
+    "import_multird": "multird._recipe",
+    "languages": "wordnets._catalogue",
 }
 
 

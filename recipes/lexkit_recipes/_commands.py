@@ -162,7 +162,7 @@ def annotate(
 ) -> None:
     """Add a dataset's labels to your own table of words, or to running text."""
     from lexkit.files import write_table
-    from lexkit_recipes.annotation.api import check_out
+    from lexkit_recipes.annotation._api import check_out
 
     if senses and not text:
         raise click.UsageError("--senses needs running text. Add --text.")

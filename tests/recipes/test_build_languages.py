@@ -17,8 +17,8 @@ import tiny_wordnets
 from lexkit.sources import Source
 from lexkit.sources._catalogue import SOURCES
 from lexkit_recipes import annotate, build, languages
-from lexkit_recipes.morphology.segmenter import segmenter_of
-from lexkit_recipes.readers.omw import read_tab
+from lexkit_recipes.morphology._segmenter import segmenter_of
+from lexkit_recipes.readers._omw import read_tab
 
 LIVESTOCK = "livestock|牲畜"
 
@@ -29,8 +29,8 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("languages")
     with pytest.MonkeyPatch.context() as patch:
         isolate(patch, folder)
-        patch.setattr("lexkit_recipes.english.recipe.in_background", tiny_chinese.in_this_process)
-        patch.setattr("lexkit_recipes.wordnets.inflections._COMMONEST", 3000)
+        patch.setattr("lexkit_recipes.english._recipe.in_background", tiny_chinese.in_this_process)
+        patch.setattr("lexkit_recipes.wordnets._inflections._COMMONEST", 3000)
         tiny_english.use_mirror(folder / "mirror", patch, tiny_wordnets.sources())
         yield cache(lambda code: build(code, folder / code))
 

@@ -35,8 +35,10 @@ def sources(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         isolate(patch, folder)
         isolate_chinese(patch, folder)
-        patch.setattr("lexkit_recipes.english.recipe.in_background", tiny_chinese.in_this_process)
-        patch.setattr("lexkit_recipes.skeleton.own_files.words_with_frequencies", tiny_chinese.no_frequencies)
+        patch.setattr("lexkit_recipes.english._recipe.in_background", tiny_chinese.in_this_process)
+        patch.setattr(
+            "lexkit_recipes.pipeline._own_files.words_with_frequencies", tiny_chinese.no_frequencies
+        )
         tiny_english.use_mirror(folder / "mirror", patch)
         yield folder / "mirror"
 
@@ -218,7 +220,7 @@ def test_the_authors_english_folder(tmp_path, caplog):
 
 
 def test_the_authors_chinese_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexkit_recipes.multird.recipe.words_with_frequencies", tiny_chinese.no_frequencies)
+    monkeypatch.setattr("lexkit_recipes.multird._recipe.words_with_frequencies", tiny_chinese.no_frequencies)
     entries = {
         f"{sign}号": {"POS": ["名"] * (sign != "乙"), "definition_words": [["第", sign], ["某", sign]]}
         for sign in "甲乙丙丁戊己庚辛壬癸子丑"

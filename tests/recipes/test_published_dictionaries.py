@@ -14,7 +14,7 @@ import tiny_files
 from lexkit import InputError, Language
 from lexkit.files import Skipped, read_dictionary
 from lexkit_recipes import annotate, build, build_en, build_zh
-from lexkit_recipes.cleaning.definitions import cleaned
+from lexkit_recipes.cleaning._definitions import cleaned
 from tiny_files import ENGLISH, KAYAK, LADLE, PAIRS, SERVE, saved
 
 COLUMNS = ["word", "definition"]

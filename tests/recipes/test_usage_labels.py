@@ -4,7 +4,7 @@ import pytest
 
 from lexkit import InputError, Language
 from lexkit.files import Skipped, read_dictionary
-from lexkit_recipes.cleaning.definitions import as_written, cleaned
+from lexkit_recipes.cleaning._definitions import as_written, cleaned
 
 EN = Language.of("en")
 

@@ -13,7 +13,7 @@ def load_encoder(folder: Path) -> Encoder:
         return Encoder(Graph.load(folder))
 
     def export() -> Graph:
-        from lexkit_model.encoder.pretrained import Pretrained
+        from lexkit_model.encoder._pretrained import Pretrained
 
         return Pretrained(folder).export(quantised=False).graph
 

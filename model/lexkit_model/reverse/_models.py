@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from lexkit import InputError
-from lexkit_model.reverse.architecture import Architecture
+from lexkit_model.reverse._architecture import Architecture
 
 # They are imported when they are asked for, since some need torch.
 MODELS = {

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from lexkit import InputError, Language
 from lexkit.store import Json
+from lexkit_model.reverse._base_settings import ModelSettings, check_ranges
 from lexkit_model.reverse._models import MODELS, architecture_of
-from lexkit_model.reverse.base_settings import ModelSettings, check_ranges
 
 if TYPE_CHECKING:
     from lexkit import Dataset

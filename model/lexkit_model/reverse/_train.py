@@ -21,16 +21,16 @@ from lexkit.store import (
 )
 from lexkit_model import tensors
 from lexkit_model._devices import on_device
+from lexkit_model.reverse._base_settings import ModelSettings
 from lexkit_model.reverse._models import architecture_of
 from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
 from lexkit_model.reverse._settings import model_settings, pick_channels, recorded_settings
 from lexkit_model.reverse._settings_file import read_settings, write_settings
-from lexkit_model.reverse.base_settings import ModelSettings
 from lexkit_model.reverse.data import TrainingData, predictions_of
 from lexkit_model.reverse.lexicon import SenseLabels
 from lexkit_model.reverse.scoring import Trained
 from lexkit_model.reverse.training import CHECKPOINT, METRICS, Checkpoints
-from lexkit_model.tensors import processes
+from lexkit_model.tensors import _processes as processes
 
 
 def train(

@@ -9,7 +9,7 @@ import pandas as pd
 from lexkit.progress import stage
 from lexkit_model.arrays import unit
 from lexkit_model.encoder import Encoder
-from lexkit_model.encoder.bulk import encode_all, sketch
+from lexkit_model.encoder._bulk import encode_all, sketch
 from lexkit_model.senses._inventory import Inventory
 from lexkit_model.tensors import one_core_each
 

@@ -15,7 +15,7 @@ from lexkit.progress import say, stage, warn
 from lexkit.sources import write_notice
 from lexkit.store import StrPath, check_replaceable, digests, replacing, write_manifest
 from lexkit_model._devices import on_device
-from lexkit_model.encoder.pretrained import open_encoder
+from lexkit_model.encoder._pretrained import open_encoder
 from lexkit_model.senses._corpus import Corpus, other_definitions
 from lexkit_model.senses._encoded_synsets import encode_synsets
 from lexkit_model.senses._inventory import TABLES, Inventory

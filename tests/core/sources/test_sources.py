@@ -21,7 +21,7 @@ from lexkit import SourceError
 from lexkit.sources import Source, _download, fetch
 from lexkit.sources._catalogue import SOURCES
 from lexkit.sources._notices import notices
-from lexkit_recipes.skeleton.sources import Sources
+from lexkit_recipes.pipeline._sources import Sources
 
 WORDS = b"cat\ndog\n" * 500
 ONE = {"words.txt": WORDS}

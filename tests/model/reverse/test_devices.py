@@ -15,7 +15,8 @@ from lexkit_model import reverse
 from lexkit_model._devices import on_device
 from lexkit_model.reverse.paper import _train
 from lexkit_model.reverse.training import Batch
-from lexkit_model.tensors import _device, device, fast_dtype, processes
+from lexkit_model.tensors import _device, device, fast_dtype
+from lexkit_model.tensors import _processes as processes
 
 NO_KERNEL = "CUDA error: no kernel image is available for execution on the device"
 

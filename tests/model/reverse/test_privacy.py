@@ -8,7 +8,7 @@ import sys
 import pytest
 from huggingface_hub import constants
 
-from lexkit_model.encoder.pretrained import _cache_first
+from lexkit_model.encoder._pretrained import _cache_first
 
 ISOLATED = ["unshare", "--map-root-user", "--net"]
 PROGRAM = """

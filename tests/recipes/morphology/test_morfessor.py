@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexkit import InputError
-from lexkit_recipes.morphology.gold import boundary_score, gold_split
-from lexkit_recipes.morphology.learning import learn_morphemes
-from lexkit_recipes.morphology.segmenter import Segmenter
-from lexkit_recipes.readers.segmentations import (
+from lexkit_recipes.morphology._gold import boundary_score, gold_split
+from lexkit_recipes.morphology._learning import learn_morphemes
+from lexkit_recipes.morphology._segmenter import Segmenter
+from lexkit_recipes.readers._segmentations import (
     read_morpho_challenge,
     read_respelt_sigmorphon,
     read_sigmorphon,
@@ -79,7 +79,7 @@ def test_pieces_spell_the_word_and_the_saved_model_repeats_them(gold, words, sup
 def test_training_twice_gives_the_same_bytes(gold, tmp_path):
     script = (
         "import pathlib, sys, wordfreq\n"
-        "from lexkit_recipes.morphology.learning import learn_morphemes\n"
+        "from lexkit_recipes.morphology._learning import learn_morphemes\n"
         "from tiny_morphology import lessons\n"
         "folders = {'morphochallenge-2010': pathlib.Path(sys.argv[1])}\n"
         "given = lessons(wordfreq.top_n_list('en', 500), folders)\n"

@@ -12,7 +12,7 @@ import lexkit
 import tiny_gaps
 from lexkit import Draft, InputError, write_dataset
 from lexkit_recipes import annotate, complete
-from lexkit_recipes.prediction import scorer
+from lexkit_recipes.prediction import _scorer as scorer
 from tiny_lexicon import contents
 
 FORMAT_1 = Path(__file__).parents[2] / "format-1" / "dataset"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexkit_recipes.prediction.matrices import Matrix, best
+from lexkit_recipes.prediction._matrices import Matrix, best
 
 
 @pytest.mark.parametrize("most", [1, 5, 40, 200])

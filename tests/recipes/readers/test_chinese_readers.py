@@ -11,11 +11,11 @@ from wordfreq import tokenize, top_n_list, zipf_frequency
 from lexkit import Language
 from lexkit.files import read_text
 from lexkit.sources import fetch
-from lexkit_recipes.readers.cedict import meaning
-from lexkit_recipes.readers.cilin import categories_of, read_cilin
-from lexkit_recipes.readers.frequencies import read_frequencies
-from lexkit_recipes.readers.hownet_chinese import read_word_sememes
-from lexkit_recipes.readers.moedict_text import clean
+from lexkit_recipes.readers._cedict import meaning
+from lexkit_recipes.readers._cilin import categories_of, read_cilin
+from lexkit_recipes.readers._frequencies import read_frequencies
+from lexkit_recipes.readers._hownet_chinese import read_word_sememes
+from lexkit_recipes.readers._moedict_text import clean
 
 NOISE = [
     "唐．某人〈某詩〉：「山高水長。路遠。」",

@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 
 import tiny_english
 from lexkit.sources import fetch
-from lexkit_recipes.readers import hownet, multird, wordnet
-from lexkit_recipes.readers.wiktionary import clean_definition, read_wiktionary
-from lexkit_recipes.readers.wordnet_files import LEXNAMES, read_files
-from lexkit_recipes.readers.wordnet_synsets import read_synsets, relations, usage_labels
-from lexkit_recipes.skeleton.splits import draw_tests, split_by_word
+from lexkit_recipes.pipeline._splits import draw_tests, split_by_word
+from lexkit_recipes.readers import _hownet as hownet
+from lexkit_recipes.readers import _multird as multird
+from lexkit_recipes.readers import _wordnet as wordnet
+from lexkit_recipes.readers._wiktionary import clean_definition, read_wiktionary
+from lexkit_recipes.readers._wordnet_files import LEXNAMES, read_files
+from lexkit_recipes.readers._wordnet_synsets import read_synsets, relations, usage_labels
 from tiny_files import as_macos_zips, saved
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from lexkit_model.arrays import Floats, Indices
 from lexkit_model.encoder import Encoder
-from lexkit_model.encoder.bulk import encode_all, sketch
-from lexkit_model.reverse.base_settings import ModelSettings
+from lexkit_model.encoder._bulk import encode_all, sketch
+from lexkit_model.reverse._base_settings import ModelSettings
 from lexkit_model.reverse.data._training_data import TrainingData
 from lexkit_model.reverse.lexicon import Lexicon
 

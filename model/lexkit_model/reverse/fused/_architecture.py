@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lexkit.store import Json
-from lexkit_model.reverse.architecture import Architecture
+from lexkit_model.reverse._architecture import Architecture
 from lexkit_model.reverse.fused._model import FusedModel
 from lexkit_model.reverse.fused._settings import FUSED_PRESETS, FusedSettings
 from lexkit_model.reverse.lexicon import every_channel

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lexkit.store import Json
-from lexkit_model.reverse.base_settings import ModelSettings, check_ranges
+from lexkit_model.reverse._base_settings import ModelSettings, check_ranges
 
 
 @dataclass(frozen=True, kw_only=True)

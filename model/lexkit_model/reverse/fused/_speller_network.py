@@ -13,7 +13,7 @@ from lexkit import InputError
 from lexkit.store import Json, StrPath
 from lexkit_model.arrays import Indices
 from lexkit_model.encoder import Graph, token_ids
-from lexkit_model.encoder.pretrained import checked, exported, load_tokenizer, loading, upper_half_learns
+from lexkit_model.encoder._pretrained import checked, exported, load_tokenizer, loading, upper_half_learns
 from lexkit_model.reverse.fused._settings import FusedSettings
 from lexkit_model.reverse.fused._speller import SLOTS, prompts
 from lexkit_model.reverse.lexicon import Lexicon

@@ -12,8 +12,8 @@ from lexkit.progress import say, stage, warn
 from lexkit.store import Json
 from lexkit_model.arrays import Floats, Mask, Projection, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
-from lexkit_model.encoder.bulk import uncached
-from lexkit_model.encoder.pretrained import Pretrained, open_encoder
+from lexkit_model.encoder._bulk import uncached
+from lexkit_model.encoder._pretrained import Pretrained, open_encoder
 from lexkit_model.reverse.data import (
     Group,
     TrainingData,

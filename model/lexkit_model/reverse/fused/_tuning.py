@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from lexkit.store import Json
 from lexkit_model.encoder import token_ids
-from lexkit_model.encoder.pretrained import Pretrained, upper_half_learns
+from lexkit_model.encoder._pretrained import Pretrained, upper_half_learns
 from lexkit_model.reverse.fused._settings import FusedSettings
 from lexkit_model.reverse.lexicon import phrase_terms
 from lexkit_model.reverse.scoring import Pairs

@@ -9,7 +9,7 @@ from scipy import sparse
 from lexkit.progress import stage, track
 from lexkit.store import cached, digest
 from lexkit_model.arrays import Floats, Indices, Vectors, chunks, unit
-from lexkit_model.tensors.processes import first_goes_first
+from lexkit_model.tensors._processes import first_goes_first
 
 WIDTH = 100
 _WALKS = 8  # from each synset

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from lexkit_model.reverse.architecture import Architecture
+from lexkit_model.reverse._architecture import Architecture
 from lexkit_model.reverse.lexicon import every_channel
 from lexkit_model.reverse.paper._baselines import BagOfWords, CategoryInference, Recurrent, category_channels
 from lexkit_model.reverse.paper._bilstm import BiLSTM

@@ -13,7 +13,7 @@ from torch.nn import functional as F
 from lexkit import Language
 from lexkit.store import Json
 from lexkit_model.arrays import Floats
-from lexkit_model.encoder.bulk import encode_all
+from lexkit_model.encoder._bulk import encode_all
 from lexkit_model.reverse.data import (
     TrainingData,
     copied_spellings,
@@ -48,7 +48,7 @@ class Tokenized:
         tokens = sorted({token for text in texts for token in text} - lexicon.ids.keys() - {Language.MASK})
 
         def encoded() -> Floats:
-            from lexkit_model.encoder.pretrained import open_encoder  # It is slow to import.
+            from lexkit_model.encoder._pretrained import open_encoder  # It is slow to import.
 
             encoder = open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
             return np.vstack(

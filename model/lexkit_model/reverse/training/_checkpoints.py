@@ -15,7 +15,8 @@ from torch import Tensor
 
 from lexkit import InputError
 from lexkit.store import Json, beside, check_replaceable, replacing_file, write_manifest
-from lexkit_model.tensors import processes, save_tensors
+from lexkit_model.tensors import _processes as processes
+from lexkit_model.tensors import save_tensors
 
 CHECKPOINT = "checkpoint"
 METRICS = "metrics.jsonl"

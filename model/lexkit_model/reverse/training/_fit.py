@@ -14,11 +14,11 @@ from lexkit import InputError
 from lexkit.progress import say, track, warn
 from lexkit.store import Json
 from lexkit_model.arrays import Indices, equal_length_batches
-from lexkit_model.reverse.base_settings import ModelSettings
+from lexkit_model.reverse._base_settings import ModelSettings
 from lexkit_model.reverse.scoring import CUTOFFS, accuracies
 from lexkit_model.reverse.training._checkpoints import Checkpoints
 from lexkit_model.reverse.training._step import Stepper, Task
-from lexkit_model.tensors import processes
+from lexkit_model.tensors import _processes as processes
 
 _LOG_STEPS = 50
 _CHECKPOINT_SECONDS = 30

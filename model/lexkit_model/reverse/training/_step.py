@@ -10,8 +10,9 @@ from torch import Tensor, nn
 
 from lexkit.store import Json
 from lexkit_model.arrays import Indices
-from lexkit_model.reverse.base_settings import ModelSettings
-from lexkit_model.tensors import device, fast_dtype, processes, sent
+from lexkit_model.reverse._base_settings import ModelSettings
+from lexkit_model.tensors import _processes as processes
+from lexkit_model.tensors import device, fast_dtype, sent
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,150 @@
+"""`annotate` and `annotate_text`."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from lexkit import Dataset, InputError, Language, load
+from lexkit.files import (
+    Hints,
+    check_table_ending,
+    column_of,
+    read_text,
+    read_whole_table,
+    words_of,
+    write_table,
+)
+from lexkit.store import StrPath, digest
+from lexkit.text import Analyzer
+from lexkit_recipes.annotation._columns import without_ours
+from lexkit_recipes.annotation._labels import Labels
+from lexkit_recipes.annotation._predictions import Predictions, Wanted
+from lexkit_recipes.annotation._table import labelled_table
+from lexkit_recipes.annotation._text import SenseChooser, labelled_passages
+
+_FILE_NAME = re.compile(r"(?i)[^\n]*\.(?:[ct]sv|txt|xlsx?|(?:nd)?jsonl?|parquet|gz)|\.{,2}[/\\]\S*")
+_PROSE_ENDINGS = ("", ".txt", ".text", ".md")
+
+
+def annotate(
+    dataset: Dataset | StrPath,
+    file: StrPath | pd.DataFrame | Iterable[str],
+    out: StrPath | None = None,
+    *,
+    columns: Mapping[str, str | int] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+    text: bool = False,
+    senses: SenseChooser | None = None,
+    min_confidence: float | None = None,
+) -> pd.DataFrame:
+    """Return words or running text with a column for each label table, and write that to any `out`.
+
+    `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. A
+    `pos` column narrows each row to that part of speech. With `text`, `file` is a file of running text. A
+    string that is no file's name is itself running text.
+
+    With `min_confidence`, predicted labels fill the empty cells. A table's `definition` column then chooses
+    among a word's senses, and is what a new word or sense is predicted from.
+    """
+    dataset = dataset if isinstance(dataset, Dataset) else load(dataset)
+    language, hints = Language.of(dataset.language), Hints(columns or {}, encoding, delimiter, sheet)
+    if isinstance(file, str) and _names_file(file):
+        file = Path(file)
+    if out is not None:
+        check_out(out, file if isinstance(file, os.PathLike) else None)
+    if text and isinstance(file, os.PathLike):
+        file = read_text(file, language, encoding=encoding)
+    if isinstance(file, str):
+        table = pd.concat(
+            annotate_text(dataset, file, senses=senses, min_confidence=min_confidence), ignore_index=True
+        )
+    elif text or senses:
+        raise InputError("`text` and `senses` need running text: give a string, or a file with text=True.")
+    else:
+        rows, words = _read_words(file, language, hints)
+        definitions = None if min_confidence is None else column_of(rows, "definition", language, hints)
+        pos = column_of(without_ours(rows, ["pos"]), "pos", language, hints)
+        wanted = _wanted(dataset, min_confidence)
+        table = labelled_table(rows, words, definitions, pos, *_tools(dataset), wanted)
+    if out is not None:
+        write_table(table, out)
+    return table
+
+
+def annotate_text(
+    dataset: Dataset | StrPath,
+    text: str,
+    *,
+    senses: SenseChooser | None = None,
+    min_confidence: float | None = None,
+) -> Iterator[pd.DataFrame]:
+    """Yield a table for each passage of a text, with a row for each token or multiword term.
+
+    A row has the labels of its lemma with its part of speech or, with `senses`, of the sense that was chosen.
+    With `min_confidence`, predicted labels fill the empty cells.
+    """
+    dataset = dataset if isinstance(dataset, Dataset) else load(dataset)
+    if senses and not dataset.has("senses"):
+        raise InputError(
+            f"{dataset.path} has no senses to choose among. Give a dataset from `lexkit build-en`."
+        )
+    return labelled_passages(text, *_tools(dataset), senses, _wanted(dataset, min_confidence))
+
+
+def check_out(out: StrPath, file: StrPath | None) -> None:
+    check_table_ending(out)
+    if file and Path(out).exists() and Path(file).exists() and Path(out).samefile(file):
+        raise InputError(f"{out} is the file to be read. Choose another --out.")
+
+
+def _names_file(string: str) -> bool:
+    """A mistyped name is refused, and not taken for a text."""
+    return os.path.isfile(string) or bool(_FILE_NAME.fullmatch(string))  # noqa: PTH113, since a Path raises on a long text
+
+
+def _read_words(
+    file: os.PathLike[str] | pd.DataFrame | Iterable[str], language: Language, hints: Hints
+) -> tuple[pd.DataFrame, pd.Series]:
+    if not isinstance(file, os.PathLike):
+        rows = _as_table(file)
+        return rows, words_of(rows, language, hints)
+    try:
+        return read_whole_table(file, language, hints)
+    except InputError as error:
+        if Path(file).suffix.lower() in _PROSE_ENDINGS and Path(file).is_file():
+            raise InputError(f"{error} If it is running text, add --text.") from None
+        raise
+
+
+def _as_table(words: pd.DataFrame | Iterable[str]) -> pd.DataFrame:
+    if isinstance(words, pd.DataFrame):
+        return words
+    return pd.DataFrame({"word": words if isinstance(words, pd.Series) else list(words)})
+
+
+def _tools(dataset: Dataset) -> tuple[Analyzer, Labels]:
+    return _loaded(dataset.path.resolve(), digest(dataset.manifest))
+
+
+def _wanted(dataset: Dataset, min_confidence: float | None) -> Wanted | None:
+    if min_confidence is None:
+        return None
+    return Wanted(_predictions(dataset.path.resolve(), digest(dataset.manifest)), min_confidence)
+
+
+@lru_cache(1)
+def _predictions(path: Path, version: str) -> Predictions:
+    return Predictions(load(path), _loaded(path, version)[1])
+
+
+@lru_cache(2)
+def _loaded(path: Path, version: str) -> tuple[Analyzer, Labels]:
+    """Loading takes seconds, and a program may well annotate one sentence at a time."""
+    dataset = load(path)
+    return Analyzer(dataset), Labels(dataset)

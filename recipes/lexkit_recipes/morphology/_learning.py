@@ -1,0 +1,123 @@
+"""Training the morpheme model, and making its tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import pandas as pd
+
+from lexkit import InputError
+from lexkit.store import cached, digest
+from lexkit_recipes.morphology._baseline import train_baseline
+from lexkit_recipes.morphology._cuts import Example, fit_weights
+from lexkit_recipes.morphology._features import Features
+from lexkit_recipes.morphology._gold import boundaries, gold_split
+from lexkit_recipes.morphology._inventory import make_inventory, meanings, with_common_affixes
+from lexkit_recipes.morphology._lexicon import Lexicon, make_lexicon, simple_words
+from lexkit_recipes.morphology._segmenter import TOKEN, Segmenter
+from lexkit_recipes.morphology._settings import SUPERVISED, UNSUPERVISED
+from lexkit_recipes.morphology._tables import morpheme_tables
+from lexkit_recipes.pipeline._code import module_digest
+from lexkit_recipes.readers import _segmentations as segmentations
+from lexkit_recipes.readers._roots import Morpheme, read_roots
+from lexkit_recipes.readers._segmentations import Gold
+
+# A word and then its first morph with a label, as in "bearer bear:bear_V".
+_ANNOTATION = re.compile(r"(\S+)\S*\s+\1:")
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """What the model learns from: four tables of a dataset, and the folders of its sources."""
+
+    words: pd.DataFrame
+    pos: pd.DataFrame
+    inflections: pd.DataFrame
+    relations: pd.DataFrame
+    folders: dict[str, Path]
+
+
+@dataclass(frozen=True)
+class _Annotations:
+    challenge: Gold
+    sigmorphon: Gold
+    held_out: list[str]
+
+
+def learn_morphemes(lessons: Lessons, wanted: pd.Series, seed: int) -> tuple[dict[str, pd.DataFrame], str]:
+    """Return the tables for the `wanted` words, and the JSON of the `Segmenter` that made them.
+
+    Without ECDICT's roots and affixes, there is only `morphemes`.
+    """
+    ordered = sorted(wanted.tolist())
+    if line := next((word for word in ordered if ":" in word and _ANNOTATION.match(word)), None):
+        raise InputError(f"{line!r} is an annotation, not a word; give annotations apart from the word list.")
+    by_rank = lessons.words.sort_values(["benchmark", "zipf", "word"], ascending=[False, False, True])
+    ranked = by_rank["word"].tolist()
+    lexicon = make_lexicon(lessons.words, lessons.pos, lessons.inflections, lessons.relations)
+    gold = _annotations(lessons.folders)
+    roots = lessons.folders.get("ecdict-roots")
+    listed = with_common_affixes(read_roots(roots)) if roots else []
+
+    code = module_digest(__name__), metadata.version("scikit-learn")
+    key = digest(ranked, lexicon, vars(gold), listed, seed, code)
+    saved = cached(
+        "morfessor",
+        key,
+        lambda: pd.DataFrame({"json": [_train(ranked, lexicon, gold, listed, seed).to_json()]}),
+    )
+    model: str = saved["json"].item()
+    made, key = cache(lambda: morpheme_tables(ordered, Segmenter.from_json(model))), digest(key, ordered)
+    tables = {"morphemes": cached("morphemes", key, lambda: made()[0])}
+    if listed:
+        tables["morphology"] = cached("morphology", key, lambda: made()[1])
+        names = meanings(listed, lexicon).assign(table="morphemes", parent=None)
+        is_used = names["label"].isin(
+            {*tables["morphemes"]["label"].unique(), *tables["morphology"]["canonical"].unique()}
+        )
+        tables["label_names"] = names[is_used]
+    return tables, model
+
+
+def _annotations(folders: dict[str, Path]) -> _Annotations:
+    """Morpho Challenge gives three fifths of its words, and SIGMORPHON four."""
+    challenge, sigmorphon = Gold(), Gold()
+    if folder := folders.get("morphochallenge-2010"):
+        challenge = segmentations.read_morpho_challenge(folder)
+    if folder := folders.get("sigmorphon-2022"):
+        sigmorphon = segmentations.read_respelt_sigmorphon(folder) | segmentations.read_sigmorphon(folder)
+    held_out = gold_split(challenge, "dev", "test") | gold_split(sigmorphon, "test")
+    others = {word: sigmorphon[word] for word in sorted(sigmorphon.keys() - held_out.keys())}
+    return _Annotations(gold_split(challenge, "annotations"), others, sorted(held_out))
+
+
+def _train(
+    ranked: list[str], lexicon: Lexicon, gold: _Annotations, listed: list[Morpheme], seed: int
+) -> Segmenter:
+    seen = sorted(gold.challenge | gold.sigmorphon)
+    settings = SUPERVISED if seen else UNSUPERVISED
+    tokens = dict.fromkeys(token for word in ranked for token in TOKEN.findall(word) if token.isalpha())
+    baseline = train_baseline(list(tokens), gold.challenge, settings, seed)
+    inventory = make_inventory(listed, lexicon)
+    weights = {}
+    if seen:
+        # Gold words are mostly long and rare, and so never show that `uncle` is whole.
+        simple = sorted(simple_words(lexicon, inventory.suffixes).difference(seen, gold.held_out))
+        examples = [
+            *_examples(gold.challenge, settings.challenge_weight),
+            *_examples(gold.sigmorphon, 1.0),
+            *(Example(word, set(), settings.simple_word_weight) for word in simple),
+        ]
+        weights = fit_weights(examples, Features(baseline, lexicon), settings, seed)
+    return Segmenter(baseline.counts, {}, seen, settings, lexicon, weights, inventory)
+
+
+def _examples(gold: Gold, weight: float) -> Iterator[Example]:
+    for word, analyses in gold.items():
+        cuts = boundaries(analyses[0])
+        for token in TOKEN.finditer(word):
+            if token[0].isalpha():
+                yield Example(token[0], {cut - token.start() for cut in cuts}, weight)

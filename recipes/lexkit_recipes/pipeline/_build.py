@@ -1,0 +1,105 @@
+"""The steps of every build.
+
+A recipe is two functions. `gather` gets its resources from `build.sources`, and so settles all that the
+dataset depends on. `tables` makes the tables from them, and is not run if the dataset is up to date.
+The skeleton adds the user's label tables, and completes `label_names`, for which a recipe may give some rows.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+
+from lexkit import Dataset, Draft, Language, load, write_dataset
+from lexkit.progress import say, stage, warn
+from lexkit.store import check_replaceable, digest
+from lexkit_recipes.pipeline import _name_sources as name_sources
+from lexkit_recipes.pipeline._label_names import label_names
+from lexkit_recipes.pipeline._options import Options
+from lexkit_recipes.pipeline._own_files import OwnFiles
+from lexkit_recipes.pipeline._sources import Sources
+from lexkit_recipes.pipeline._splits import TEST_WORDS, draw_tests, split_by_word
+from lexkit_recipes.pipeline._stamps import is_built, mark_built
+
+Tables = Mapping[str, pd.DataFrame | None]  # None is a table whose sources are absent
+_Resources = TypeVar("_Resources")
+
+
+@dataclass(frozen=True)
+class Build:
+    """What a recipe works with. It may put texts or bytes into `files`, to be saved beside the tables."""
+
+    language: Language
+    seed: int
+    sources: Sources
+    own: OwnFiles
+    files: dict[str, str | bytes] = field(default_factory=dict)
+
+    def with_drawn_tests(
+        self, queries: pd.DataFrame, definitions: pd.DataFrame, pool: set[str], size: int = TEST_WORDS
+    ) -> pd.DataFrame:
+        """Return the `queries` for the user's words, and seen and unseen sets from the rest of `pool`."""
+        queries = self.own.listed(queries)
+        drawn = draw_tests(definitions, pool.difference(queries["word"].tolist()), self.seed, size)
+        return pd.concat([drawn, queries], ignore_index=True)
+
+    def split(self, definitions: pd.DataFrame, queries: pd.DataFrame, pool: set[str]) -> pd.DataFrame:
+        """Give each definition its word's `split`. The dev words come from `pool`."""
+        return split_by_word(definitions, queries, pool, self.seed)
+
+
+def run_recipe(
+    language: Language,
+    optional: Mapping[str, str],
+    gather: Callable[[Build], _Resources],
+    tables: Callable[[Build, _Resources], Tables],
+    options: Options,
+) -> Dataset:
+    """Build a dataset. `optional` says what it lacks without each source that it can do without."""
+    check_replaceable(out := Path(options.out), "dataset")
+    sources = Sources({**optional, **name_sources.OPTIONAL}, options.without, options.skip_missing)
+    build = Build(language, options.seed, sources, OwnFiles(sources, language, options))
+    resources = gather(build)
+    names = name_sources.gather_names(sources)
+    for note in (*sources.notes, *names.notes):
+        warn(note)
+    inputs = digest(language.code, sources.records, sources.options, build.seed)
+    if is_built(out, inputs):
+        say(f"{options.out} is up to date.")
+        return load(out)
+
+    made = {name: rows for name, rows in tables(build, resources).items() if rows is not None}
+    made = _completed(build, made, names)
+    notes = [*sources.notes, *names.notes]
+    draft = Draft(language.code, made, sources.records, build.seed, sources.options, notes, build.files)
+    with stage("Writing the dataset"):
+        dataset = write_dataset(draft, out)
+    _report_withheld(dataset)
+    mark_built(out, inputs)
+    return dataset
+
+
+def _report_withheld(dataset: Dataset) -> None:
+    rows = dataset.table("definitions", ["source", "split"])
+    if counts := rows["source"][rows["split"] == "withheld"].value_counts().to_dict():
+        listed = ", ".join(f"{count:,} from {source}" for source, count in counts.items())
+        say(f"Definitions withheld from training, because they give away held-out text: {listed}.")
+
+
+def _completed(
+    build: Build, made: dict[str, pd.DataFrame], names: name_sources.NameSources
+) -> dict[str, pd.DataFrame]:
+    """Add `label_names` and the user's tables. One of the user's takes the place of ours of the same name."""
+    own = build.own.label_tables(made["words"])
+    ours = {name: rows for name, rows in made.items() if rows is not own.get(name)}
+    with stage("Naming the labels"):
+        ours["label_names"] = label_names(ours, names, build.language)
+    for name in sorted(own.keys() & ours.keys()):
+        build.sources.note(
+            f"lexkit's table {name} is left out, because a label table of the builder's has that name. "
+            "To have both, give yours another name."
+        )
+        warn(build.sources.notes[-1])
+    return made | ours | own

@@ -1,0 +1,83 @@
+"""Predictions for words and definitions that a dataset does not have."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from lexkit import Dataset, Language
+from lexkit_recipes.prediction._clues import DEFINITIONS, SENSES, Clue
+from lexkit_recipes.prediction._evidence import Evidence
+from lexkit_recipes.prediction._matrices import (
+    Floats,
+    batches,
+    binary,
+    places,
+    row_sums,
+    scale_columns,
+    unit_rows,
+)
+from lexkit_recipes.prediction._predictor import Predictor
+from lexkit_recipes.prediction._stored import read_predictors
+from lexkit_recipes.prediction._target import Target
+
+_MENTIONS = Clue(DEFINITIONS, "mentions")
+_NAMES = [Clue(SENSES, "synonyms"), Clue(SENSES, "parents' words")]
+
+
+class Guesser:
+    """It takes some seconds to make, since the voters are not stored."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        saved, self._language = read_predictors(dataset), Language.of(dataset.language)
+        self._evidence = Evidence(dataset)
+        self._targets = {name: Target(self._evidence, name) for name in saved}
+        self._predictors = {
+            name: (Predictor(self._targets[name], sources), scorer)
+            for name, (sources, scorer) in saved.items()
+        }
+
+    def guess(self, words: Sequence[str], definitions: Sequence[str]) -> list[dict[str, dict[str, float]]]:
+        """Return the confidence by table and label, for each word and its definition, which may be ""."""
+        guesses: list[dict[str, dict[str, float]]] = [{name: {} for name in self._predictors} for _ in words]
+        spelt, defined = pd.Series(words, dtype="str"), self._texts(words, definitions)
+        for batch in batches(np.arange(len(words))):
+            own_words, texts = (column[batch].reset_index(drop=True) for column in (spelt, defined))
+            clues, word_ids = (
+                self._evidence.new_clues(own_words, texts),
+                places(own_words, self._evidence.words["word"]),
+            )
+            for name, (predictor, scorer) in self._predictors.items():
+                target = self._targets[name]
+                # A labelled word's spelling would only lead back to the senses that it is known in.
+                is_new = (word_ids < 0) | ~target.is_labelled[word_ids]
+                with threadpool_limits(1):  # as in `complete`
+                    rows = predictor.guess(clues.as_new(is_new, np.ones_like(is_new)), scorer)
+                is_covered = self._evidence.kinds.covered(target.scope, own_words, (texts != "").to_numpy())
+                rows = rows[is_covered[rows["row"]]]
+                for row, label, confidence in zip(
+                    batch[rows["row"]], rows["label"], rows["confidence"], strict=True
+                ):
+                    guesses[row][name][label] = confidence
+        return guesses
+
+    def likeness(self, words: Sequence[str], definitions: Sequence[str], sense_ids: Sequence[str]) -> Floats:
+        """Return the cosine of each word's definition with a sense's gloss, synonyms and hypernyms."""
+        evidence = self._evidence
+        items = evidence.items_of(
+            pd.DataFrame({"word_id": -1, "sense_id": pd.Series(sense_ids, dtype="str")})
+        )
+        clues = evidence.clues(items, [DEFINITIONS, SENSES]).matrices
+        in_gloss = clues[_MENTIONS].floor()  # The word's other definitions weigh less than 1.
+        of_senses = binary(in_gloss + sum(clues[clue] for clue in _NAMES))
+        of_texts = evidence.wording.of(self._texts(words, definitions))[_MENTIONS]
+        known = evidence.wording.known[_MENTIONS]
+        idf = np.log((1 + known.shape[0]) / (1 + np.bincount(known.indices, minlength=known.shape[1])))
+        ours, theirs = (unit_rows(scale_columns(rows, idf)) for rows in (of_senses, of_texts))
+        return row_sums(ours.multiply(theirs))
+
+    def _texts(self, words: Sequence[str], definitions: Sequence[str]) -> pd.Series:
+        """A user's definition often names its own word, which a dictionary's does not."""
+        pairs = zip(words, map(self._language.normalize_text, definitions), strict=True)
+        return pd.Series([self._language.mask(text, word) for word, text in pairs], dtype="str")
