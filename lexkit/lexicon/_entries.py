@@ -2,8 +2,8 @@
 
 from lexkit._errors import InputError
 from lexkit.dataset._schema import PREDICTED, SPLITS
-from lexkit.lexicon._labels import Labels
 from lexkit.lexicon._tables import Tables, did_you_mean
+from lexkit.lexicon._taxonomy import Taxonomies
 from lexkit.lexicon._wordnet import WordNet
 from lexkit.store import Json
 
@@ -11,7 +11,7 @@ _LISTED = 20
 _NAMING_MEMBERS = 3
 
 
-def word_entry(tables: Tables, labels: Labels, wordnet: WordNet, text: str) -> Json:
+def word_entry(tables: Tables, labels: Taxonomies, wordnet: WordNet, text: str) -> Json:
     """Return the entry of a word. An inflected form that is no word itself gets that of its lemma."""
     typed = tables.headword(text)
     lemmas = tables.lemmas(typed)
@@ -54,7 +54,7 @@ def synonym_groups(tables: Tables, word_id: int) -> list[Json]:
     return groups
 
 
-def label_entry(tables: Tables, labels: Labels, table: str, label: str) -> Json:
+def label_entry(tables: Tables, labels: Taxonomies, table: str, label: str) -> Json:
     taxonomy = labels.taxonomy(table)
 
     def about(label: str) -> Json:
@@ -82,7 +82,7 @@ def _line_name(tables: Tables, label: str) -> str | None:
     return " ".join(member["word"] for member in _members(tables, label)[:_NAMING_MEMBERS]) or None
 
 
-def _names(labels: Labels, entry: Json) -> dict[str, dict[str, str]]:
+def _names(labels: Taxonomies, entry: Json) -> dict[str, dict[str, str]]:
     used = {table: [row["label"] for row in rows] for table, rows in entry["labels"].items()}
     for table, column in (("morphology", "canonical"), ("synonym_groups", "group")):
         used.setdefault(table, [row[column] for row in entry[table]])

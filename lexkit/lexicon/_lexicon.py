@@ -9,9 +9,9 @@ import numpy as np
 from lexkit._errors import InputError
 from lexkit.dataset._dataset import Dataset
 from lexkit.lexicon._entries import label_entry, synonym_groups, word_entry
-from lexkit.lexicon._labels import Labels
 from lexkit.lexicon._similarity import likeness, senses_of
 from lexkit.lexicon._tables import Tables
+from lexkit.lexicon._taxonomy import Taxonomies
 from lexkit.lexicon._wordnet import WordNet
 from lexkit.progress import warn
 from lexkit.store import Json, StrPath
@@ -25,7 +25,7 @@ class Lexicon:
 
     def __init__(self, dataset: Dataset | StrPath) -> None:
         self._tables = Tables(dataset.path if isinstance(dataset, Dataset) else dataset)
-        self._labels, self._wordnet = Labels(self._tables), WordNet(self._tables)
+        self._labels, self._wordnet = Taxonomies(self._tables), WordNet(self._tables)
 
     def describe(self, word: str) -> Json:
         """Return all that the dataset knows of a word. See `lexkit.describe`."""

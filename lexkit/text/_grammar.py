@@ -12,7 +12,8 @@ CONTENT = ("noun", "verb", "adj", "adv")
 # What the tagger tells apart. Which kind of function word a token is follows from its spelling.
 CLASSES = (*CONTENT, "auxiliary", "function")
 NOUN, VERB, ADJ, ADV, AUXILIARY, FUNCTION = range(len(CLASSES))
-_FUNCTION_ZIPF = 6.3  # Where no grammar lists the function words, any form that is commoner is one.
+CLOSED_CLASSES = ("conj", "det", "particle", "prep", "pron")  # the parts of speech of function words
+FUNCTION_ZIPF = 6.3  # Where only frequency can tell, a form that is commoner than this is a function word.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +57,7 @@ def function_words(language: Language) -> set[str]:
 
 
 @cache
-def commonest_forms(language: Language, zipf: float = _FUNCTION_ZIPF) -> tuple[str, ...]:
+def commonest_forms(language: Language, zipf: float = FUNCTION_ZIPF) -> tuple[str, ...]:
     """Return the forms that are commoner than this in general text."""
     from wordfreq import available_languages, get_frequency_list
 

@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 import pandas as pd
 
+from lexkit.dataset._dataset import Dataset
 from lexkit.language import Language
 from lexkit.text._grammar import grammar_of
 
 _GUESSES = 64  # are kept, since a form is asked for under each part of speech in turn
 _SHORTEST_STEM = 3  # letters after a prefix, as in a Semitic root
+_OWN_WORD = 1  # A form that is commoner than its lemma by more Zipf units than this is a word of its own.
 _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")  # as in "gutted"
 _UNINFLECTED = re.compile(r"^.{,3}(?<!s)$|^..$|ss$")  # "bed" is no past tense, and "us" and "boss" no plurals
 
@@ -57,6 +60,11 @@ class Lemmatizer:
         lemmas = [stem for stem in self.stems(form, pos) if stem in known]
         return max(lemmas, key=known.__getitem__) if lemmas else None
 
+    def commonest_lemma(self, form: str, tags: Iterable[str]) -> str:
+        """Return the most frequent lemma under any of these parts of speech, or else the form."""
+        found = [(self.frequency(lemma, pos), lemma) for pos in tags if (lemma := self.lemma(form, pos))]
+        return max(found)[1] if found else form
+
     def stems(self, form: str, pos: str) -> list[str]:
         """Return a form and what it might be an inflection of, whether or not the tables have that."""
         if form in self._own_lemmas or (form.startswith(self._prefixes) and pos not in self._prefixed):
@@ -91,3 +99,18 @@ class Lemmatizer:
         at_first = [f"{stem} {tail}" for stem in self.stems(first, pos)[1:]]
         at_last = [f"{front} {stem}" for stem in self.stems(last, pos)[1:]]
         return {self._verb: at_first + at_last, self._noun: at_last + at_first}.get(pos, [])
+
+
+def lemmas_by_form(dataset: Dataset) -> pd.Series:
+    """Return the commonest lemma of each listed form, for text that has no parts of speech.
+
+    A form that is far commoner than its lemmas, such as "species", or that is its own lemma, is left out.
+    """
+    if not dataset.has("inflections"):
+        return pd.Series(dtype="str")
+    zipf = dataset.table("words", ["word", "zipf"]).set_index("word")["zipf"]
+    rows = dataset.table("inflections", ["form", "lemma"])
+    rows["zipf"] = zipf.reindex(rows["lemma"]).to_numpy()
+    rows = rows[rows["zipf"] + _OWN_WORD >= zipf.reindex(rows["form"], fill_value=0).to_numpy()]
+    rows = rows.sort_values("zipf", kind="stable").drop_duplicates("form", keep="last")
+    return rows[rows["form"] != rows["lemma"]].set_index("form")["lemma"]
