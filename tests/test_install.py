@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lexkit.cli._main import _EXTRAS
+from lexkit._errors import _EXTRAS
 
 ROOT = Path(__file__).parents[1]
 INSTALLER = runpy.run_path(str(ROOT / "tools/install.py"))

@@ -8,13 +8,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 OFFENCES = {
-    "lexkit_recipes/_offender.py": "lexkit.store._cache",
-    "lexkit_model/_offender.py": "lexkit._errors",
-    "lexkit/store/_offender.py": "lexkit.reports._stats",
+    "lexkit_recipes/_offender.py": "lexkit_model.reverse",
+    "lexkit/store/_offender.py": "lexkit.reports",
 }
 
 
-def test_a_private_import_and_a_cycle_between_folders_are_refused(tmp_path):
+def test_an_import_of_the_models_by_a_recipe_and_a_cycle_between_folders_are_refused(tmp_path):
     for package in ("lexkit", "recipes/lexkit_recipes", "model/lexkit_model"):
         shutil.copytree(ROOT / package, tmp_path / Path(package).name)
     for file, imported in OFFENCES.items():
@@ -29,6 +28,5 @@ def test_a_private_import_and_a_cycle_between_folders_are_refused(tmp_path):
         command, cwd=tmp_path, capture_output=True, text=True, env=os.environ | {"COLUMNS": "200"}
     )
     assert result.returncode == 1
-    assert "lexkit_recipes._offender -> lexkit.store._cache" in result.stdout
-    assert "lexkit_model._offender -> lexkit._errors" in result.stdout
+    assert "lexkit_recipes._offender -> lexkit_model.reverse" in result.stdout
     assert "Imports between folders run one way BROKEN" in result.stdout

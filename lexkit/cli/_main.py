@@ -4,13 +4,12 @@ import io
 import os
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
 
 from lexkit import __version__
-from lexkit._errors import LexkitError
+from lexkit._errors import LexkitError, missing_extra
 from lexkit.progress import _printing
 
 # These modules import nothing heavy until their command runs.
@@ -35,15 +34,6 @@ _COMMANDS = {
     "lookup": "lexkit_model.commands._reverse:lookup",
     "serve": "lexkit_model.commands._reverse:serve",
     "wsd": "lexkit_model.commands._senses:wsd",
-}
-_EXTRAS = {
-    **dict.fromkeys(["onnxruntime", "safetensors", "tokenizers"], "lookup"),
-    **dict.fromkeys(
-        ["huggingface_hub", "onnx", "sentence_transformers", "tomotopy", "torch", "transformers"], "model"
-    ),
-    **dict.fromkeys(["fastapi", "fastapi_offline", "pydantic", "uvicorn"], "serve"),
-    "gensim": "ms-lstm",
-    "spacy": "spacy",
 }
 # These commands need more than `lookup`, though one of its libraries may be the first that they miss.
 _COMMAND_EXTRAS = {"train": "model", "eval": "model", "compare": "model", "serve": "serve", "wsd": "model"}
@@ -76,22 +66,9 @@ class _Lexkit(click.Group):
         except (LexkitError, OSError) as error:
             raise click.ClickException(str(error)) from error
         except ModuleNotFoundError as error:
-            if not (extra := _EXTRAS.get(str(error.name).partition(".")[0])):
+            if not (missing := missing_extra(error, _COMMAND_EXTRAS.get(str(ctx.invoked_subcommand)))):
                 raise
-            if extra in ("lookup", "model"):
-                extra = _COMMAND_EXTRAS.get(str(ctx.invoked_subcommand), extra)
-            raise click.ClickException(f"This command needs {error.name}. {_how_to_add(extra)}") from error
-
-
-def _how_to_add(extra: str) -> str:
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    checkout = Path(__file__).resolve().parents[2]
-    if Path(sys.prefix).resolve() == (checkout / ".venv").resolve():
-        return f'Run: {python} "{checkout / "tools" / "install.py"}" {extra}'
-    advice = f'Run: {python} -m pip install "lexkit[{extra}]"'
-    if sys.platform == "linux" and extra in ("model", "serve"):
-        advice += "\nWith no GPU, first install the CPU build of torch, or that brings 3 GB for CUDA."
-    return advice
+            raise click.ClickException(str(missing)) from error
 
 
 @click.group(cls=_Lexkit, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,0 +1,35 @@
+from ._errors import InputError as InputError
+from ._errors import LexkitError as LexkitError
+from ._errors import MissingExtraError as MissingExtraError
+from ._errors import SourceError as SourceError
+from ._jobs import Disambiguator as Disambiguator
+from ._jobs import ReverseDictionary as ReverseDictionary
+from ._jobs import annotate as annotate
+from ._jobs import annotate_text as annotate_text
+from ._jobs import build as build
+from ._jobs import compare as compare
+from ._jobs import complete as complete
+from ._jobs import evaluate as evaluate
+from ._jobs import import_multird as import_multird
+from ._jobs import languages as languages
+from ._jobs import serve as serve
+from ._jobs import train as train
+from .dataset._dataset import Dataset as Dataset
+from .dataset._dataset import LabelMatrix as LabelMatrix
+from .dataset._dataset import load as load
+from .dataset._export import export as export
+from .dataset._schema import check_table_name as check_table_name
+from .dataset._splits import safe_splits as safe_splits
+from .dataset._splits import withhold as withhold
+from .dataset._validate import validate as validate
+from .dataset._writer import Draft as Draft
+from .dataset._writer import extend_dataset as extend_dataset
+from .dataset._writer import write_dataset as write_dataset
+from .language import Language as Language
+from .lexicon._lexicon import Lexicon as Lexicon
+from .lexicon._lexicon import describe as describe
+from .lexicon._lexicon import find as find
+from .reports._diff import diff as diff
+from .reports._stats import stats as stats
+
+__version__: str

@@ -1,0 +1,12 @@
+from lexkit_model.reverse import ReverseDictionary as ReverseDictionary
+from lexkit_model.reverse import compare as compare
+from lexkit_model.reverse import evaluate as evaluate
+from lexkit_model.reverse import train as train
+from lexkit_model.senses import Disambiguator as Disambiguator
+from lexkit_model.server import serve as serve
+from lexkit_recipes import annotate as annotate
+from lexkit_recipes import annotate_text as annotate_text
+from lexkit_recipes import build as build
+from lexkit_recipes import complete as complete
+from lexkit_recipes import import_multird as import_multird
+from lexkit_recipes import languages as languages
