@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lexkit_recipes.morphology._learning import Lessons
+from lexkit_recipes.morphology._learning import TrainingData
 
 
 def lessons(words, folders):
@@ -10,6 +10,6 @@ def lessons(words, folders):
         return pd.DataFrame(columns=columns, dtype="str")
 
     table = pd.DataFrame({"word": words, "zipf": 3.0, "benchmark": True, "display": words})
-    return Lessons(
+    return TrainingData(
         table, empty("word", "label"), empty("form", "pos", "lemma"), empty("word", "target_word"), folders
     )

@@ -53,11 +53,8 @@ def without_html(text: str) -> str:
 
     def opening(start: re.Match[str]) -> str:
         is_tag = (start[2] or "").lower() in closed or _UNCLOSED.match(text, start.start())
-        return (
-            start[0]
-            if is_tag or text.startswith(("<!--", "<!DOCTYPE"), start.start())
-            else f"&lt;{start[0][1:]}"
-        )
+        is_declaration = text.startswith(("<!--", "<!DOCTYPE"), start.start())
+        return start[0] if is_tag or is_declaration else f"&lt;{start[0][1:]}"
 
     text = _POWER.sub(lambda power: power[1].translate(_RAISED), _BARE_AMPERSAND.sub("&amp;", text))
     text = _ITALIC_POS.sub(r"<br>\2<br>", _OPENING.sub(opening, text))

@@ -1,7 +1,10 @@
-"""Parting a cell into its senses, each with the part of speech that is marked before it."""
+"""Separating a cell into its senses and their parts of speech, and keeping what each says of its meaning."""
 
 import re
 from collections.abc import Iterator
+
+from lexkit_recipes.readers import _cedict as cedict
+from lexkit_recipes.readers._wiktionary import REQUEST, STUB, clean_definition
 
 _SHORT = r"(?:v\.[ ]?[ti]|[nvasr]|v[tib]|adj|adv?|prep|conj|pron|int(?:erj)?|num|art|det|aux|abbr)"
 _LONG = r"(?i:noun|verb|adjective|adverb|preposition|conjunction|pronoun|interjection|adj|adv)"
@@ -64,6 +67,28 @@ _PARAGRAPH = re.compile(r"\n\s*\n")
 # As ECDICT and other tables write a line break. It is no such thing in `C:\new` or `\nu`.
 _ESCAPED_BREAK = re.compile(r"(?:\\r)?(?<![A-Z]:)(?<![ '\"`])\\n|(?:\\r)?\\n(?=[a-z]{1,6}\. |\d)")
 
+_WORDS = r"[^\s,;:.()]++(?: [^\s,;:.()]++){0,3}"
+# A stub names a word and ends, or goes on to gloss it. "Contraction of the pupil" is a meaning.
+_TARGET = re.compile(rf":? ?(?!(?:an?|the|one's|some|any) (?!\S++$)){_WORDS}(?:\.?$|[.:;,]? ?\(|[.:;,] )")
+_DESCRIPTION = re.compile(r"(?:term|name) (?:for|of)|of address")  # as in "informal term for the nose"
+_USAGE_LABELS = re.compile(r"(?:\([^()]*+\) )*+")
+_FORMS = "[复複][数數](?:形式)?|过去式|过去分词|现在分词|过去式和过去分词|第三人称单数|[异異][体體]字"
+_POINTER = re.compile(
+    rf"""(?x)
+        (?i: same[ ]as | see[ ]also:? | see[ ]under | see: | cf\.
+           | (?:=|→|->) (?=[ ]?+[^\W\d]) (?![ ]?(?:an?|the)[ ])
+           | (?:imp|p\.[ ]?pr?|pl|var|abbr)\. (?:[ &]*+[a-z]{{1,4}}\.){{0,6}} [ ]of
+        ) [ ]? (?-x:{_WORDS}) \.?
+      | (?i: (?:the[ ])? (?:plural|past(?:[ ]tense|[ ]participle)?|comparative|superlative) | inflection )
+        [ ]of[ ] [\w'-]++ [.:]?
+      | (?:另?[见見]|[参參][看见見]|同) \s*+ (?:\d+[页頁])? \s*+ [〖【“‘「"] [^〗】”’」"]++ . [条條]? 。?
+      | .{{1,40}} 的 (?:{_FORMS}) [)） 。]*
+    """
+)
+_SEE = re.compile(r"(?i:see|compare) (?:[A-Z][^,;:]{0,40}|[^\s,;:]++(?: [^\s,;:]++)?)")
+_CHINESE_EXAMPLES = re.compile(r"[：:][^：:～~]*+[～~].*")
+_QUOTED_EXAMPLES = re.compile(r'; ++"[^"]*+"(?: ?-[^;"]*+|[;,] ++"[^"]*+")*+;?$')
+
 
 def senses_of(text: str, word: str) -> list[tuple[str, str]]:
     r"""Return the text and the mark of each sense. An article may repeat its word, and give its reading.
@@ -112,11 +137,8 @@ def _lines(text: str) -> Iterator[str]:
             if parts and (is_marked or is_over or _READING.fullmatch(parts[-1])):
                 yield "".join(parts)
                 parts = []
-            is_spaced = (
-                parts
-                and min(parts[-1][-1], line.strip()[0]) < "\u2e80"
-                and not re.search(r"\w-$", parts[-1][-2:])
-            )
+            is_hyphenated = parts and re.search(r"\w-$", parts[-1][-2:])
+            is_spaced = parts and min(parts[-1][-1], line.strip()[0]) < "\u2e80" and not is_hyphenated
             parts.append(" " * bool(is_spaced) + " ".join(line.split()))
         yield from ["".join(parts)] * bool(parts)
 
@@ -129,7 +151,7 @@ def _unmarked(text: str, pos: str) -> tuple[str, str]:
 
 
 def _numbered(text: str) -> list[str]:
-    """A number parts senses if one starts the text, and it is the next in turn."""
+    """A number separates senses if one starts the text, and it is the next in turn."""
     if not _NUMBER.match(text):
         parts = _BAR.split(text)
         return [text] if any("|" in part for part in parts) else parts  # as a table has
@@ -140,3 +162,24 @@ def _numbered(text: str) -> list[str]:
             senses.append(text[start : mark.start()])
             start, due = mark.end(), number and number + 1
     return [*senses[1:], text[start:]]
+
+
+def meaning(sense: str, pos: str, language: str, translates_chinese: bool) -> str:
+    """Return a sense without its examples, or "" if it only points to another word.
+
+    >>> [meaning(text, "", "en", False) for text in ("Plural of ox.", "contraction of the eye", "see kayak")]
+    ['', 'contraction of the eye', '']
+    """
+    sense = cedict.meaning(sense) if translates_chinese and len(sense) < 1000 else sense
+    bare = sense[labels.end() :] if (labels := _USAGE_LABELS.match(sense)) else sense
+    if _POINTER.fullmatch(bare) or (REQUEST.search(bare) and len(bare) < 200):
+        return ""
+    if bare.lower().startswith(("see ", "compare ")):  # a verb may well be defined so
+        is_pointer = _SEE.fullmatch(bare) and (pos != "verb" or bare[bare.index(" ") + 1].isupper())
+        return "" if is_pointer else sense
+    stub = STUB.match(bare[:200])
+    if stub and _TARGET.match(bare, stub.end()) and not _DESCRIPTION.search(bare, 0, stub.end() + 8):
+        return clean_definition(bare[:1000]) or ""
+    if language == "zh":
+        return _CHINESE_EXAMPLES.sub("。", sense)
+    return _QUOTED_EXAMPLES.sub("", sense) if '; "' in sense and len(sense) < 2000 else sense

@@ -8,7 +8,7 @@ from lexkit_recipes.english import _dictionaries as dictionaries
 from lexkit_recipes.english._resources import Resources
 from lexkit_recipes.english._sense_tables import sense_tables
 from lexkit_recipes.english._vocabulary import vocabulary
-from lexkit_recipes.morphology._learning import Lessons, learn_morphemes
+from lexkit_recipes.morphology._learning import TrainingData, learn_morphemes
 from lexkit_recipes.morphology._segmenter import MODEL_FILE
 from lexkit_recipes.pipeline._build import Build, Tables
 from lexkit_recipes.pipeline._columns import is_in
@@ -36,7 +36,7 @@ def tables(build: Build, resources: Resources) -> Tables:
     build.own.label_tables(words)  # A file that fits no word is refused before the slow stages.
     pos = _parts_of_speech(senses, wiktionary)
 
-    lessons = Lessons(found.general, pos, found.inflections, links, resources.morpheme_folders)
+    lessons = TrainingData(found.general, pos, found.inflections, links, resources.morpheme_folders)
     with (
         stage("Finding morphemes"),
         in_background(learn_morphemes, lessons, words["word"], build.seed) as learning,

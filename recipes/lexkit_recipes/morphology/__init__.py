@@ -1,1 +1,1 @@
-"""Cutting words into morphemes."""
+"""Segmenting words into morphemes."""

@@ -1,4 +1,4 @@
-"""Morfessor Baseline: learning morphs, and finding the cheapest ones that spell a word."""
+"""Morfessor Baseline, which finds the cheapest morphs that spell a word, and the settings of the model."""
 
 import math
 import random
@@ -9,21 +9,46 @@ from functools import cached_property
 import morfessor
 import regex
 
-from lexkit_recipes.morphology._settings import Settings
 from lexkit_recipes.readers._segmentations import Gold
 
 morfessor.utils.show_progress_bar = False
-# Two characters that no cut may part: a letter and its mark, or a Thai vowel and its consonant.
+# Two characters that no boundary may separate: a letter and its mark, or a Thai vowel and its consonant.
 _INSEPARABLE = regex.compile(r".[\p{M}ะาำ]|[เ-ไ].")
 
 
 @dataclass(frozen=True)
+class SegmenterSettings:
+    """Chosen on the `dev` words of Morpho Challenge and SIGMORPHON. Costs are in nats."""
+
+    training_tokens: int = 12_000
+    epochs: int = 1
+    corpus_weight: float = 1.0
+    annotation_weight: float = 1000.0
+    new_morph_cost: float = 4.0
+    new_letter_cost: float = 2.5
+    context_weight: float = 2.0
+    inverse_penalty: float = 0.1  # of the classifier's weights
+    challenge_weight: float = 5.0  # Morpho Challenge's words are few, and more like those of a text
+    simple_word_weight: float = 1.0
+    passes: int = 12
+    threshold: float = -0.3  # the log odds above which there is a boundary
+    root_letters: int = 5  # a classical root as long as this is a piece of `morphemes` too
+
+
+SUPERVISED = SegmenterSettings()
+# Morfessor is then the whole model. With nothing to veto a bad split, an unknown word is better left whole.
+UNSUPERVISED = SegmenterSettings(training_tokens=50_000, epochs=2, new_letter_cost=2.0)
+# For the languages that have no gold words. It is few enough to keep a build shorter than the English one.
+PLAIN = SegmenterSettings(training_tokens=20_000, epochs=1, new_letter_cost=2.0)
+
+
+@dataclass(frozen=True)
 class Baseline:
-    """Morph counts. Only format 1 has `contexts`: what the letters around a cut add to its log odds."""
+    """Morph counts. Only format 1 has `contexts`: what the letters around a boundary add to its log odds."""
 
     counts: Mapping[str, int]
     contexts: Mapping[str, float]
-    settings: Settings
+    settings: SegmenterSettings
 
     def split(self, token: str) -> list[str]:
         """Return the cheapest morphs of a run of letters, by Viterbi search."""
@@ -58,7 +83,7 @@ class Baseline:
         return {morph: math.log(total / count) for morph, count in self.counts.items()}
 
 
-def train_baseline(tokens: list[str], annotations: Gold, settings: Settings, seed: int) -> Baseline:
+def train_baseline(tokens: list[str], annotations: Gold, settings: SegmenterSettings, seed: int) -> Baseline:
     model = morfessor.BaselineModel(forcesplit_list=["-"], corpusweight=settings.corpus_weight)
     model.nosplit_re = _INSEPARABLE if any(map(_INSEPARABLE.search, tokens)) else None
     # Each token counts once, since Morfessor leaves a frequent word whole.

@@ -1,4 +1,4 @@
-"""Training the morpheme model, and making its tables."""
+"""Training the morpheme model: on gold segmentations for English, and on words alone elsewhere."""
 
 import re
 from collections.abc import Iterator
@@ -11,15 +11,18 @@ import pandas as pd
 
 from lexkit import InputError
 from lexkit.store import cached, digest
-from lexkit_recipes.morphology._baseline import train_baseline
-from lexkit_recipes.morphology._cuts import Example, fit_weights
-from lexkit_recipes.morphology._features import Features
+from lexkit_recipes.morphology._baseline import PLAIN, SUPERVISED, UNSUPERVISED, Baseline, train_baseline
+from lexkit_recipes.morphology._boundaries import Example, Features, fit_weights
 from lexkit_recipes.morphology._gold import boundaries, gold_split
-from lexkit_recipes.morphology._inventory import make_inventory, meanings, with_common_affixes
-from lexkit_recipes.morphology._lexicon import Lexicon, make_lexicon, simple_words
-from lexkit_recipes.morphology._segmenter import TOKEN, Segmenter
-from lexkit_recipes.morphology._settings import SUPERVISED, UNSUPERVISED
-from lexkit_recipes.morphology._tables import morpheme_tables
+from lexkit_recipes.morphology._inventory import (
+    WordFacts,
+    make_inventory,
+    make_lexicon,
+    meanings,
+    simple_words,
+    with_common_affixes,
+)
+from lexkit_recipes.morphology._segmenter import TOKEN, Segmenter, morpheme_tables
 from lexkit_recipes.pipeline._code import module_digest
 from lexkit_recipes.readers import _segmentations as segmentations
 from lexkit_recipes.readers._roots import Morpheme, read_roots
@@ -30,7 +33,7 @@ _ANNOTATION = re.compile(r"(\S+)\S*\s+\1:")
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingData:
     """What the model learns from: four tables of a dataset, and the folders of its sources."""
 
     words: pd.DataFrame
@@ -47,7 +50,7 @@ class _Annotations:
     held_out: list[str]
 
 
-def learn_morphemes(lessons: Lessons, wanted: pd.Series, seed: int) -> tuple[dict[str, pd.DataFrame], str]:
+def learn_morphemes(data: TrainingData, wanted: pd.Series, seed: int) -> tuple[dict[str, pd.DataFrame], str]:
     """Return the tables for the `wanted` words, and the JSON of the `Segmenter` that made them.
 
     Without ECDICT's roots and affixes, there is only `morphemes`.
@@ -55,11 +58,11 @@ def learn_morphemes(lessons: Lessons, wanted: pd.Series, seed: int) -> tuple[dic
     ordered = sorted(wanted.tolist())
     if line := next((word for word in ordered if ":" in word and _ANNOTATION.match(word)), None):
         raise InputError(f"{line!r} is an annotation, not a word; give annotations apart from the word list.")
-    by_rank = lessons.words.sort_values(["benchmark", "zipf", "word"], ascending=[False, False, True])
+    by_rank = data.words.sort_values(["benchmark", "zipf", "word"], ascending=[False, False, True])
     ranked = by_rank["word"].tolist()
-    lexicon = make_lexicon(lessons.words, lessons.pos, lessons.inflections, lessons.relations)
-    gold = _annotations(lessons.folders)
-    roots = lessons.folders.get("ecdict-roots")
+    lexicon = make_lexicon(data.words, data.pos, data.inflections, data.relations)
+    gold = _annotations(data.folders)
+    roots = data.folders.get("ecdict-roots")
     listed = with_common_affixes(read_roots(roots)) if roots else []
 
     code = module_digest(__name__), metadata.version("scikit-learn")
@@ -95,7 +98,7 @@ def _annotations(folders: dict[str, Path]) -> _Annotations:
 
 
 def _train(
-    ranked: list[str], lexicon: Lexicon, gold: _Annotations, listed: list[Morpheme], seed: int
+    ranked: list[str], lexicon: WordFacts, gold: _Annotations, listed: list[Morpheme], seed: int
 ) -> Segmenter:
     seen = sorted(gold.challenge | gold.sigmorphon)
     settings = SUPERVISED if seen else UNSUPERVISED
@@ -121,3 +124,32 @@ def _examples(gold: Gold, weight: float) -> Iterator[Example]:
         for token in TOKEN.finditer(word):
             if token[0].isalpha():
                 yield Example(token[0], {cut - token.start() for cut in cuts}, weight)
+
+
+def plain_morphemes(general: pd.DataFrame, wanted: pd.Series, seed: int) -> tuple[pd.DataFrame, str]:
+    """Train Morfessor alone on the `general` words. Return the `wanted` ones' rows, and the model."""
+    ranked = general.sort_values(["zipf", "word"], ascending=[False, True])["word"].tolist()
+    key, ordered = digest(ranked, seed, module_digest(__name__)), sorted(wanted.tolist())
+    morphs = cached("morfessor", key, lambda: _train_plain(ranked, seed))
+    counts = dict(zip(morphs["morph"].tolist(), morphs["count"].tolist(), strict=True))
+    rows = cached(
+        "morphemes", digest(key, ordered), lambda: _plain_rows(ordered, Baseline(counts, {}, PLAIN))
+    )
+    return rows, Segmenter(counts, {}, [], PLAIN).to_json()
+
+
+def _train_plain(ranked: list[str], seed: int) -> pd.DataFrame:
+    tokens = dict.fromkeys(token for word in ranked for token in TOKEN.findall(word) if token[0].isalpha())
+    counts = train_baseline(list(tokens), {}, PLAIN, seed).counts if tokens else {}
+    return pd.DataFrame(sorted(counts.items()), columns=["morph", "count"])
+
+
+def _plain_rows(words: list[str], baseline: Baseline) -> pd.DataFrame:
+    """This gives the pieces of `Segmenter.segment`, without its work on English roots and affixes."""
+    split = cache(lambda token: baseline.split(token) if token[0].isalpha() else [token])
+    rows = [
+        (word, position, piece)
+        for word in words
+        for position, piece in enumerate(piece for token in TOKEN.findall(word) for piece in split(token))
+    ]
+    return pd.DataFrame(rows, columns=["word", "position", "label"]).assign(source="morfessor")

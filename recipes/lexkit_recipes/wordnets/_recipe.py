@@ -5,7 +5,7 @@ import pandas as pd
 from lexkit import Language
 from lexkit.progress import stage
 from lexkit_recipes.morphology._characters import character_morphemes
-from lexkit_recipes.morphology._plain import plain_morphemes
+from lexkit_recipes.morphology._learning import plain_morphemes
 from lexkit_recipes.morphology._segmenter import MODEL_FILE
 from lexkit_recipes.pipeline._build import Build, Tables
 from lexkit_recipes.pipeline._columns import is_in

@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexkit_recipes.morphology._analysis import analyse
-from lexkit_recipes.morphology._corrections import corrected_pieces
+from lexkit_recipes.morphology._baseline import UNSUPERVISED
+from lexkit_recipes.morphology._boundaries import corrected_pieces
 from lexkit_recipes.morphology._inventory import make_inventory, meanings, with_common_affixes
-from lexkit_recipes.morphology._segmenter import Segmenter
-from lexkit_recipes.morphology._settings import UNSUPERVISED
-from lexkit_recipes.morphology._tables import morpheme_tables
+from lexkit_recipes.morphology._segmenter import Segmenter, morpheme_tables
 from lexkit_recipes.readers._roots import Morpheme
 
 FORMS = {"prefix": "un in re per con as", "root": "spect bio log son man duc", "suffix": "y er ness ator ate"}
@@ -80,7 +79,7 @@ def test_two_processes_give_the_tables_of_one(monkeypatch):
     segmenter = Segmenter({"un": 1, "happi": 1, "ness": 1}, {}, [], UNSUPERVISED, LEXICON, {}, INVENTORY)
     words = ["biology", "ice cream", "unhappiness"]
     alone = morpheme_tables(words, segmenter)
-    monkeypatch.setattr("lexkit_recipes.morphology._tables._WORTH_TWO_PROCESSES", 2)
+    monkeypatch.setattr("lexkit_recipes.morphology._segmenter._WORTH_TWO_PROCESSES", 2)
     assert all(map(pd.DataFrame.equals, alone, morpheme_tables(words, segmenter)))
 
 
