@@ -1,6 +1,6 @@
 """Column operations for which pandas is too slow on a whole table of text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Mask = NDArray[np.bool_]
 
 
-def is_in(texts: pd.Series, allowed: pd.Series | Sequence[str]) -> Mask:
+def is_in(texts: pd.Series, allowed: pd.Series | Collection[str]) -> Mask:
     return np.asarray(
         pc.is_in(pa.array(texts, pa.large_string()), pa.array(allowed, pa.large_string())), bool
     )

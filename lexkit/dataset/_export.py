@@ -5,21 +5,21 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit._errors import InputError
-from lexkit.dataset._card import terms_of
-from lexkit.dataset._contents import Contents, read_contents, sources_of
+from lexkit.dataset._card import CARD, licence_text, terms_of
 from lexkit.dataset._dataset import Dataset, as_dataset
-from lexkit.dataset._licences import closed_sources, doubtful_sources, has_word_list
+from lexkit.dataset._licences import LICENCE_FILE, closed_sources, doubtful_sources, has_word_list
 from lexkit.dataset._multird import write_multird
-from lexkit.dataset._parquet_export import write_parquet
-from lexkit.dataset._schema import GLOSS_FREE
-from lexkit.dataset._shareable import public_entries, shareable_part
+from lexkit.dataset._schema import GLOSS_FREE, PREDICTED, PREDICTION_TABLES, SPLIT_FILES
+from lexkit.dataset._shareable import Contents, public_entries, shareable_part
 from lexkit.dataset._splits import withhold
+from lexkit.dataset._writer import Draft, write_dataset
 from lexkit.files._writers import WRITERS
 from lexkit.progress import say
 from lexkit.sources import write_notice
 from lexkit.store import Json, StrPath, check_replaceable, digests, foreign_entries, replacing, write_manifest
 
 FORMATS = ("multird", "csv", "jsonl", "parquet")
+_PREDICTION_FILES = ("predictions.json", "predictors.json")
 
 
 def export(
@@ -52,11 +52,11 @@ def export(
     check_replaceable(out, kind)
     if shareable:
         _check_nothing_else(out, kind)
-    contents = read_contents(dataset, min_confidence, with_files=is_dataset)
+    contents = _read_contents(dataset, min_confidence, with_files=is_dataset)
     if shareable:
         contents = shareable_part(dataset, contents)
     if is_dataset:
-        write_parquet(out, contents, dataset, with_licence=shareable)
+        _write_parquet(out, contents, dataset, with_licence=shareable)
     else:
         _write_text(out, contents, dataset, format, min_confidence, None if vectors is None else str(vectors))
     if shareable:
@@ -119,7 +119,7 @@ def _write_text(
 def _terms(contents: Contents, dataset: Dataset) -> dict[str, dict[str, str]]:
     """Return the terms of the sources that each table still has."""
     entries = {
-        name: {"sources": sources_of(name, rows, contents, dataset)}
+        name: {"sources": _sources_of(name, rows, contents, dataset)}
         for name, rows in (contents.tables | contents.predicted).items()
     }
     return {name: terms_of(name, entries, contents.sources) for name in entries}
@@ -146,3 +146,66 @@ def _with_labels(tables: dict[str, pd.DataFrame], predicted: pd.DataFrame) -> di
             [tables[name], rows[["word_id", "word", "label"]].merge(labels)], ignore_index=True
         )
     return merged
+
+
+def _read_contents(dataset: Dataset, min_confidence: float | None, *, with_files: bool) -> Contents:
+    """Read all of a dataset. Its predictions, and the files about them, need a `min_confidence`."""
+    predicted = {
+        name: dataset.predictions(min_confidence, glosses=name == PREDICTED)
+        for name in PREDICTION_TABLES
+        if min_confidence is not None
+    }
+    if predicted:
+        dataset.check_completed(dataset.label_tables)
+    tables = {
+        name: dataset.table(name)
+        for name in dataset.tables
+        if not (name in PREDICTION_TABLES and dataset.has(name))
+    }
+    unwanted = {
+        CARD,
+        *SPLIT_FILES.values(),
+        *(f"{name}.parquet" for name in dataset.tables),
+        *(() if predicted else _PREDICTION_FILES),
+    }
+    names = [name for name in dataset.manifest["files"] if with_files and name not in unwanted]
+    files = {name: _read_file(dataset, name) for name in names}
+    return Contents(tables, predicted, files, dataset.manifest["sources"], dataset.notes)
+
+
+def _sources_of(name: str, rows: pd.DataFrame, contents: Contents, dataset: Dataset) -> list[str]:
+    """Return the sources of an exported table. Only the manifest knows them if it has no such column."""
+    if "source" in rows:
+        return sorted(rows["source"].unique())
+    left_out = dataset.manifest["sources"].keys() - contents.sources.keys()
+    return [source for source in dataset.manifest["tables"][name]["sources"] if source not in left_out]
+
+
+def _read_file(dataset: Dataset, name: str) -> bytes:
+    file = dataset.path / name
+    if file.name != name or not file.is_file():
+        raise InputError(f"{file} is missing or damaged; build the dataset again.")
+    return file.read_bytes()
+
+
+def _write_parquet(out: Path, contents: Contents, dataset: Dataset, *, with_licence: bool) -> None:
+    tables = {
+        name: _with_sources(rows, _sources_of(name, rows, contents, dataset))
+        for name, rows in (contents.tables | contents.predicted).items()
+    }
+    files: dict[str, str | bytes] = dict(contents.files)
+    if with_licence:
+        files[LICENCE_FILE] = licence_text(contents.sources)
+    seed, options = dataset.manifest.get("seed", 0), dataset.manifest.get("options", {})
+    if with_licence:  # That option tells how the builder's own dictionaries were read.
+        options = {name: value for name, value in options.items() if name != "clean"}
+    write_dataset(
+        Draft(dataset.language, tables, contents.sources, seed, options, contents.notes, files), out
+    )
+
+
+def _with_sources(rows: pd.DataFrame, sources: list[str]) -> pd.DataFrame:
+    """Name the sources of a table that stores none, in repeats of a row. The writer drops the repeats."""
+    if "source" in rows or rows.empty or not sources:
+        return rows
+    return pd.concat([rows, rows.iloc[[0] * len(sources)].assign(source=sources)], ignore_index=True)

@@ -1,8 +1,9 @@
-"""Leaving out of an export all that may not be passed on."""
+"""Leaving out of an export all that may not be passed on, and putting open text in its place."""
 
 import json
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,19 +11,31 @@ import pandas as pd
 from lexkit._errors import InputError
 from lexkit.dataset._card import terms_of
 from lexkit.dataset._columns import Mask, is_in
-from lexkit.dataset._contents import Contents, Tables
 from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._licences import closed_sources, has_word_list, private_sources
-from lexkit.dataset._recount import recounted
-from lexkit.dataset._stand_ins import glosses_from, redrawn_queries
 from lexkit.progress import warn
-from lexkit.store import Json
+from lexkit.store import Json, digest
+
+Tables = dict[str, pd.DataFrame]
 
 _MORPHEME_MODEL = "morfessor.json"
 _DICTIONARY = "user-dictionary"
 # Any string has rows in these, so they do not show that a source knows a word.
 _COMPUTED = ("morphemes", "morphology")
 _ABOUT_SYNSETS = ("senses", "relations", "concept_counts", "tagged_text")
+_DRAWN_SETS = ("seen", "unseen")
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What an export holds. `predicted` has the tables of predictions, and `files` what lies beside them."""
+
+    tables: Tables
+    predicted: Tables
+    files: dict[str, bytes]
+    sources: dict[str, Json]
+    notes: list[str]
+    left_out: list[Json] = field(default_factory=list)
 
 
 def shareable_part(dataset: Dataset, whole: Contents) -> Contents:
@@ -51,7 +64,7 @@ def shareable_part(dataset: Dataset, whole: Contents) -> Contents:
     if "inflections" in tables:
         tables["inflections"] = _open_inflections(whole.tables, tables, gone)
     if dataset.has("label_names") and "label_names" in tables:
-        tables["label_names"] = recounted(tables, whole.tables)
+        tables["label_names"] = _recounted(tables, whole.tables)
     if len(gone):
         left_out.append(_entry("words", len(gone), closed))
     # Each table is evidence for the others, so any prediction may have been learnt from closed rows.
@@ -183,7 +196,7 @@ def _add_stand_ins(dataset: Dataset, whole: Tables, tables: Tables) -> list[str]
     if "definitions" not in tables:
         return notes
     if tables["definitions"].empty and dataset.has("translations") and len(tables["translations"]):
-        tables["definitions"] = glosses_from(tables["translations"], whole["definitions"])
+        tables["definitions"] = _glosses_from(tables["translations"], whole["definitions"])
         names = " and ".join(sorted(tables["translations"]["source"].unique()))
         notes.append(
             f"The definitions are the translations of {names}. Each word keeps the split that it had."
@@ -192,7 +205,7 @@ def _add_stand_ins(dataset: Dataset, whole: Tables, tables: Tables) -> list[str]
         warn("No definitions may be passed on, so no reverse dictionary can be trained on this export.")
     lost = whole["queries"].drop(tables["queries"].index) if "queries" in tables else pd.DataFrame()
     if len(lost):
-        drawn = redrawn_queries(lost, tables["definitions"], dataset.manifest.get("seed", 0))
+        drawn = _redrawn_queries(lost, tables["definitions"], dataset.manifest.get("seed", 0))
         queries = pd.concat([tables["queries"], drawn], ignore_index=True)
         tables["queries"] = queries.sort_values("test_set", kind="stable")
         notes.append(
@@ -256,3 +269,54 @@ def _note(closed: Mapping[str, str], private: list[str]) -> str:
         f"This is the shareable part of a dataset. It lacks the rows of {' and '.join(names)}, "
         "and the words that came only from there."
     )
+
+
+def _glosses_from(translations: pd.DataFrame, definitions: pd.DataFrame) -> pd.DataFrame:
+    """Return translations as rows of `definitions`. A word keeps its split, or else is trained on."""
+    splits = definitions.query("split != 'withheld'").drop_duplicates("word_id").set_index("word_id")["split"]
+    rows = translations.rename(columns={"translation": "definition"}).drop_duplicates(
+        ["word_id", "definition"]
+    )
+    rows = rows.assign(split=rows["word_id"].map(splits).astype("str").fillna("train"))
+    columns = list(dict.fromkeys([*definitions.columns, "language"]))
+    return rows.reindex(columns=columns).astype({name: "str" for name in columns if name not in rows})
+
+
+def _redrawn_queries(lost: pd.DataFrame, definitions: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Draw a definition for each seen or unseen word of the `lost` queries that still has any."""
+    asked = lost.loc[lost["test_set"].isin(_DRAWN_SETS), ["test_set", "word"]].drop_duplicates()
+    rows = asked.merge(definitions[["word", "definition", "source"]]).rename(columns={"definition": "query"})
+    # A hash, so that no library version and no other word changes a word's choice.
+    rows["turn"] = [digest(seed, text) for text in rows["query"].tolist()]
+    chosen = rows.sort_values(["word", "turn"]).drop_duplicates(["test_set", "word"])
+    return chosen.drop(columns="turn")
+
+
+def _recounted(tables: Tables, whole: Tables) -> pd.DataFrame:
+    """Return `label_names` with new counts of words, and without the labels that no word has any longer."""
+    names = tables["label_names"]
+    parts = [names[:0]]
+    for table, rows in names[names["table"].isin(list(tables))].groupby("table"):
+        if len(tables[table]) < len(whole[table]):
+            rows = rows.assign(words=_word_counts(rows, _members(tables, table))).query("words > 0")
+        parts.append(rows.assign(parent=rows["parent"].where(rows["parent"].isin(rows["label"]))))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _members(tables: Tables, table: str) -> pd.DataFrame:
+    """A morpheme counts in its canonical form too."""
+    parts = [tables[table]]
+    if table == "morphemes" and "morphology" in tables:
+        parts.append(tables["morphology"].rename(columns={"canonical": "label"}))
+    return pd.concat([rows[["word_id", "label"]] for rows in parts], ignore_index=True)
+
+
+def _word_counts(names: pd.DataFrame, members: pd.DataFrame) -> pd.Series:
+    """Count, for each name, the words that have its label or any below it."""
+    parents = names.set_index("label")["parent"]
+    members, size = members.drop_duplicates(), -1
+    while len(members) > size:
+        size = len(members)
+        above = members.assign(label=members["label"].map(parents)).dropna()
+        members = pd.concat([members, above]).drop_duplicates()
+    return names["label"].map(members["label"].value_counts()).fillna(0).astype("int32")

@@ -22,7 +22,7 @@ from lexkit.dataset._schema import (
 from lexkit.dataset._splits import RULE_COLUMNS, safe_splits
 from lexkit.progress import warn
 from lexkit.store import StrPath, file_digest
-from lexkit.store._manifest import MANIFEST, flaws, read_unchecked
+from lexkit.store._manifest import MANIFEST, flaw_of, read_unchecked
 
 Tables = dict[str, pd.DataFrame]
 Problems = Iterator[str]
@@ -44,8 +44,8 @@ def validate(dataset: Dataset | StrPath) -> list[str]:
     """Return the problems of a dataset, one line each. A valid dataset has none."""
     if not isinstance(dataset, Dataset):
         dataset = Dataset(Path(dataset), read_unchecked(Path(dataset), "dataset"))
-    if problems := [f"{MANIFEST}: {flaw}" for flaw in flaws(dataset.manifest)]:
-        return problems
+    if flaw := flaw_of(dataset.manifest):
+        return [f"{MANIFEST}: {flaw}"]
     problems = list(_digests(dataset))
     # The checks of content see only the tables that have the right columns.
     tables = {}

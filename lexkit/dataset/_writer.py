@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from lexkit._errors import InputError
 from lexkit.dataset._card import CARD, card, terms_of
 from lexkit.dataset._columns import repeats
-from lexkit.dataset._dataset import Dataset, load, read_arrow
+from lexkit.dataset._dataset import Dataset, as_dataset, load, read_arrow
 from lexkit.dataset._schema import SPLIT_FILES, schema_of
 from lexkit.dataset._splits import RULE_COLUMNS, safe_splits
 from lexkit.dataset._validate import content_problems
@@ -81,12 +81,13 @@ def write_dataset(draft: Draft, out: StrPath) -> Dataset:
 
 
 def extend_dataset(
-    dataset: Dataset, tables: Mapping[str, pd.DataFrame], files: Mapping[str, str | bytes]
+    dataset: Dataset | StrPath, tables: Mapping[str, pd.DataFrame], files: Mapping[str, str | bytes]
 ) -> Dataset:
     """Write tables and files into a dataset, whole or not at all. They replace any of the same names.
 
     The tables are given as in a `Draft`, but are not validated. Definitions are withheld as they are there.
     """
+    dataset = as_dataset(dataset)
     with replacing(dataset.path, "dataset") as folder:
         manifest = load(dataset.path).manifest
         if manifest != dataset.manifest:

@@ -47,6 +47,10 @@ def has_network() -> bool:
 
 
 def _keep_trying(url: str, request: Callable[[], object]) -> None:
+    """Try as `docs/sources.md` says. No library's retries will do.
+
+    urllib3's do not repeat a body that breaks off, and pooch's ignore Retry-After and repeat a 404.
+    """
     for tries in count(1):
         try:
             request()
@@ -92,7 +96,7 @@ def _cause(error: requests.RequestException) -> str:
     if error.response is not None:
         return f"HTTP {error.response.status_code} {error.response.reason}"
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return "the connection was cut"
+        return "the connection broke off"
     return str(_root(error))
 
 

@@ -1,18 +1,22 @@
-"""How the files of a source reach the cache."""
+"""How the files of a source reach the cache, where only their owner can write them."""
 
+import lzma
 import re
 import shutil
+import tarfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import IO
 
 from filelock import FileLock
 
 from lexkit._errors import SourceError
 from lexkit.progress import say, warn
-from lexkit.sources import _catalogue
-from lexkit.sources._archives import make_private, unpack
 from lexkit.sources._catalogue import (
+    SOURCES,
     Source,
     cache_folder,
     folder_digest,
@@ -21,6 +25,7 @@ from lexkit.sources._catalogue import (
     mirror_archive,
     mirror_sample,
 )
+from lexkit.sources._catalogue import source as source_named
 from lexkit.store import check_writable, file_digest
 
 
@@ -30,13 +35,13 @@ def fetch(name: str, *, verify: bool = False) -> Path:
     New files are checked against the pinned digest. Cached ones are checked by size, or by digest with
     `verify`, and are fetched again if they are damaged.
     """
-    source = _catalogue.source(name)
+    source = source_named(name)
     folder = cache_folder(source)
     if is_whole(source, folder, verify):
         return folder
     check_writable(folder.parent)
     # The modes are explicit because NLTK refuses a corpus that other accounts can write, whatever the umask.
-    make_private(folder.parent)
+    _make_private(folder.parent)
     first = _from_same_archive(source)[0].name  # Those that come in one download take turns.
     with FileLock(folder.with_name(f".{first}.lock")):
         if is_whole(source, folder, verify):  # Another process fetched it while this one waited.
@@ -60,7 +65,7 @@ def fetch(name: str, *, verify: bool = False) -> Path:
 
 
 def _from_same_archive(source: Source) -> list[Source]:
-    return [other for other in _catalogue.SOURCES.values() if other.url == source.url]
+    return [other for other in SOURCES.values() if other.url == source.url]
 
 
 def _obtain(source: Source, scratch: Path) -> None:
@@ -69,7 +74,7 @@ def _obtain(source: Source, scratch: Path) -> None:
     if archive and archive.exists():
         say(f"Unpacking {archive}")
         with _caching(source, scratch, str(archive)) as draft:
-            unpack(archive, f"(?:\\./)?({source.files})", draft, str(archive))
+            _unpack(archive, f"(?:\\./)?({source.files})", draft, str(archive))
     elif sample and sample.is_file():
         with _caching(source, scratch, str(sample)) as draft:
             Path(shutil.copyfile(sample, draft / file.name)).chmod(0o644)
@@ -90,7 +95,7 @@ def _obtain(source: Source, scratch: Path) -> None:
 def _take(source: Source, download: Path, scratch: Path) -> None:
     with _caching(source, scratch, source.url) as draft:
         if download.name.endswith((".zip", ".tar.gz")):
-            unpack(download, f"[^/]+/{re.escape(source.folder)}({source.files})", draft, source.url)
+            _unpack(download, f"[^/]+/{re.escape(source.folder)}({source.files})", draft, source.url)
         else:
             Path(shutil.copyfile(download, draft / download.name)).chmod(0o644)
 
@@ -99,7 +104,7 @@ def _take(source: Source, download: Path, scratch: Path) -> None:
 def _caching(source: Source, scratch: Path, origin: str) -> Iterator[Path]:
     """Yield an empty folder, which enters the cache if it then holds exactly the pinned files."""
     folder = cache_folder(source)
-    make_private(draft := scratch / folder.name)
+    _make_private(draft := scratch / folder.name)
     yield draft
     if (found := folder_digest(draft)) != source.digest:
         raise SourceError(
@@ -121,3 +126,44 @@ def _changed(source: Source, folder: Path) -> list[str]:
             (file := folder / wordnet["file"]).is_file() and file_digest(file).startswith(wordnet["digest"])
         )
     ]
+
+
+def _unpack(archive: Path, wanted: str, folder: Path, origin: str) -> None:
+    """Copy each member that matches `wanted` into `folder`, under the name that its first group captures."""
+    try:
+        for name, content in _members(archive):
+            if not (match := re.fullmatch(wanted, name)):
+                continue
+            # Windows' rules are the stricter ones: they know drives and both kinds of slash.
+            relative = PureWindowsPath(match[1])
+            if relative.anchor or ".." in relative.parts:
+                raise SourceError(f"{origin} holds {name!r}, which lies outside its folder")
+            path = folder.joinpath(*relative.parts)
+            _make_private(path.parent)
+            with path.open("wb") as file:
+                shutil.copyfileobj(content, file)
+            path.chmod(0o644)
+    except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError) as error:
+        raise SourceError(f"{origin} is damaged, or is not an archive") from error
+
+
+def _members(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    """Yield the name and content of each plain file. Links and devices are never made."""
+    if archive.suffix == ".zip":
+        with zipfile.ZipFile(archive) as zipped:
+            for entry in zipped.infolist():
+                if not entry.is_dir():
+                    with zipped.open(entry) as file:
+                        yield entry.filename, file
+    else:
+        with tarfile.open(archive) as tar:
+            for member in tar:
+                if member.isfile() and (content := tar.extractfile(member)):
+                    yield member.name, content
+
+
+def _make_private(folder: Path) -> None:
+    """Make a folder and its missing parents, which only their owner can write."""
+    for level in (*reversed(folder.parents), folder):
+        if not level.exists():
+            level.mkdir(mode=0o755, exist_ok=True)

@@ -1,12 +1,18 @@
 """What lexkit keeps on disk: folders that appear whole or not at all, their manifests, and the cache."""
 
 from lexkit.store._cache import cached, is_cached
-from lexkit.store._digests import digest, digests, file_digest
-from lexkit.store._files import replacing_file
-from lexkit.store._folders import check_replaceable, foreign_entries, replacing
-from lexkit.store._manifest import Json, has_manifest, read_manifest, write_json, write_manifest
-from lexkit.store._places import StrPath, beside, home
-from lexkit.store._writable import check_writable
+from lexkit.store._manifest import (
+    Json,
+    digest,
+    digests,
+    file_digest,
+    has_manifest,
+    read_manifest,
+    write_json,
+    write_manifest,
+)
+from lexkit.store._places import StrPath, beside, check_writable, home
+from lexkit.store._replacing import check_replaceable, foreign_entries, replacing, replacing_file
 
 __all__ = [
     "Json",

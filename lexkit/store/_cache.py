@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexkit.progress import warn
-from lexkit.store._files import replacing_file
-from lexkit.store._places import home
-from lexkit.store._writable import exists
+from lexkit.store._places import exists, home
+from lexkit.store._replacing import replacing_file
 
 if TYPE_CHECKING:
     import pandas as pd

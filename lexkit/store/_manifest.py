@@ -1,9 +1,13 @@
-"""The manifest, which marks a folder as lexkit's and gives its kind and format."""
+"""The manifest, which marks a folder as lexkit's and gives its kind, its format and its files' digests."""
 
+import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+import fastjsonschema
 
 from lexkit import __version__
 from lexkit._errors import InputError
@@ -14,21 +18,34 @@ MANIFEST = "manifest.json"
 
 Json = dict[str, Any]
 
-# What readers rely on. A key that ends in "?" may be absent, and "*" stands for every key.
-_TEXT = str | None
-_TABLE = {"rows": int, "digest": str, "sources": [str], "terms": {"*": str}, "columns?": [str]}
+
+def _record(required: Json, optional: Json | None = None) -> Json:
+    return {"type": "object", "required": list(required), "properties": required | (optional or {})}
+
+
+def _mapping(values: Json) -> Json:
+    return {"type": "object", "additionalProperties": values}
+
+
+# What readers rely on, in JSON Schema.
+_TEXT, _TEXT_OR_NULL, _OBJECT = {"type": "string"}, {"type": ["string", "null"]}, {"type": "object"}
+_TEXTS = {"type": "array", "items": _TEXT}
+_TABLE = _record(
+    {"rows": {"type": "integer"}, "digest": _TEXT, "sources": _TEXTS, "terms": _mapping(_TEXT)},
+    {"columns": _TEXTS},
+)
 _CONTENT = {
-    "notes": [str],
-    "sources": {"*": {"terms?": _TEXT, "citation?": _TEXT}},
-    "tables": {"words": dict, "*": _TABLE},
+    "notes": _TEXTS,
+    "sources": _mapping(_record({}, {"terms": _TEXT_OR_NULL, "citation": _TEXT_OR_NULL})),
+    "tables": _mapping(_TABLE) | {"required": ["words"]},
 }
-_TRAINING = {"language": str, "settings": dict, "dataset": _CONTENT}
-_FILES = {"files": {"*": _TEXT}}
-_SHAPES: dict[str, Json] = {
-    "dataset": {"language": str, "options": dict, **_CONTENT, **_FILES},
+_TRAINING = {"language": _TEXT, "settings": _OBJECT, "dataset": _record(_CONTENT)}
+_FILES = {"files": _mapping(_TEXT_OR_NULL)}
+_FIELDS: dict[str, Json] = {
+    "dataset": {"language": _TEXT, "options": _OBJECT, **_CONTENT, **_FILES},
     "export": _FILES,
     "checkpoint": _TRAINING,
-    "run": _TRAINING | _FILES | {"settings": {"model": str}},
+    "run": _TRAINING | _FILES | {"settings": _record({"model": _TEXT})},
     "wsd run": _TRAINING | _FILES,
 }
 
@@ -49,7 +66,7 @@ def has_manifest(folder: Path) -> bool:
 def read_manifest(folder: Path, kind: str) -> Json:
     """Return the manifest of a folder that holds a `kind` ("dataset", "run") in a format that we know."""
     manifest = read_unchecked(folder, kind)
-    if flaw := next(flaws(manifest), None):
+    if flaw := flaw_of(manifest):
         raise InputError(
             f"{folder / MANIFEST} {flaw}. Undo that edit, or delete the {kind} and make it again."
         )
@@ -72,21 +89,36 @@ def read_unchecked(folder: Path, kind: str) -> Json:
     return manifest
 
 
-def flaws(manifest: Json) -> Iterator[str]:
-    """Yield what is absent from a manifest, or is of the wrong type."""
-    return _flaws(manifest, _SHAPES.get(manifest["kind"], {}), ())
+def flaw_of(manifest: Json) -> str | None:
+    """Name the first thing that is absent from a manifest, or is of the wrong type."""
+    try:
+        _validator(manifest["kind"])(manifest)
+    except fastjsonschema.JsonSchemaValueException as error:
+        keys = error.path[1:]
+        if error.rule != "required":
+            return f"has the wrong type of value in {'.'.join(keys)}"
+        absent = next(key for key in error.rule_definition if key not in error.value)
+        return f"lacks {'.'.join([*keys, absent])}"
+    return None
 
 
-def _flaws(value: Any, shape: Any, keys: tuple[str, ...]) -> Iterator[str]:
-    if not isinstance(value, type(shape) if isinstance(shape, dict | list) else shape):
-        yield f"has the wrong type of value in {'.'.join(keys)}"
-    elif isinstance(shape, list):
-        for member in value:
-            yield from _flaws(member, shape[0], keys)
-    elif isinstance(shape, dict):
-        for key, inner in shape.items():
-            for name in value if key == "*" else [key.removesuffix("?")]:
-                if name in value:
-                    yield from _flaws(value[name], inner, (*keys, name))
-                elif not key.endswith("?"):
-                    yield f"lacks {'.'.join((*keys, name))}"
+@cache
+def _validator(kind: str) -> Callable[[Json], object]:
+    validate: Callable[[Json], object] = fastjsonschema.compile(_record(_FIELDS.get(kind, {})))
+    return validate
+
+
+def digest(*inputs: object) -> str:
+    """Return a digest of values that JSON can hold."""
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digests(folder: Path) -> dict[str, str]:
+    """Return the digest of each file under a folder."""
+    files = [file for file in sorted(folder.rglob("*")) if file.is_file()]
+    return {file.relative_to(folder).as_posix(): file_digest(file) for file in files}

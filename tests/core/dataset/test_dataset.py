@@ -145,10 +145,10 @@ def test_a_newer_format_is_neither_read_nor_replaced(out):
 
 def test_pandas_reads_the_tables_without_lexkit(out):
     code = (
-        "import sys; sys.modules['lexkit'] = None; import pandas, pathlib\n"
-        "print(sum(len(pandas.read_parquet(f)) for f in pathlib.Path(sys.argv[1]).glob('*.parquet')))"
+        "import sys; sys.modules['lexkit'] = None; import pandas\n"
+        "print(sum(len(pandas.read_parquet(f'{sys.argv[1]}/{name}.parquet')) for name in sys.argv[2:]))"
     )
-    assert python(code, out).stdout == f"{sum(map(len, tables().values()))}\n"
+    assert python(code, out, *tables()).stdout == f"{sum(map(len, tables().values()))}\n"
 
 
 def test_writing_and_reporting_import_no_torch(tmp_path):

@@ -146,7 +146,7 @@ def test_the_pause_is_as_long_as_the_server_asks(server, pin):
 @pytest.mark.parametrize(
     ("replies", "cause"),
     [
-        (["cut"] * 7, "connection was cut"),
+        (["cut"] * 7, "connection broke off"),
         ([404], "HTTP 404"),
         ([WORDS.upper()], "not the pinned"),
         ([(429, "3600")], "asks for 60 minutes"),
@@ -193,14 +193,11 @@ def test_a_busy_server_shows_that_there_is_a_network(server, deaf, monkeypatch):
     assert not _download.has_network()
 
 
-def test_a_build_does_without_a_minor_source_only_offline_or_when_told(server, pin, deaf):
+def test_a_build_does_without_a_source_only_when_told(server, pin, deaf):
     def get(skip_missing):
-        return Sources({"toy": "there are no toys"}, (), skip_missing).get("toy", stops=False)
+        return Sources({"toy": "there are no toys"}, (), skip_missing).get("toy")
 
     pin(ONE, deaf)
-    assert get(skip_missing=False) is None
-    pin(ONE, f"{server.url}/words.txt")
-    server.replies = ["drop", 503] * 7
     with pytest.raises(SourceError, match="add --skip-missing"):
         get(skip_missing=False)
     assert get(skip_missing=True) is None
@@ -326,7 +323,7 @@ def test_a_damaged_cache_is_fetched_again(pin, archive, damage, caplog):
     assert "damaged" in caplog.text
 
 
-def test_the_fetch_command_mends_damage_that_keeps_the_size(cli, pin, archive):
+def test_the_fetch_command_repairs_damage_that_keeps_the_size(cli, pin, archive):
     pin(ONE)
     archive.write_bytes(tar(ONE))
     folder = fetch("toy")

@@ -1,4 +1,4 @@
-"""`lexkit stats`, `diff`, `show`, `find`, `validate` and `export`."""
+"""The core's commands: `stats`, `diff`, `show`, `find`, `validate`, `export` and `sources`."""
 
 from pathlib import Path
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 import lexkit
-from lexkit._errors import InputError
+from lexkit._errors import InputError, SourceError
 from lexkit.cli._options import min_confidence_option
 from lexkit.progress import say
-from lexkit.reports._console import print_json
+from lexkit.reports._console import print_json, print_table
 
 _dataset = click.argument("dataset", type=click.Path(path_type=Path))
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
@@ -139,3 +139,51 @@ def export(dataset: Path, out: Path, **options: Any) -> None:
     lexkit export data/zh --format parquet --shareable --out zh-shareable
     """
     print(f"Wrote {lexkit.export(dataset, out, **options)}")
+
+
+@click.group()
+def sources() -> None:
+    """List and fetch the resources that datasets are built from.
+
+    A source is looked for in the cache (LEXKIT_HOME), then in the mirror (LEXKIT_MIRROR, a folder of
+    NAME.tar.xz), then upstream, unless LEXKIT_OFFLINE=1.
+    """
+
+
+@sources.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print every field, as JSON.")
+def list_sources(as_json: bool) -> None:
+    """Show each source, its terms, and where it would come from."""
+    from dataclasses import asdict
+
+    from lexkit.sources._catalogue import SOURCES
+
+    if as_json:
+        print_json([asdict(source) | {"status": source.status()} for source in SOURCES.values()])
+    else:
+        rows = [
+            (source.name, source.status(), f"{source.size / 1e6:.1f}", source.title, source.terms)
+            for source in SOURCES.values()
+        ]
+        print_table(["Source", "Status", "MB", "Contents", "Terms"], rows, right=[2])
+
+
+@sources.command("fetch")
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+def fetch_sources(names: tuple[str, ...]) -> None:
+    """Put the named sources, or all, into the cache and print their folders.
+
+    Those that are cached already are checked against their digests.
+    """
+    from lexkit.sources import fetch, source
+    from lexkit.sources._catalogue import SOURCES
+
+    failures = []
+    # A mistyped name is refused before the first download, and one missing source does not stop the rest.
+    for wanted in [source(name) for name in names or SOURCES]:
+        try:
+            click.echo(f"{wanted.name}\t{fetch(wanted.name, verify=True)}")
+        except SourceError as error:
+            failures.append(str(error))
+    if failures:
+        raise SourceError("\n".join(failures))
