@@ -1,13 +1,18 @@
 """The commands of the reverse dictionary. Their libraries load only when one of them runs."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from lexkit.cli import min_confidence_option, print_json, table_options
+from lexkit.cli import min_confidence_option, print_json, print_table, table_options
 from lexkit.progress import say
+from lexkit.store import Json
 from lexkit_model.commands._options import device_option
+
+if TYPE_CHECKING:
+    from lexkit_model.reverse import Answer
 
 _FOLDER = click.Path(path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -88,7 +93,7 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
 def evaluate(run: Path, as_json: bool, **options: Any) -> None:
     """Score a run beside the paper's figures."""
     from lexkit_model import reverse
-    from lexkit_model.reverse.evaluation import print_report
+    from lexkit_model.reverse._report import print_report
 
     (print_json if as_json else print_report)(reverse.evaluate(run, **options))
 
@@ -104,7 +109,7 @@ def evaluate(run: Path, as_json: bool, **options: Any) -> None:
 def compare(runs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Test whether runs really differ from the first one."""
     from lexkit_model import reverse
-    from lexkit_model.reverse.evaluation import print_comparison
+    from lexkit_model.reverse._report import print_comparison
 
     (print_json if as_json else print_comparison)(reverse.compare(runs, **options))
 
@@ -125,13 +130,12 @@ def lookup(
 ) -> None:
     """Find the words that fit a description."""
     from lexkit_model import reverse
-    from lexkit_model.commands._answers import print_answers
 
     dictionary, query = reverse.ReverseDictionary(run, device=device), " ".join(description)
     answers = dictionary.lookup(query, **options)
     if corrected := dictionary.correction(query):
         say(f"Searched for: {corrected}\nA word in quotation marks is taken as it is spelt.")
-    print_answers(answers, explain=explain, as_json=as_json)
+    _print_answers(answers, explain=explain, as_json=as_json)
 
 
 @click.command()
@@ -157,3 +161,31 @@ def serve(runs: tuple[Path, ...], **options: Any) -> None:
     from lexkit_model import server
 
     server.serve(runs, **options)
+
+
+def _print_answers(answers: list["Answer"], *, explain: bool, as_json: bool) -> None:
+    if as_json:
+        print_json([_fields(answer, explain) for answer in answers])
+        return
+    rows = []
+    for answer in answers:
+        rows.append([answer.word, f"{answer.score:.1f}", answer.pos or "", _definition(answer)])
+        for reason in sorted(answer.reasons, key=lambda reason: -reason.score) if explain else ():
+            rows.append([f"  {reason.part}", f"{reason.score:+.1f}", "", " ".join(reason.labels)])
+    if rows:
+        print_table(["Word", "Score", "POS", "Definition"], rows, right=[1])
+    else:
+        say("No word passes the filters.")
+
+
+def _fields(answer: "Answer", explain: bool) -> Json:
+    """What few definitions have is left out where there is none."""
+    always = ("word", "score", "pos", "definition")
+    fields = {key: value for key, value in asdict(answer).items() if value or key in always}
+    return {key: value for key, value in fields.items() if explain or key != "reasons"}
+
+
+def _definition(answer: "Answer") -> str:
+    usage = answer.usage.split("; ") if answer.usage else []
+    labels = "; ".join(dict.fromkeys(["offensive"] * answer.offensive + usage))
+    return f"({labels}) " * bool(labels) + (answer.definition or "")

@@ -16,8 +16,7 @@ from lexkit.progress import stage, track
 from lexkit.store import cached, digest, is_cached
 from lexkit_model.arrays import Floats
 from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder
-from lexkit_model.tensors import Sparse, device, one_core_each
-from lexkit_model.tensors._processes import first_goes_first
+from lexkit_model.tensors import Sparse, device, first_goes_first, one_core_each
 
 _CACHED = 5000  # texts in a file
 _RIDGE = 0.1

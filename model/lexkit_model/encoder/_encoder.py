@@ -1,15 +1,91 @@
-"""A sentence encoder, run by ONNX Runtime."""
+"""A sentence encoder as ONNX Runtime runs it, and as a run stores it."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
 
+from lexkit.store import Json, cached, digest, digests, write_json
 from lexkit_model.arrays import Floats, equal_length_batches, unit
-from lexkit_model.encoder._graph import Graph
+
+_MODEL, _TOKENIZER, _ABOUT = "model.onnx", "tokenizer.json", "graph.json"
 
 MAX_TOKENS = 64
 _BATCH = 16  # larger ones leave the processor's cache
 _MAX_SENTENCE = 256
+
+# For the Windows builds that are older than ORT_DISABLE_TELEMETRY, and report through the system.
+onnxruntime.disable_telemetry_events()
+
+
+@dataclass(frozen=True)
+class Graph:
+    """It reads token ids [texts, tokens]. `about` has a `key`, which stands for its weights."""
+
+    model: bytes
+    tokenizer: Tokenizer
+    about: Json
+
+    @staticmethod
+    def is_in(folder: Path) -> bool:
+        return (folder / _ABOUT).exists()
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        model, about = (folder / _MODEL).read_bytes(), json.loads((folder / _ABOUT).read_bytes())
+        try:
+            graph = cls(model, Tokenizer.from_file(str(folder / _TOKENIZER)), about)
+            graph._session  # noqa: B018
+        except Exception as error:  # Neither library has a narrower class.
+            raise ValueError(f"{folder.name} cannot be read") from error
+        return graph
+
+    @classmethod
+    def cached(cls, key: str, make: Callable[[], "Graph"]) -> Self:
+        """Return what `make` gives, from lexkit's cache if it has been made under this key."""
+        import pandas as pd
+
+        def as_table() -> pd.DataFrame:
+            graph = make()
+            return pd.DataFrame(
+                [[graph.model, graph.tokenizer.to_str(), json.dumps(graph.about)]],
+                columns=[_MODEL, _TOKENIZER, _ABOUT],
+            )
+
+        model, tokenizer, about = cached("onnx", key, as_table).iloc[0]
+        return cls(model, Tokenizer.from_str(tokenizer), json.loads(about))
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir()
+        (folder / _MODEL).write_bytes(self.model)
+        (folder / _TOKENIZER).write_text(self.tokenizer.to_str(), encoding="utf-8")
+        write_json(folder / _ABOUT, self.about)
+
+    def tokens(self, texts: Sequence[str], limit: int) -> list[list[int]]:
+        return token_ids(self.tokenizer, texts, limit)
+
+    def __call__(self, output: str, tokens: Sequence[Sequence[int]]) -> Floats:
+        """Run texts of one length. Bytes are scaled by the batch, so the others shift a result a little."""
+        return np.asarray(self._session.run([output], {"ids": np.array(tokens, np.int64)})[0])
+
+    @cached_property
+    def _session(self) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # Callers' threads that each take whole batches never wait.
+        options.log_severity_level = 3
+        return onnxruntime.InferenceSession(self.model, options, ["CPUExecutionProvider"])
+
+
+def token_ids(tokenizer: Tokenizer, texts: Sequence[str], limit: int) -> list[list[int]]:
+    """Return at most `limit` tokens for each text. The mark that ends a text stays."""
+    tokens = (encoding.ids or [0] for encoding in tokenizer.encode_batch_fast(list(texts)))
+    return [ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]] for ids in tokens]
 
 
 class Encoder:
@@ -43,3 +119,16 @@ class Encoder:
         sums = np.zeros((words + 1, states.shape[1]), np.float32)  # The last row takes the marks.
         np.add.at(sums, rows, states)
         return unit(sums[:words])
+
+
+def load_encoder(folder: Path) -> Encoder:
+    """Format 1 stored torch's weights, which are exported once, into the cache."""
+    if Graph.is_in(folder):
+        return Encoder(Graph.load(folder))
+
+    def export() -> Graph:
+        from lexkit_model.encoder._pretrained import Pretrained
+
+        return Pretrained(folder).export(quantised=False).graph
+
+    return Encoder(Graph.cached(digest(digests(folder)), export))

@@ -23,8 +23,7 @@ from lexkit import InputError, SourceError
 from lexkit.progress import warn
 from lexkit.store import Json, StrPath, digest
 from lexkit_model.arrays import unit
-from lexkit_model.encoder._encoder import Encoder
-from lexkit_model.encoder._graph import Graph
+from lexkit_model.encoder._encoder import Encoder, Graph
 
 _PROBES = ("a small tree", "water that falls from the clouds in drops, and makes the roads wet")
 _AGREEMENT = 0.95  # the least cosine of an export's vectors and the model's own
@@ -44,7 +43,7 @@ def open_encoder(name: StrPath, layers: int = 0, prefix: str = "") -> Encoder:
 
 
 class Pretrained(nn.Module):
-    """A model with its own pooling, dense layers and prefix, cut to its first `layers` if they are given."""
+    """A model with its own pooling, dense layers and prefix, and only its first `layers` if given."""
 
     def __init__(self, name: StrPath, layers: int = 0, prefix: str = "") -> None:
         super().__init__()
@@ -68,7 +67,7 @@ class Pretrained(nn.Module):
         # Queries, definitions and words share one space, and models ask for the query's prefix then.
         self.prefix = prefix or prompts.get(self.model.default_prompt_name or "query") or ""
         if 0 < layers < network.config.num_hidden_layers:
-            _cut(network, layers)
+            _truncate(network, layers)
         self.layers: int = network.config.num_hidden_layers
         self.eval()
 
@@ -197,7 +196,7 @@ def _root_logger_silent() -> Iterator[None]:
         logging.root.removeHandler(handler)
 
 
-def _cut(network: Any, layers: int) -> None:
+def _truncate(network: Any, layers: int) -> None:
     stacks = [
         module
         for module in network.modules()

@@ -3,30 +3,6 @@
 Names load on first use, so that a lookup imports nothing that only training needs.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from lexkit_model.reverse._lookup import Answer, Reason, ReverseDictionary
-    from lexkit_model.reverse._settings import Settings
-    from lexkit_model.reverse._train import train
-    from lexkit_model.reverse.evaluation import compare, evaluate
-
-__all__ = ["Answer", "Reason", "ReverseDictionary", "Settings", "compare", "evaluate", "train"]
-
-_HOMES = {
-    **dict.fromkeys(["Answer", "Reason", "ReverseDictionary"], "_lookup"),
-    **dict.fromkeys(["compare", "evaluate"], "evaluation"),
-    "Settings": "_settings",
-    "train": "_train",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

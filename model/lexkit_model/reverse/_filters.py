@@ -11,7 +11,8 @@ import numpy as np
 
 from lexkit import InputError
 from lexkit_model.arrays import Indices, Mask
-from lexkit_model.reverse.lexicon import Glosses, Labels, Lexicon
+from lexkit_model.reverse._glosses import Glosses
+from lexkit_model.reverse._words import CandidateWords, WordLabels
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -23,7 +24,7 @@ _WILDCARDS = str.maketrans("？؟＊", "??*")  # as Chinese, Japanese and Arabic
 
 
 class Filters:
-    def __init__(self, lexicon: Lexicon, glosses: Glosses) -> None:
+    def __init__(self, lexicon: CandidateWords, glosses: Glosses) -> None:
         self._lexicon, self._glosses = lexicon, glosses
 
     def tags(self, pos: str | None) -> list[str]:
@@ -95,7 +96,7 @@ class Filters:
         return np.asarray(np.all(masks, 0)) if masks else None
 
 
-def _having(table: Labels, labels: Sequence[str]) -> Mask:
+def _having(table: WordLabels, labels: Sequence[str]) -> Mask:
     marks = np.zeros(len(table.rows), bool)
     places = np.flatnonzero(np.isin(table.rows.values, [table.labels.index(label) for label in labels]))
     marks[np.searchsorted(table.rows.starts, places, "right") - 1] = True

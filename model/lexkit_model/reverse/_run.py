@@ -9,10 +9,10 @@ from safetensors import SafetensorError
 from lexkit import InputError, SourceError
 from lexkit.store import Json, read_manifest
 from lexkit_model._devices import on_device
-from lexkit_model.reverse._models import architecture_of
-from lexkit_model.reverse._settings import recorded_settings
-from lexkit_model.reverse.lexicon import Glosses, Lexicon, Predictions, SenseLabels
-from lexkit_model.reverse.scoring import Model, Pairs, query_pairs
+from lexkit_model.reverse._glosses import Glosses
+from lexkit_model.reverse._models import architecture_of, recorded_settings
+from lexkit_model.reverse._scoring import Model
+from lexkit_model.reverse._words import CandidateWords, Predictions, SenseLabels
 
 RUN = "run"
 REPORTS = ("report.json", "report.md")
@@ -20,10 +20,10 @@ QUERIES = "queries.json"
 
 
 @dataclass(frozen=True)
-class Run:
+class ReverseRun:
     path: Path
     manifest: Json
-    lexicon: Lexicon
+    lexicon: CandidateWords
     glosses: Glosses
     model: Model
     queries: Json  # the columns of the dataset's table
@@ -31,11 +31,8 @@ class Run:
     sense_labels: SenseLabels
     device: str  # as it was asked for; the model searches `on_device` this
 
-    def query_sets(self) -> dict[str, Pairs]:
-        return query_pairs(self.queries, self.lexicon.language)
 
-
-def load_run(path: Path, device: str = "auto") -> Run:
+def load_run(path: Path, device: str = "auto") -> ReverseRun:
     manifest = read_manifest(path, RUN)
     settings = recorded_settings(manifest)
     load = architecture_of(settings.model).load
@@ -44,12 +41,12 @@ def load_run(path: Path, device: str = "auto") -> Run:
             if digest:
                 (path / name).stat()  # or a missing encoder would be looked for on the hub
         if manifest["format_version"] == 1:
-            from lexkit_model.reverse import format1  # It needs torch.
+            from lexkit_model.reverse._format1 import Format1Model, read_tables  # It needs torch.
 
-            lexicon, glosses = format1.read_tables(path)
-            load = format1.FusedModel.load if settings.model == "fused" else load
+            lexicon, glosses = read_tables(path)
+            load = Format1Model.load if settings.model == "fused" else load
         else:
-            lexicon, glosses = Lexicon.load(path), Glosses.load(path)
+            lexicon, glosses = CandidateWords.load(path), Glosses.load(path)
         with on_device(device):
             model = load(path, lexicon, glosses, settings)
         queries = json.loads((path / QUERIES).read_bytes())
@@ -58,4 +55,4 @@ def load_run(path: Path, device: str = "auto") -> Run:
         if "out of memory" in str(error):
             raise InputError(f"{path} does not fit into the GPU's memory. Try --device cpu.") from None
         raise InputError(f"{path} is damaged ({error}). Copy it again, or train it again.") from None
-    return Run(path, manifest, lexicon, glosses, model, queries, predictions, sense_labels, device)
+    return ReverseRun(path, manifest, lexicon, glosses, model, queries, predictions, sense_labels, device)

@@ -1,11 +1,15 @@
 """From a dataset to a run."""
 
+import json
 import shutil
+import tomllib
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from lexkit import Dataset, InputError, load
+from lexkit import Dataset, InputError, Language
+from lexkit.dataset._dataset import as_dataset
+from lexkit.files import read_text
 from lexkit.progress import say, warn
 from lexkit.sources import write_notice
 from lexkit.store import (
@@ -21,16 +25,13 @@ from lexkit.store import (
 )
 from lexkit_model import tensors
 from lexkit_model._devices import on_device
-from lexkit_model.reverse._base_settings import ModelSettings
-from lexkit_model.reverse._models import architecture_of
+from lexkit_model.reverse._data import TrainingData, predictions_of, sense_labels_of
+from lexkit_model.reverse._fit import CHECKPOINT, METRICS, Checkpoints
+from lexkit_model.reverse._models import architecture_of, model_settings, pick_channels, recorded_settings
 from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
-from lexkit_model.reverse._settings import model_settings, pick_channels, recorded_settings
-from lexkit_model.reverse._settings_file import read_settings, write_settings
-from lexkit_model.reverse.data import TrainingData, predictions_of
-from lexkit_model.reverse.lexicon import SenseLabels
-from lexkit_model.reverse.scoring import Trained
-from lexkit_model.reverse.training import CHECKPOINT, METRICS, Checkpoints
-from lexkit_model.tensors import _processes as processes
+from lexkit_model.reverse._scoring import Trained
+from lexkit_model.reverse._settings import ModelSettings
+from lexkit_model.tensors import joined_processes, process_rank
 
 
 def train(
@@ -44,13 +45,14 @@ def train(
 ) -> Path:
     """Train a reverse dictionary on a dataset, write the run to `out`, and return its path.
 
-    The other keywords are the fields of `Settings`. Those that are not given come from the TOML file
-    `config`, and then from the `preset`. `device` is `auto`, `cpu`, `cuda`, `cuda:N` or `mps`.
+    The other keywords are the model's settings, which `docs/training.md` explains. Those that are not
+    given come from the TOML file `config`, and then from the `preset`. `device` is `auto`, `cpu`, `cuda`,
+    `cuda:N` or `mps`.
 
     A training that was stopped goes on if its settings and tables are the same, and is otherwise left alone.
     With `resume`, the settings that are not given are the earlier training's, and a finished run is kept.
     """
-    dataset, out = dataset if isinstance(dataset, Dataset) else load(dataset), Path(out)
+    dataset, out = as_dataset(dataset), Path(out)
     given = (read_settings(Path(config)) if config else {}) | {
         name: value for name, value in settings.items() if value is not None
     }
@@ -70,21 +72,21 @@ def train(
         "settings": asdict(chosen),
         "dataset": {key: dataset.manifest[key] for key in ("notes", "sources", "tables")},
     }
-    with on_device(device), processes.joined(), checkpoints.kept(None if begun else manifest):
+    with on_device(device), joined_processes(), checkpoints.kept(None if begun else manifest):
         for note in dataset.notes:
             warn(note)
         data = TrainingData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
         say(f"Training {chosen.model} on {len(data.train):,} definitions, on {tensors.device()}.")
         say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
         model, record = architecture_of(chosen.model).train(data, chosen, checkpoints)
-        if not processes.rank():
+        if not process_rank():
             _save(out, data, model, checkpoints, manifest | {"training": record})
     return out
 
 
 def _save(out: Path, data: TrainingData, model: Trained, checkpoints: Checkpoints, manifest: Json) -> None:
     with replacing(out, RUN) as folder:
-        for part in (data.lexicon, data.glosses, SenseLabels.of(data.dataset, data.lexicon), model):
+        for part in (data.lexicon, data.glosses, sense_labels_of(data), model):
             part.save(folder)
         if data.dataset.has("predicted_labels"):
             predictions_of(data.dataset).save(folder)
@@ -130,3 +132,17 @@ def _earlier_settings(folder: Path, kind: str, dataset: Dataset, given: Json, in
                 f"To go on with it, give --resume and no settings. {otherwise}"
             )
     return earlier
+
+
+def read_settings(file: Path) -> Json:
+    try:
+        values = tomllib.loads(read_text(file, Language.of("en")))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f'{file} is not TOML ({error}). Write lines such as: model = "bilstm"') from None
+    return {name.lower().replace("-", "_"): value for name, value in values.items()}
+
+
+def write_settings(file: Path, settings: Json) -> None:
+    # JSON writes strings, numbers, truth values and lists as TOML does.
+    lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in settings.items()]
+    file.write_text("".join(lines), encoding="utf-8")

@@ -7,6 +7,7 @@ import pytest
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from lexkit_model import reverse
+from lexkit_model.reverse._models import model_settings
 from lexkit_model.reverse._run import load_run
 
 COLOURS, THINGS = "红蓝绿黄黑白", "鱼树鸟船帽伞"
@@ -79,7 +80,4 @@ def test_traditional_script_finds_the_same_words(trained):
 
 
 def test_the_bilstm_has_the_papers_size_in_each_language():
-    assert [reverse.Settings.resolve(language, model="bilstm").hidden for language in ("en", "zh")] == [
-        300,
-        200,
-    ]
+    assert [model_settings(language, model="bilstm").hidden for language in ("en", "zh")] == [300, 200]

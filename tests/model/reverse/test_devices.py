@@ -11,12 +11,15 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from lexkit import InputError
-from lexkit_model import reverse
+from lexkit_model import reverse, tensors
 from lexkit_model._devices import on_device
-from lexkit_model.reverse.paper import _train
-from lexkit_model.reverse.training import Batch
-from lexkit_model.tensors import _device, device, fast_dtype
-from lexkit_model.tensors import _processes as processes
+from lexkit_model.reverse._fit import Batch
+from lexkit_model.reverse.paper import _model
+from lexkit_model.tensors import (
+    device,
+    fast_dtype,
+    joined_processes,
+)
 
 NO_KERNEL = "CUDA error: no kernel image is available for execution on the device"
 
@@ -33,11 +36,11 @@ def machine(monkeypatch):
         monkeypatch.setattr(torch.cuda, "is_available", lambda: kind == "cuda")
         monkeypatch.setattr(torch.cuda, "device_count", lambda: count)
         monkeypatch.setattr(torch.backends.mps, "is_available", lambda: kind == "mps")
-        monkeypatch.setattr(_device, "_try_out", try_out)
+        monkeypatch.setattr(tensors, "_try_out", try_out)
 
-    _device._usable.cache_clear()
+    tensors._usable.cache_clear()
     yield have
-    _device._usable.cache_clear()
+    tensors._usable.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -120,7 +123,7 @@ def test_torchrun_gets_a_backend_that_works(machine, monkeypatch, kind, gpus, ha
     monkeypatch.setattr(torch.distributed, "is_nccl_available", lambda: has_nccl)
     monkeypatch.setattr(torch.distributed, "init_process_group", lambda name, timeout: backends.append(name))
     monkeypatch.setattr(torch.distributed, "destroy_process_group", lambda: None)
-    with processes.joined():
+    with joined_processes():
         assert (str(device()), backends) == (used, [backend])
 
 
@@ -151,8 +154,8 @@ def test_a_loss_and_its_gradients_never_read_from_the_device(
         assert all(weight.grad.is_meta for weight in task.network.parameters())
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_device, "_usable", lambda name: torch.device("meta"))  # It has no values to read.
+    monkeypatch.setattr(tensors, "_usable", lambda name: torch.device("meta"))  # It has no values to read.
     monkeypatch.setattr(torch, "autocast", lambda *_, **__: contextlib.nullcontext())
-    monkeypatch.setattr(_train, "fit", one_step)
+    monkeypatch.setattr(_model, "fit", one_step)
     with pytest.raises(KeyboardInterrupt):
         reverse.train(dataset, tmp_path / "run", **small | {"model": model}, negatives=negatives)

@@ -8,13 +8,10 @@ import torch
 
 from lexkit import Language
 from lexkit_model.arrays import Rows
-from lexkit_model.reverse.lexicon import Channel, Labels, Lexicon
-from lexkit_model.reverse.paper._bilstm import BiLSTM
-from lexkit_model.reverse.paper._candidates import Candidates
-from lexkit_model.reverse.paper._loss import softmax_loss
+from lexkit_model.reverse._words import CandidateWords, Channel, WordLabels
+from lexkit_model.reverse.paper._candidates import Candidates, softmax_loss
 from lexkit_model.reverse.paper._lstm import own_states
-from lexkit_model.reverse.paper._network import INPUT_SCALE, OUTPUT_SCALE
-from lexkit_model.reverse.paper._settings import PaperSettings
+from lexkit_model.reverse.paper._networks import INPUT_SCALE, OUTPUT_SCALE, BiLSTM, PaperSettings
 
 WORDS, WIDTH = 40, 6
 EVERY = np.ones(WORDS, bool)
@@ -42,7 +39,7 @@ def paper_scores(network, lexicon, vectors, query):
 
 def labels_of(marks):
     size = marks.shape[1]
-    return Labels([""] * size, Rows.of(list(map(np.flatnonzero, marks))), np.ones(size, "f"))
+    return WordLabels([""] * size, Rows.of(list(map(np.flatnonzero, marks))), np.ones(size, "f"))
 
 
 def random_case(seed):
@@ -52,7 +49,7 @@ def random_case(seed):
         channel: labels_of(rng.random((WORDS, size)) < 0.25)
         for channel, size in zip(CHANNELS, (3, 7, 5), strict=True)
     }
-    lexicon = Lexicon(
+    lexicon = CandidateWords(
         Language.of("en"),
         list(map(str, range(WORDS))),
         np.arange(WORDS) < 30,

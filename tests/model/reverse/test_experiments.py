@@ -6,7 +6,7 @@ import pytest
 
 from lexkit import InputError
 from lexkit_model import reverse
-from lexkit_model.reverse.evaluation._compare import difference
+from lexkit_model.reverse._evaluate import difference
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_compare_leaves_out_sets_that_differ(run, tables, make_dataset, small, t
 
 
 def test_equal_models_are_seldom_called_different(monkeypatch):
-    monkeypatch.setattr("lexkit_model.reverse.evaluation._compare._RESAMPLES", 200)
+    monkeypatch.setattr("lexkit_model.reverse._evaluate._RESAMPLES", 200)
     rng = np.random.default_rng(0)
     verdicts = [difference(*rng.geometric(0.2, (2, 200)) - 1)["verdict"] for _ in range(100)]
     assert 88 <= verdicts.count("no clear difference") < 100

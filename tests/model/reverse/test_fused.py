@@ -12,10 +12,10 @@ from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 from lexkit import InputError
 from lexkit_model import reverse
 from lexkit_model.reverse._run import load_run
+from lexkit_model.reverse._scoring import Scope
+from lexkit_model.reverse._words import channel_of
 from lexkit_model.reverse.fused._retriever import Retriever
-from lexkit_model.reverse.fused._speller_network import SpellerNetwork
-from lexkit_model.reverse.lexicon import channel_of
-from lexkit_model.reverse.scoring import Scope
+from lexkit_model.reverse.fused._tuning import SpellerNetwork
 from lexkit_recipes import complete
 
 QUERIES = ["a red fish", "quite otherwise", "the tree that is blue"]
@@ -95,7 +95,7 @@ def test_on_unseen_no_score_tells_whether_a_candidate_has_glosses(fused, monkeyp
         before, after = (scores(own.model.search(Scope.BENCHMARK, glosses=glosses)) for own in (run, changed))
         assert (before == after) != glosses
     report = reverse.evaluate(fused)
-    monkeypatch.setattr("lexkit_model.reverse.evaluation._evaluate.load_run", lambda *_: changed)
+    monkeypatch.setattr("lexkit_model.reverse._evaluate.load_run", lambda *_: changed)
     again = reverse.evaluate(fused, sets=["seen", "unseen"])["sets"]
     assert again["unseen"] == report["sets"]["unseen"] and again["seen"] != report["sets"]["seen"]
     assert any("retrieval of that very text" in note for note in report["notes"])

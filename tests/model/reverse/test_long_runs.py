@@ -15,8 +15,8 @@ from safetensors.torch import load_file
 from lexkit import InputError
 from lexkit.store import digests
 from lexkit_model import reverse
-from lexkit_model.reverse.training import _fit
-from lexkit_model.reverse.training._step import Stepper
+from lexkit_model.reverse import _fit
+from lexkit_model.reverse._fit import Stepper
 
 
 def weights(run):

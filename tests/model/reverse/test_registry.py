@@ -3,8 +3,7 @@ from dataclasses import dataclass, replace
 from lexkit_model import reverse
 from lexkit_model.reverse._models import MODELS
 from lexkit_model.reverse.paper import token_architecture
-from lexkit_model.reverse.paper._baselines import BagOfWords
-from lexkit_model.reverse.paper._settings import PaperSettings
+from lexkit_model.reverse.paper._networks import BagOfWords, PaperSettings
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ import lexkit
 from lexkit import InputError
 from lexkit_model import reverse
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse.ms_lstm import _walks
+from lexkit_model.reverse.paper._ms_lstm import _transitions, _walks
 from lexkit_model.server import create_app
 from tiny_lexicon import without_withheld
 
@@ -135,9 +135,9 @@ def test_walks_follow_links_and_shared_terms_by_tf_idf():
         [2 / 3, 0, 1 / 3, 0, 0, 0],
         [1 / 3, 1 / 3, 1 / 3, 0, 0, 0],
     ]
-    chances = _walks._transitions(links, terms)
+    chances = _transitions(links, terms)
     np.testing.assert_allclose(chances.toarray(), expected)
-    walks, steps = np.vstack([_walks._walks(chances, 4, seed) for seed in range(50)]), np.zeros((6, 6))
+    walks, steps = np.vstack([_walks(chances, 4, seed) for seed in range(50)]), np.zeros((6, 6))
     np.add.at(steps, (walks[:, :-1], walks[:, 1:]), 1)
     np.testing.assert_allclose(steps / steps.sum(1, keepdims=True), expected, atol=0.03)
 

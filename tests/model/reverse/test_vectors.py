@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from lexkit import InputError
 from lexkit_model import reverse
-from lexkit_model.reverse.data._vectors import _spelling_vectors
+from lexkit_model.reverse._vectors import _spelling_vectors
 from tiny_files import zipped
 
 KEYS = ["Red", "red", "Tree", "rutal", "rumip", "bofen", "fish", "at home", "null"]

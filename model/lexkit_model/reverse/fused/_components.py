@@ -1,23 +1,134 @@
-"""The fused model's sources of evidence, as a run stores them."""
+"""The fused model's sources of evidence, as a run stores them: gloss matching, a speller and the head."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from tokenizers import Tokenizer
 
-from lexkit_model.arrays import Floats, Projection, Rows, Vectors, map_arrays, softmax, write_arrays
-from lexkit_model.encoder import Encoder, Graph, load_encoder
-from lexkit_model.reverse.fused._matcher import GlossVectors
-from lexkit_model.reverse.fused._speller import Speller
+from lexkit_model.arrays import (
+    Floats,
+    Indices,
+    Mask,
+    Projection,
+    Rows,
+    Signs,
+    Tree,
+    Vectors,
+    best,
+    map_arrays,
+    smallest,
+    softmax,
+    spans,
+    union,
+    write_arrays,
+)
+from lexkit_model.encoder import Encoder, Graph, load_encoder, token_ids
+from lexkit_model.reverse._glosses import Glosses, TermIndex, spelling_terms
+from lexkit_model.reverse._words import CandidateWords, ContentWords
 from lexkit_model.reverse.fused._typos import Corrector
-from lexkit_model.reverse.lexicon import Glosses, Lexicon, TermIndex, Wording, spelling_terms
+
+_ROUGH = 2500  # glosses that the signs choose
+_BY_TERMS = 300
+_SAME_TEXT = 0.999
+
+SLOTS = 4
+_SPELLER_TOKENS = 48
 
 SHARPNESS = 4.0  # Both sides' unit vectors are scaled by this, so that their softmax is not flat.
 _FOLDER = "fused"
+_ARRAYS = ("head", "space", "style", "gloss_vectors", "gloss_words", "word_vectors", "relatives", "traits")
+
+
+@dataclass(frozen=True)
+class GlossVectors:
+    exact: Vectors
+    signs: Signs
+
+    @classmethod
+    def of(cls, exact: Vectors) -> Self:
+        return cls(exact, Signs.of(exact))
+
+    @classmethod
+    def stored(cls, arrays: Tree) -> Self:
+        return cls(Vectors(**arrays["exact"]), Signs(**arrays["signs"]))
+
+
+class Matcher:
+    """It matches the glosses that are `readable`. The others change nothing."""
+
+    def __init__(self, glosses: Glosses, vectors: GlossVectors, readable: Mask) -> None:
+        self.glosses, self.vectors, self.readable = glosses, vectors.exact, readable
+        self.rows: Indices = np.flatnonzero(readable)
+        self.signs = vectors.signs.only(readable)
+
+
+class Match:
+    """A query beside the glosses. In learning, its copies and the `hidden` words' glosses are left out."""
+
+    def __init__(self, matcher: Matcher, text: str, vector: Floats, hidden: Mask | None = None) -> None:
+        self._matcher, self._vector, self._hidden = matcher, vector, hidden
+        self._distances = matcher.signs.distances(vector)
+        self.terms = matcher.glosses.index.overlap(text)
+
+    def dense(self, rows: Indices) -> Floats:
+        return self._matcher.vectors.dots(rows, self._vector)
+
+    def __call__(self, rows: Indices) -> Floats:
+        return self.dense(rows) + self.terms.cosines(rows) / 2
+
+    def nearest(self, allowed: Mask | None = None, count: int = 0) -> tuple[Indices, Floats]:
+        """Return the best glosses of the `allowed` words and their scores, the best first.
+
+        A rough pass over all glosses chooses the few that are scored exactly.
+        """
+        matcher, distances, rows = self._matcher, self._distances, self._matcher.rows
+        sharing = np.flatnonzero((self.terms.shared > 0) & matcher.readable)
+        if allowed is not None:
+            kept = allowed[matcher.glosses.word_ids]
+            distances, rows, sharing = distances[kept[rows]], rows[kept[rows]], sharing[kept[sharing]]
+        by_terms = sharing[best(self.terms.cosines(sharing), _BY_TERMS)]
+        rows = union(rows[smallest(distances, max(_ROUGH, 8 * count))], by_terms)
+        rows = rows[self._visible(rows)]
+        scores = self(rows)
+        order = np.argsort(-scores, kind="stable")
+        return rows[order], scores[order]
+
+    def glosses_of(self, word_ids: Indices) -> tuple[Indices, Indices]:
+        """Return the words' glosses, after the place in `word_ids` that each belongs to."""
+        owners, rows = spans(self._matcher.glosses.starts, word_ids)
+        kept = self._matcher.readable[rows] & self._visible(rows)
+        return owners[kept], rows[kept]
+
+    def _visible(self, rows: Indices) -> Mask:
+        if self._hidden is None:
+            return np.ones(len(rows), bool)
+        return ~self._hidden[self._matcher.glosses.word_ids[rows]] & (self.terms.cosines(rows) < _SAME_TEXT)
+
+
+@dataclass(frozen=True)
+class Speller:
+    """A masked language model that spells the word which a description asks for.
+
+    It reads `[MASK][MASK][MASK][MASK]: description`. A word is its first `pieces`, and then padding.
+    """
+
+    graph: Graph
+    pieces: Indices  # [words, SLOTS]
+
+    def __call__(self, text: str) -> Floats:
+        """Return each word's log probability."""
+        prompt = prompts(self.graph.tokenizer, [text], _SPELLER_TOKENS)
+        slots = self.graph("slots", prompt)[0]  # [SLOTS, vocabulary]
+        return np.asarray(slots[np.arange(SLOTS), self.pieces].sum(1))
+
+
+def prompts(tokenizer: Tokenizer, texts: Sequence[str], limit: int) -> list[list[int]]:
+    return token_ids(tokenizer, [f"{'[MASK]' * SLOTS}: {text}" for text in texts], limit)
 
 
 @dataclass(frozen=True)
@@ -40,10 +151,10 @@ class Head:
 
 @dataclass(frozen=True)
 class Components:
-    lexicon: Lexicon
+    lexicon: CandidateWords
     glosses: Glosses
     encoder: Encoder
-    wording: Wording
+    content_words: ContentWords
     head: Head
     space: Projection  # of all the vectors
     style: Floats  # what descriptions have in common, and definitions have not
@@ -54,32 +165,22 @@ class Components:
     traits: dict[str, Floats]  # what is known of each word whatever the query
     spelling: TermIndex
     speller: Speller | None
-    mends_spelling: bool
+    corrects_spelling: bool
 
     @cached_property
     def corrected(self) -> Callable[[str], str]:
-        return Corrector(self.wording, self.glosses.index) if self.mends_spelling else str
+        return Corrector(self.content_words, self.glosses.index) if self.corrects_spelling else str
 
     def save(self, folder: Path) -> None:
-        names = (
-            "head",
-            "space",
-            "style",
-            "gloss_vectors",
-            "gloss_words",
-            "word_vectors",
-            "relatives",
-            "traits",
-        )
-        arrays = {name: getattr(self, name) for name in names} | {"spelling": self.spelling.arrays()}
+        arrays = {name: getattr(self, name) for name in _ARRAYS} | {"spelling": self.spelling.arrays()}
         write_arrays(folder / _FOLDER, arrays | ({"pieces": self.speller.pieces} if self.speller else {}))
-        (folder / _FOLDER / "lemmas.json").write_text(json.dumps(self.wording.lemmas), encoding="utf-8")
+        (folder / _FOLDER / "lemmas.json").write_text(json.dumps(self.content_words.lemmas), encoding="utf-8")
         self.encoder.graph.save(folder / "encoder")
         if self.speller:
             self.speller.graph.save(folder / "speller")
 
     @classmethod
-    def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses, mends_spelling: bool) -> Self:
+    def load(cls, folder: Path, lexicon: CandidateWords, glosses: Glosses, corrects_spelling: bool) -> Self:
         arrays = map_arrays(folder / _FOLDER)
         lemmas = json.loads((folder / _FOLDER / "lemmas.json").read_bytes())
         head = {"labels": {}} | arrays["head"]  # An empty folder may be lost when a run is copied.
@@ -88,7 +189,7 @@ class Components:
             lexicon,
             glosses,
             load_encoder(folder / "encoder"),
-            Wording(lexicon, lemmas),
+            ContentWords(lexicon, lemmas),
             Head(**head),
             Projection(**arrays["space"]),
             arrays["style"],
@@ -99,5 +200,5 @@ class Components:
             arrays["traits"],
             TermIndex.stored(spelling_terms, arrays["spelling"]),
             Speller(Graph.load(folder / "speller"), arrays["pieces"]) if "pieces" in arrays else None,
-            mends_spelling,
+            corrects_spelling,
         )

@@ -1,19 +1,108 @@
-"""The fused model: label channels on a pretrained encoder, gloss matching and a prior, under one fusion."""
+"""The fused model: its settings, its search, and the fusion that ranks a shortlist.
 
+The fusion is a sum of the signals, with weights that a small network sets for each query and word.
+"""
+
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from lexkit_model.arrays import Mask, one_blas_thread
+import numpy as np
+
+from lexkit.store import Json, write_json
+from lexkit_model.arrays import Floats, Mask, map_arrays, one_blas_thread, write_arrays
+from lexkit_model.reverse._glosses import Glosses
+from lexkit_model.reverse._models import Architecture
+from lexkit_model.reverse._scoring import Found, Scope, Search
+from lexkit_model.reverse._settings import ModelSettings, check_ranges
+from lexkit_model.reverse._words import CandidateWords, every_channel
 from lexkit_model.reverse.fused._components import Components
-from lexkit_model.reverse.fused._fusion import Fusion
-from lexkit_model.reverse.fused._retriever import Retriever
-from lexkit_model.reverse.fused._settings import FusedSettings
-from lexkit_model.reverse.lexicon import Glosses, Lexicon
-from lexkit_model.reverse.scoring import Found, Scope, Search
+from lexkit_model.reverse.fused._retriever import Evidence, Retriever
+from lexkit_model.reverse.fused._signals import Signal
+
+if TYPE_CHECKING:
+    from lexkit_model.reverse._data import TrainingData
+    from lexkit_model.reverse._fit import Checkpoints
+
+EXTREME = 8.0  # standard deviations; past them the network has seen nothing
 
 _FUSIONS = ("fusion", "fusion-without-glosses")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FusedSettings(ModelSettings):
+    model: str = "fused"
+    epochs: int = 2
+    batch_size: int = 1024
+    learning_rate: float = 0.002
+    hidden: int = 768
+    dropout: float = 0.2
+    negatives: int = 2048
+    tuning_pairs: int = 0
+    speller: str = ""
+    speller_pairs: int = 30_000
+    gloss_dropout: float = 0.05
+    fusion_queries: int = 2000
+    mend_spelling: bool = True
+
+    def __post_init__(self) -> None:
+        check_ranges(vars(self), also_positive=("speller_pairs", "fusion_queries"))
+
+
+_PRESETS: dict[str, Json] = {
+    "quick": {
+        "encoder_layers": 1,
+        "exact_texts": 60_000,
+        "tuning_pairs": 0,
+        "hidden": 384,
+        "epochs": 1,
+        "fusion_queries": 400,
+    },
+    "default": {},
+    "full": {"sketch": False, "epochs": 3},
+}
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """Its inputs are the signals and then the context. Since the score is a sum, each part has its share."""
+
+    signals: list[Signal]
+    mean: Floats
+    spread: Floats
+    hidden: Floats  # [inputs + 1, hidden], with the bias last
+    gates: Floats  # [hidden + 1, signals]
+
+    def weighted(self, inputs: Floats) -> Floats:
+        """Map [words, signals + context] to [words, signals]."""
+        standard = (inputs - self.mean) / self.spread
+        state = np.tanh(standard.clip(-EXTREME, EXTREME) @ self.hidden[:-1] + self.hidden[-1])
+        return np.asarray(standard[:, : len(self.signals)] * (state @ self.gates[:-1] + self.gates[-1]))
+
+    def parts(self, evidence: Evidence) -> dict[str, Floats]:
+        """Return what each part gives each shortlisted word."""
+        weighted = self.weighted(inputs_of(evidence, self.signals))
+        parts: dict[str, Floats] = {}
+        for (part, _), scores in zip(self.signals, weighted.T, strict=True):
+            parts[part] = parts[part] + scores if part in parts else scores
+        return parts
+
+    def save(self, folder: Path) -> None:
+        write_arrays(folder, {name: getattr(self, name) for name in ("mean", "spread", "hidden", "gates")})
+        write_json(folder / "signals.json", self.signals)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        signals = [(part, name) for part, name in json.loads((folder / "signals.json").read_bytes())]
+        return cls(signals, **map_arrays(folder))
+
+
+def inputs_of(evidence: Evidence, signals: list[Signal]) -> Floats:
+    """Return [words, signals + context]."""
+    values = np.array([evidence.signals[signal] for signal in signals], np.float32).T
+    return np.hstack([values, np.broadcast_to(evidence.context, (len(values), len(evidence.context)))])
 
 
 @dataclass(frozen=True)
@@ -36,7 +125,7 @@ class FusedModel:
             fusion.save(folder / name)
 
     @classmethod
-    def load(cls, folder: Path, lexicon: Lexicon, glosses: Glosses, settings: FusedSettings) -> Self:
+    def load(cls, folder: Path, lexicon: CandidateWords, glosses: Glosses, settings: FusedSettings) -> Self:
         return cls(
             Components.load(folder, lexicon, glosses, settings.mend_spelling),
             *(Fusion.load(folder / name) for name in _FUSIONS),
@@ -54,3 +143,16 @@ class FusedSearch:
                 Found(found.word_ids, self.fusion.parts(found), found.labels, found.match)
                 for found in gathered
             ]
+
+
+def _train(
+    data: "TrainingData", settings: FusedSettings, checkpoints: "Checkpoints"
+) -> tuple[FusedModel, Json]:
+    from lexkit_model.reverse.fused._train import train_fused  # Only training needs torch.
+
+    return train_fused(data, settings, checkpoints)
+
+
+FUSED = Architecture(
+    settings=FusedSettings, presets=_PRESETS, channels=every_channel, train=_train, load=FusedModel.load
+)

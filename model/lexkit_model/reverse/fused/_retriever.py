@@ -6,23 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexkit_model.arrays import Floats, Indices, Mask, Signs, best, smallest, union
-from lexkit_model.reverse.fused._components import Components
-from lexkit_model.reverse.fused._gloss_signals import Neighbours, gloss_signals
-from lexkit_model.reverse.fused._matcher import Match, Matcher
-from lexkit_model.reverse.fused._query import Query, Votes
+from lexkit_model.reverse._scoring import WORST_RANK, Scope, barred
+from lexkit_model.reverse.fused._components import Components, Match, Matcher
 from lexkit_model.reverse.fused._signals import (
+    Neighbours,
+    Query,
     Signals,
+    Votes,
     channel_signals,
+    gloss_signals,
     prior_signals,
     relation_signals,
     spelling_signals,
     tag_signal,
     vector_signals,
 )
-from lexkit_model.reverse.scoring import WORST_RANK, Scope, barred
 
 _SHORTLIST = {"glosses": 300, "head": 100, "spelling": 30, "speller": 100, "links": 80}
-_ROUGH = 8  # The signs of the head's targets choose this many words for each that it may nominate.
+_ROUGH = 8  # The signs of the head's targets choose this many words for each that it may propose.
 _ZIPF_WEIGHT, _COMMON = 0.03, 4  # or obscure words, which have most of the glosses, would fill it
 
 
@@ -40,15 +41,15 @@ class Retriever:
 
     def __init__(self, model: Components, scope: Scope, glosses: bool) -> None:
         self.model, self.words, self.matcher = model, scope.words(model.lexicon), None
-        nominable = self.words
+        retrievable = self.words
         if glosses:
             readable = scope.glosses(model.lexicon, model.glosses)
             self.matcher = Matcher(model.glosses, model.gloss_vectors, readable)
             # The head knows the other words too little to find one that its glosses would not.
             has_no_gloss = np.bincount(model.glosses.word_ids[readable], minlength=len(self.words)) == 0
-            nominable = self.words & (model.lexicon.benchmark | has_no_gloss)
-        self._nominable = np.flatnonzero(nominable)
-        self._signs = Signs.of(model.head.targets, self._nominable)
+            retrievable = self.words & (model.lexicon.benchmark | has_no_gloss)
+        self._retrievable = np.flatnonzero(retrievable)
+        self._signs = Signs.of(model.head.targets, self._retrievable)
 
     def __call__(
         self, text: str, allowed: Mask | None = None, count: int = 0, hidden: Mask | None = None
@@ -64,13 +65,13 @@ class Retriever:
         highest = predicted.max()  # A filter chooses among the words, and changes nothing else.
         if allowed is not None:
             likely, predicted = self._likely(query, distances, depth, allowed)
-        nominees = [likely[is_open[likely]][best(predicted[is_open[likely]], depth)]]
-        nominees += self._by_spelling(query, is_open)
+        proposed = [likely[is_open[likely]][best(predicted[is_open[likely]], depth)]]
+        proposed += self._by_spelling(query, is_open)
         links = list(query.relatives.values())
         context = [
             np.log(len(text)),
             np.log1p(len(query.words)),
-            model.wording.weights[query.words].max(initial=0),
+            model.content_words.weights[query.words].max(initial=0),
             highest,
         ]
         match = None
@@ -80,10 +81,10 @@ class Retriever:
             neighbours = Neighbours.of(model, query, match, rows, scores)
             context += [scores[:1].sum(), scores[:20].sum() / 20, match.terms.cosines(rows).max(initial=0)]
             rows, scores = (rows, scores) if allowed is None else match.nearest(allowed, count)
-            nominees.append(self._by_gloss(rows, scores, is_open, count))
+            proposed.append(self._by_gloss(rows, scores, is_open, count))
             links += neighbours.votes.values()
 
-        ids = union(*nominees, self._by_link(query, links, is_open))
+        ids = union(*proposed, self._by_link(query, links, is_open))
         vectors = model.word_vectors[ids]
         likeness = vectors @ query.word_vectors.T
         signals = channel_signals(model, query, ids, highest)
@@ -101,17 +102,17 @@ class Retriever:
         self, query: Query, distances: Indices, depth: int, allowed: Mask | None = None
     ) -> tuple[Indices, Floats]:
         """Return the `allowed` words whose targets' signs are nearest, and the head's exact scores."""
-        kept = slice(None) if allowed is None else allowed[self._nominable]
-        words = self._nominable[kept][smallest(distances[kept], _ROUGH * max(depth, _SHORTLIST["glosses"]))]
+        kept = slice(None) if allowed is None else allowed[self._retrievable]
+        words = self._retrievable[kept][smallest(distances[kept], _ROUGH * max(depth, _SHORTLIST["glosses"]))]
         return words, self.model.head.targets.dots(words, query.predicted)
 
     def _by_spelling(self, query: Query, is_open: Mask) -> list[Indices]:
         alike = np.flatnonzero((query.spelling.shared > 0) & is_open)
-        nominees: list[Indices] = [alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])]]
+        proposed: list[Indices] = [alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])]]
         if query.spelt is not None:
-            words = self._nominable[is_open[self._nominable]]
-            nominees.append(words[best(query.spelt[words], _SHORTLIST["speller"])])
-        return nominees
+            words = self._retrievable[is_open[self._retrievable]]
+            proposed.append(words[best(query.spelt[words], _SHORTLIST["speller"])])
+        return proposed
 
     def _by_gloss(self, rows: Indices, scores: Floats, is_open: Mask, count: int) -> Indices:
         owners = self.model.glosses.word_ids[rows]
@@ -127,7 +128,7 @@ class Retriever:
 
 
 def _depth(count: int, is_filtered: bool) -> int:
-    """Return the least that each source nominates. It has few values, so that more answers extend fewer."""
+    """Return the least that each source proposes. It has few values, so that more answers extend fewer."""
     usual = _SHORTLIST["glosses"]
     # A filter may leave only words that a single source knows.
     return WORST_RANK if count > usual else usual * is_filtered

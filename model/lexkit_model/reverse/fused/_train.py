@@ -1,49 +1,68 @@
-"""Training the fused model, stage by stage."""
+"""Training the fused model, stage by stage.
+
+Its head is the paper's channels, as two towers on top of a sentence encoder's vectors.
+"""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
+from scipy import sparse
+from torch import Tensor, nn
+from torch.nn import functional as F
 
 from lexkit.progress import say, stage, warn
 from lexkit.store import Json
-from lexkit_model.arrays import Floats, Mask, Projection, Vectors, chunks, unit
+from lexkit_model.arrays import Floats, Indices, Mask, Projection, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import uncached
 from lexkit_model.encoder._pretrained import Pretrained, open_encoder
-from lexkit_model.reverse.data import (
-    Group,
+from lexkit_model.reverse._data import (
     TrainingData,
-    contexts,
-    encode,
-    gloss_groups,
-    kin,
-    lemmas_of,
+    content_words_of,
     mentioned_words,
     relatives_of,
     traits_of,
+)
+from lexkit_model.reverse._fit import Batch, Checkpoints, Task, fit
+from lexkit_model.reverse._glosses import TermIndex, spelling_terms
+from lexkit_model.reverse._scoring import MISSING, WORST_RANK, summarize
+from lexkit_model.reverse._vectors import (
+    Group,
+    contexts,
+    encode,
+    gloss_groups,
+    related_means,
     word_groups,
     word_vectors,
 )
-from lexkit_model.reverse.fused._components import Components
-from lexkit_model.reverse.fused._matcher import GlossVectors
-from lexkit_model.reverse.fused._model import FusedModel
-from lexkit_model.reverse.fused._settings import FusedSettings
-from lexkit_model.reverse.fused._speller import Speller
-from lexkit_model.reverse.fused._speller_network import SpellerNetwork
+from lexkit_model.reverse.fused._components import SHARPNESS, Components, GlossVectors, Head, Speller
+from lexkit_model.reverse.fused._model import FusedModel, FusedSettings
+from lexkit_model.reverse.fused._signals import label_shares
 from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
-from lexkit_model.reverse.fused._train_head import Texts, train_head
-from lexkit_model.reverse.fused._tuning import tune_encoder
-from lexkit_model.reverse.lexicon import TermIndex, Wording, spelling_terms
-from lexkit_model.reverse.training import Checkpoints
+from lexkit_model.reverse.fused._tuning import SpellerNetwork, tune_encoder
+from lexkit_model.tensors import Sparse, device, with_bias
 
 _WIDTH = 2 / 3  # of the encoder's; the rest adds nothing on dev data
 _HEADWORD = 0.7  # A gloss is matched together with this much of its word, which often says more.
 _STYLE, _FEW_DESCRIPTIONS = 0.8, 50  # how much of their mean is taken off a query, and less if they are few
 _SAMPLE = 256
+
+_GLOSSES_PER_WORD = 12  # or the few words with a hundred would take much of the time
+_TAG_SHARE = 0.3  # of the loss
+_LABEL_SPEED = 3.0  # Each label is in few batches, so its embedding takes larger steps.
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Encoded texts, and the ids of their words."""
+
+    vectors: Floats
+    word_ids: Indices
 
 
 def train_fused(
@@ -75,12 +94,16 @@ def train_components(
         texts = Texts(_projected(glosses, data.glosses.unseen, space), data.glosses.word_ids)
         own_mean = replace(space, mean=words[lexicon.benchmark].mean(0, np.float32))
         word_codes = Vectors.of(map(own_mean, chunks(words)))
-        wording = Wording(lexicon, lemmas_of(data.dataset, lexicon))
-        gloss_words = mentioned_words(data, wording)
+        content_words = content_words_of(data)
+        gloss_words = mentioned_words(data, content_words)
         sources = word_vectors(lexicon, [], settings.vectors, lambda: words)
         relatives = relatives_of(data.dataset, len(lexicon.words))
         features = np.hstack(
-            [sources, contexts(data, gloss_words, texts.vectors, word_codes), kin(relatives, word_codes)]
+            [
+                sources,
+                contexts(data, gloss_words, texts.vectors, word_codes),
+                related_means(relatives, word_codes),
+            ]
         )
         dev = {
             name: Texts(space(encoder(pairs.texts)), lexicon.ids_of(pairs.words))
@@ -89,7 +112,7 @@ def train_components(
 
     torch.manual_seed(settings.seed)
     with stage("Training the channels"):
-        head, training = train_head(data, texts, dev, word_codes, features, settings, checkpoints)
+        head, training = _train_head(data, texts, dev, word_codes, features, settings, checkpoints)
     if network:
         with stage("Tuning the speller"):
             record["speller"] = network.tune(lexicon, data.train, settings, checkpoints)
@@ -97,7 +120,7 @@ def train_components(
         lexicon,
         data.glosses,
         encoder,
-        wording,
+        content_words,
         head,
         space,
         _style(dev.get("dev descriptions"), space),
@@ -105,7 +128,7 @@ def train_components(
         gloss_words,
         word_codes,
         relatives,
-        traits_of(data, wording, gloss_words),
+        traits_of(data, content_words, gloss_words),
         TermIndex.of(spelling_terms, lexicon.words, lexicon.benchmark),
         Speller(network.export(), network.pieces(lexicon.words)) if network else None,
         settings.mend_spelling,
@@ -154,3 +177,93 @@ def _announce_time(encoder: Encoder, groups: Sequence[Group]) -> None:
             seconds += (time.monotonic() - start) * left / len(sample) / torch.get_num_threads()
     if seconds:
         say(f"Expected time of encoding, which is most of training: about {1 + round(seconds / 60)} min.")
+
+
+class _Towers(nn.Module):
+    """They start as the cosine of query and word. No weight is one word's, so unseen words fare alike."""
+
+    def __init__(self, data: TrainingData, words: Vectors, features: Floats, settings: FusedSettings) -> None:
+        super().__init__()
+        self.words, self.features, self.dropout = words, features, settings.dropout
+        self.channels, size = data.lexicon.channels, words.codes.shape[1]
+        self.hidden, self.output = nn.Linear(size, settings.hidden), nn.Linear(settings.hidden, size)
+        self.tags = nn.Linear(settings.hidden, len(data.glosses.tags))
+        self.word = nn.Linear(features.shape[1], size, bias=False)
+        self.labels = nn.ParameterList(
+            torch.zeros(len(table.labels), size) for table in self.channels.values()
+        )
+        for layer in (self.output, self.word):
+            nn.init.zeros_(layer.weight)
+
+    def queries(self, texts: Texts, rows: Indices, batch: Batch | None = None) -> tuple[Tensor, Tensor]:
+        vectors = SHARPNESS * _tensor(texts.vectors[rows])
+        state = self.hidden(vectors).relu()
+        state = batch.dropout(state, self.dropout) if batch else state
+        return vectors + self.output(state), self.tags(state)
+
+    def targets(self, ids: Indices) -> Tensor:
+        targets: Tensor = SHARPNESS * (_tensor(self.words[ids]) + self.word(_tensor(self.features[ids])))
+        for table, embeddings in zip(self.channels.values(), self.labels, strict=True):
+            owners, labels, shares = label_shares(table, ids)
+            members = sparse.csr_array((shares, (owners, labels)), (len(ids), len(embeddings)))
+            targets = targets + Sparse(members) @ (_LABEL_SPEED * embeddings)
+        return targets
+
+    @torch.no_grad()
+    def head(self, candidates: Indices) -> Head:
+        mean = self.targets(candidates).mean(0)
+        parts = chunks(np.arange(len(self.features)))
+        targets = Vectors.of((self.targets(ids) - mean).cpu().numpy() for ids in parts)
+        labels = {
+            channel.table: _LABEL_SPEED * embeddings.cpu().numpy()
+            for channel, embeddings in zip(self.channels, self.labels, strict=True)
+        }
+        hidden, output, tags = map(with_bias, (self.hidden, self.output, self.tags))
+        return Head(hidden, output, tags, targets, labels)
+
+
+def _train_head(
+    data: TrainingData,
+    glosses: Texts,
+    dev: Mapping[str, Texts],
+    words: Vectors,
+    features: Floats,
+    settings: FusedSettings,
+    checkpoints: Checkpoints,
+) -> tuple[Head, Json]:
+    """`features` [words, any] is what the word's tower reads."""
+    towers = _Towers(data, words, features, settings).to(device())
+    candidates, owners = np.flatnonzero(data.lexicon.benchmark), glosses.word_ids[data.train_rows]
+    rows = data.train_rows[np.arange(len(owners)) - np.searchsorted(owners, owners) < _GLOSSES_PER_WORD]
+    is_tag = np.array(data.glosses.tag_names) != ""
+    tags = torch.tensor(np.where(is_tag[data.glosses.pos], data.glosses.pos.astype(int), -1), device=device())
+
+    def loss(batch: Batch) -> Tensor:
+        own, negatives = rows[batch.own], min(settings.negatives or len(candidates), len(candidates))
+        rivals = pd.Index(
+            np.r_[glosses.word_ids[rows[batch.rows]], batch.rng.choice(candidates, negatives, False)]
+        ).unique()
+        predicted, tagged = towers.queries(glosses, own, batch)
+        right = torch.tensor(rivals.get_indexer(glosses.word_ids[own]), device=device())
+        by_word = F.cross_entropy(predicted @ towers.targets(rivals.to_numpy()).T, right, reduction="sum")
+        return by_word + _TAG_SHARE * F.cross_entropy(tagged, tags[own], ignore_index=-1, reduction="sum")
+
+    @torch.no_grad()
+    def summaries() -> dict[str, Json]:
+        targets = towers.targets(candidates)
+        return {name: summarize(_ranks(towers, texts, candidates, targets)) for name, texts in dev.items()}
+
+    record = fit(Task("head", towers, np.zeros(len(rows), np.int64), loss, summaries), settings, checkpoints)
+    return towers.head(candidates), record
+
+
+def _ranks(towers: _Towers, texts: Texts, candidates: Indices, targets: Tensor) -> Indices:
+    places, ranks = pd.Index(candidates).get_indexer(texts.word_ids), []
+    for rows in np.array_split(np.arange(len(places)), 1 + len(places) // 256):
+        scores = (towers.queries(texts, rows)[0] @ targets.T).cpu().numpy()
+        ranks.append((scores >= scores[np.arange(len(rows)), places[rows], None]).sum(1) - 1)
+    return np.where(places < 0, MISSING, np.concatenate(ranks).clip(max=WORST_RANK))
+
+
+def _tensor(values: Floats) -> Tensor:
+    return torch.from_numpy(values).to(device(), torch.float32)

@@ -10,13 +10,12 @@ from torch import Tensor, nn
 
 from lexkit.progress import track
 from lexkit_model.arrays import Floats, Indices, Mask, one_blas_thread
-from lexkit_model.reverse.data import TrainingData
+from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._scoring import Pairs, Scope
 from lexkit_model.reverse.fused._components import Components
-from lexkit_model.reverse.fused._fusion import EXTREME, Fusion, inputs_of
+from lexkit_model.reverse.fused._model import EXTREME, FusedSettings, Fusion, inputs_of
 from lexkit_model.reverse.fused._retriever import Retriever
-from lexkit_model.reverse.fused._settings import FusedSettings
 from lexkit_model.reverse.fused._signals import Signal
-from lexkit_model.reverse.scoring import Pairs, Scope
 from lexkit_model.tensors import with_bias
 
 _HIDDEN = 24
@@ -57,7 +56,7 @@ class Examples:
         dropped = rng.random(len(lexicon.words)) < settings.gloss_dropout
         with one_blas_thread():
             for target, text, hides in track(queries, "Gathering evidence"):
-                # The target loses its glosses as often as any rival, so that having none is no clue.
+                # The target loses its glosses as often as any rival, so that having none says nothing.
                 hidden = np.roll(dropped, rng.integers(len(dropped))) if hides else None
                 evidence = retriever(text, hidden=hidden)
                 inputs = inputs_of(evidence, signals := list(evidence.signals))

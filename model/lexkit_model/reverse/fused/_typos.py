@@ -1,4 +1,4 @@
-"""Mending a query's misspelt words. Candidates are weighed in Zipf units, against the cost of the slip."""
+"""Correcting a query's misspelt words. Candidates are weighed in Zipf units, against the cost of the slip."""
 
 import math
 import re
@@ -9,7 +9,8 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lexkit_model.reverse.lexicon import TermIndex, Wording, phrase_terms
+from lexkit_model.reverse._glosses import TermIndex, phrase_terms
+from lexkit_model.reverse._words import ContentWords
 
 _WORD_OR_QUOTATION = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?|\"[^\"]*\"|“[^”]*”")
 _TRUSTED = 2.5  # A word that is this frequent, or in the benchmark, is never doubted,
@@ -22,8 +23,8 @@ _EDIT, _OTHER_INITIAL, _SAME_SOUND, _KNOWN_PAIR = 3.4, 1.2, 1.1, 0.2
 
 
 class Corrector:
-    def __init__(self, wording: Wording, glosses: TermIndex) -> None:
-        self._lexicon, self._lemmas, self._glosses = wording.lexicon, wording.lemmas, glosses
+    def __init__(self, content_words: ContentWords, glosses: TermIndex) -> None:
+        self._lexicon, self._lemmas, self._glosses = content_words.lexicon, content_words.lemmas, glosses
 
     def __call__(self, text: str) -> str:
         """Words in quotation marks stay. So does a headword alone, or a text of mostly unknown words."""

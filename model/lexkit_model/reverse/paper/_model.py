@@ -1,8 +1,11 @@
-"""A reverse dictionary that reads a query as fixed word vectors, as the paper's does."""
+"""A reverse dictionary that reads a query as fixed word vectors, as the paper's does, and its training."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from sys import intern
 from typing import Self
 
 import numpy as np
@@ -11,15 +14,32 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional as F
 
-from lexkit.store import write_json
-from lexkit_model.arrays import equal_length_batches
-from lexkit_model.reverse.lexicon import Glosses, Lexicon
-from lexkit_model.reverse.paper._candidates import Candidates, Prediction
-from lexkit_model.reverse.paper._network import Network
-from lexkit_model.reverse.paper._search import ChannelSearch
-from lexkit_model.reverse.paper._settings import PaperSettings
-from lexkit_model.reverse.scoring import Scope
+from lexkit import Language
+from lexkit.store import Json, write_json
+from lexkit_model.arrays import Floats, equal_length_batches
+from lexkit_model.encoder._bulk import encode_all
+from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._fit import Batch, Checkpoints, Task, fit
+from lexkit_model.reverse._glosses import Glosses
+from lexkit_model.reverse._models import Architecture
+from lexkit_model.reverse._scoring import Pairs, Scope, summaries
+from lexkit_model.reverse._vectors import copied_spellings, encode, target_features, word_groups, word_vectors
+from lexkit_model.reverse._words import CandidateWords, every_channel
+from lexkit_model.reverse.paper._candidates import Candidates, ChannelSearch, Prediction
+from lexkit_model.reverse.paper._networks import (
+    BILSTM_PRESETS,
+    PAPER_PRESETS,
+    BagOfWords,
+    BiLSTM,
+    CategoryInference,
+    Network,
+    PaperSettings,
+    Recurrent,
+    category_channels,
+)
 from lexkit_model.tensors import device, save_tensors, save_weights, sent
+
+MAX_TRAINING_TOKENS = 32
 
 
 class TokenModel:
@@ -31,7 +51,7 @@ class TokenModel:
     def __init__(
         self,
         network: type[Network],
-        lexicon: Lexicon,
+        lexicon: CandidateWords,
         tokens: list[str],
         vectors: Tensor,
         settings: PaperSettings,
@@ -74,9 +94,109 @@ class TokenModel:
 
     @classmethod
     def load(
-        cls, network: type[Network], folder: Path, lexicon: Lexicon, glosses: Glosses, settings: PaperSettings
+        cls,
+        network: type[Network],
+        folder: Path,
+        lexicon: CandidateWords,
+        glosses: Glosses,
+        settings: PaperSettings,
     ) -> Self:
         tokens = json.loads((folder / "tokens.json").read_bytes())
         model = cls(network, lexicon, tokens, load_file(folder / "vectors.safetensors")["vectors"], settings)
         model.network.load_state_dict(load_file(folder / "network.safetensors"))
         return model
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """The training texts as tokens, those `tokens` that are no headwords, and a `TokenModel`'s vectors."""
+
+    texts: list[list[str]]
+    tokens: list[str]
+    vectors: Tensor
+
+    @classmethod
+    def of(cls, data: TrainingData, settings: PaperSettings) -> Self:
+        lexicon = data.lexicon
+        texts = [list(map(intern, lexicon.language.tokenize(text))) for text in data.train.texts]
+        tokens = sorted({token for text in texts for token in text} - lexicon.ids.keys() - {Language.MASK})
+
+        def encoded() -> Floats:
+            from lexkit_model.encoder._pretrained import open_encoder  # It is slow to import.
+
+            encoder = open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
+            return np.vstack(
+                [encode(word_groups(lexicon, settings), encoder), encode_all(encoder, tokens, "tokens")]
+            )
+
+        vectors = word_vectors(lexicon, tokens, settings.vectors, encoded)
+        blocks = [torch.from_numpy(vectors)]
+        if settings.copying:
+            blocks.append(torch.from_numpy(copied_spellings(lexicon, tokens, settings.copying)))
+        if settings.features:
+            features = torch.from_numpy(target_features(data, vectors, settings.features))
+            blocks.append(F.pad(features, (0, settings.features - features.shape[1], 0, len(tokens))))
+        return cls(texts, tokens, F.pad(torch.cat(blocks, 1), (0, 0, 0, 1)))
+
+    def model(self, network: type[Network], lexicon: CandidateWords, settings: PaperSettings) -> TokenModel:
+        """Return a model with the starting weights of the settings' seed."""
+        torch.manual_seed(settings.seed)
+        return TokenModel(network, lexicon, self.tokens, self.vectors, settings)
+
+
+def train_token_model(
+    network: type[Network],
+    data: TrainingData,
+    settings: PaperSettings,
+    checkpoints: Checkpoints,
+    tokenized: Tokenized | None = None,
+) -> tuple[TokenModel, Json]:
+    """Trainings on the same data and vectors may share what is `tokenized`."""
+    tokenized = tokenized or Tokenized.of(data, settings)
+    model = tokenized.model(network, data.lexicon, settings)
+    return model, fit(token_task(model, tokenized.texts, data.train.words, data.dev), settings, checkpoints)
+
+
+def token_task(
+    model: TokenModel,
+    texts: Sequence[list[str]],
+    words: Sequence[str],
+    dev: Mapping[str, Pairs],
+    search_of: Callable[[Scope], ChannelSearch] | None = None,
+) -> Task:
+    """Return the task of finding the `words` from their tokenized `texts`."""
+    lexicon, network, settings = model.lexicon, model.network, model.settings
+    search = (search_of or model.search)(Scope.BENCHMARK)
+    rows = [model.token_rows(tokens[:MAX_TRAINING_TOKENS]) for tokens in texts]
+    targets = torch.from_numpy(lexicon.ids_of(words))
+
+    def loss(batch: Batch) -> Tensor:
+        tokens = torch.tensor([rows[index] for index in batch.own])  # [queries, tokens]
+        rivals = search.candidates.sample(targets[batch.rows], settings.negatives, batch.rng)
+        wanted = [sets.labels() for sets in rivals.label_sets] if settings.negatives else None
+        prediction = network(batch.dropout(model.embed(tokens), settings.dropout), wanted)
+        return network.loss(prediction, rivals, targets[batch.own], tokens.clamp(max=len(lexicon.words)))
+
+    lengths = np.array(list(map(len, rows)))
+    return Task(settings.model, network, lengths, loss, partial(summaries, search, lexicon, dev))
+
+
+def token_architecture(
+    network: type[Network], channels: Callable[[Sequence[str]], Sequence[str]] | None = None
+) -> Architecture[PaperSettings]:
+    return Architecture(
+        settings=PaperSettings,
+        presets=PAPER_PRESETS,
+        channels=channels,
+        train=partial(train_token_model, network),
+        load=partial(TokenModel.load, network),
+    )
+
+
+BILSTM = replace(token_architecture(BiLSTM, every_channel), presets=BILSTM_PRESETS)
+
+BOW = token_architecture(BagOfWords)
+
+RNN = token_architecture(Recurrent)
+
+RDWECI = token_architecture(CategoryInference, category_channels)
