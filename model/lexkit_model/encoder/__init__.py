@@ -3,6 +3,22 @@
 Running one needs no torch. `_pretrained` fetches and exports them, and `_bulk` encodes a whole dataset.
 """
 
-from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder, Graph, load_encoder, token_ids
+from pathlib import Path
+
+from lexkit.store import digest, digests
+from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder, Graph, token_ids
 
 __all__ = ["MAX_TOKENS", "Encoder", "Graph", "load_encoder", "token_ids"]
+
+
+def load_encoder(folder: Path) -> Encoder:
+    """Open a run's encoder. Format 1 stored torch's weights, which are exported once, into the cache."""
+    if Graph.is_in(folder):
+        return Encoder(Graph.load(folder))
+
+    def export() -> Graph:
+        from lexkit_model.encoder._pretrained import Pretrained
+
+        return Pretrained(folder).export(quantised=False).graph
+
+    return Encoder(Graph.cached(digest(digests(folder)), export))

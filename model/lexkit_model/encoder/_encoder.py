@@ -1,4 +1,4 @@
-"""A sentence encoder as ONNX Runtime runs it, and as a run stores it."""
+"""A sentence encoder as ONNX Runtime runs it."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from lexkit.store import Json, cached, digest, digests, write_json
+from lexkit.store import Json, cached, write_json
 from lexkit_model.arrays import Floats, equal_length_batches, unit
 
 _MODEL, _TOKENIZER, _ABOUT = "model.onnx", "tokenizer.json", "graph.json"
@@ -119,16 +119,3 @@ class Encoder:
         sums = np.zeros((words + 1, states.shape[1]), np.float32)  # The last row takes the marks.
         np.add.at(sums, rows, states)
         return unit(sums[:words])
-
-
-def load_encoder(folder: Path) -> Encoder:
-    """Format 1 stored torch's weights, which are exported once, into the cache."""
-    if Graph.is_in(folder):
-        return Encoder(Graph.load(folder))
-
-    def export() -> Graph:
-        from lexkit_model.encoder._pretrained import Pretrained
-
-        return Pretrained(folder).export(quantised=False).graph
-
-    return Encoder(Graph.cached(digest(digests(folder)), export))

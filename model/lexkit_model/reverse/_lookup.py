@@ -62,8 +62,8 @@ class ReverseDictionary:
     """A run, loaded to answer queries. It needs neither its dataset nor a network."""
 
     MAX_QUERY = 1000  # characters
-    MAX_PATTERN = MAX_PATTERN
-    MAX_ANSWERS = WORST_RANK
+    MAX_PATTERN: int = MAX_PATTERN
+    MAX_ANSWERS: int = WORST_RANK
 
     def __init__(self, run: StrPath, *, device: str = "auto") -> None:
         """The `device` is for the paper's models. A fused run answers on the CPU."""

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # They are imported when they are asked for, since some need torch.
 MODELS = {
-    "fused": "lexkit_model.reverse.fused._model:FUSED",
+    "fused": "lexkit_model.reverse.fused:FUSED",
     "bilstm": "lexkit_model.reverse.paper._model:BILSTM",
     "bow": "lexkit_model.reverse.paper._model:BOW",
     "rnn": "lexkit_model.reverse.paper._model:RNN",

@@ -14,17 +14,15 @@ import numpy as np
 from lexkit.store import Json, write_json
 from lexkit_model.arrays import Floats, Mask, map_arrays, one_blas_thread, write_arrays
 from lexkit_model.reverse._glosses import Glosses
-from lexkit_model.reverse._models import Architecture
 from lexkit_model.reverse._scoring import Found, Scope, Search
 from lexkit_model.reverse._settings import ModelSettings, check_ranges
-from lexkit_model.reverse._words import CandidateWords, every_channel
+from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._retriever import Evidence, Retriever
 from lexkit_model.reverse.fused._signals import Signal
 
 if TYPE_CHECKING:
-    from lexkit_model.reverse._data import TrainingData
-    from lexkit_model.reverse._fit import Checkpoints
+    pass
 
 EXTREME = 8.0  # standard deviations; past them the network has seen nothing
 
@@ -51,7 +49,7 @@ class FusedSettings(ModelSettings):
         check_ranges(vars(self), also_positive=("speller_pairs", "fusion_queries"))
 
 
-_PRESETS: dict[str, Json] = {
+PRESETS: dict[str, Json] = {
     "quick": {
         "encoder_layers": 1,
         "exact_texts": 60_000,
@@ -143,16 +141,3 @@ class FusedSearch:
                 Found(found.word_ids, self.fusion.parts(found), found.labels, found.match)
                 for found in gathered
             ]
-
-
-def _train(
-    data: "TrainingData", settings: FusedSettings, checkpoints: "Checkpoints"
-) -> tuple[FusedModel, Json]:
-    from lexkit_model.reverse.fused._train import train_fused  # Only training needs torch.
-
-    return train_fused(data, settings, checkpoints)
-
-
-FUSED = Architecture(
-    settings=FusedSettings, presets=_PRESETS, channels=every_channel, train=_train, load=FusedModel.load
-)
