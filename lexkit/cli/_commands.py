@@ -44,7 +44,7 @@ def diff(before: Path, after: Path, as_json: bool) -> None:
 
     --json lists all the words that were added or removed.
     """
-    from lexkit.reports._diff_text import print_diff
+    from lexkit.reports._diff import print_diff
 
     (print_json if as_json else print_diff)(lexkit.diff(before, after))
 

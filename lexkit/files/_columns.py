@@ -21,6 +21,8 @@ _OTHER_NAMES = {
     "query": "queries description descriptions definition definitions 描述",
 }
 _RANKS = {name: [[name], *map(str.split, others.split("/"))] for name, others in _OTHER_NAMES.items()}
+ENTRY_COLUMNS = ("word", "definition", "pos")
+WORDNET_POS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv", "c": "conj", "p": "prep"}
 _NAMES = {name for ranks in _RANKS.values() for rank in ranks for name in rank}
 
 
@@ -70,9 +72,18 @@ class Wanted:
     whole: bool = False
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        return self.required + self.optional
+
+    @property
     def numbered(self) -> bool:
         """Whether the user has given every column by number, so that the file needs no header."""
         return all(str(self.hints.columns.get(name)).isdecimal() for name in self.required)
+
+    @property
+    def pair(self) -> tuple[str, ...]:
+        """The names of two columns that have no header: a word, and what is said of it."""
+        return (*self.required, "definition")[:2]
 
     def is_header(self, cells: Sequence[object]) -> bool:
         if self.numbered:
@@ -82,9 +93,7 @@ class Wanted:
     def places(self, names: Sequence[object]) -> dict[str, int] | None:
         """Return where each column is among `names`, or None if a required one is absent."""
         keys = [_key(name) for name in names]
-        found = {
-            name: places for name in (*self.required, *self.optional) if (places := self._find(name, keys))
-        }
+        found = {name: places for name in self.columns if (places := self._find(name, keys))}
         if not found.keys() >= set(self.required):
             return None
         for name, places in found.items():
@@ -95,7 +104,7 @@ class Wanted:
 
     def warn_of_absent_hints(self, names: Sequence[object]) -> None:
         """Hints serve all files of a command, so one that does not fit is no error."""
-        for name in (*self.required, *self.optional):
+        for name in self.columns:
             given = _key(self.hints.columns.get(name, 0))
             if not given.isdecimal() and given not in map(_key, names):
                 warn(f"{self.path} has no column {self.hints.columns[name]!r}, which --columns names.")

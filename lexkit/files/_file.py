@@ -1,8 +1,9 @@
-"""A user's file as bytes and as text, whether it is plain, compressed or in an archive."""
+"""A user's file as bytes, text or JSON, whether it is plain, compressed or in an archive, and its limits."""
 
 import bz2
 import gzip
 import io
+import json
 import lzma
 import re
 import tarfile
@@ -13,13 +14,20 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
+from os import PathLike
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, Any, BinaryIO, TextIO
 
 from lexkit._errors import InputError
-from lexkit.files._limits import MAX_BYTES, MAX_MEMBERS, check_rows, check_size
 from lexkit.files._text import encoding_of
 from lexkit.language import Language
+from lexkit.store import StrPath
+
+MAX_BYTES = 500_000_000
+MAX_ROWS = 10_000_000
+MAX_MEMBERS = 100_000  # of a tar archive, which has no index
+MAX_FIELD = 100_000
+MAX_WORD = 200
 
 _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -37,6 +45,18 @@ _LITTER = re.compile(
 _HEAD = 1 << 16
 
 Members = Mapping[str, Callable[[], Any]]  # by name, what opens each
+
+_DOCUMENTS = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"PAR1\x15")
+
+
+def check_size(size: int, name: object, times: int = 1) -> None:
+    if size > (limit := times * MAX_BYTES):
+        raise InputError(f"{name} holds more than the limit of {limit // 10**6:,} MB. Split it.")
+
+
+def check_rows(count: int, name: object, limit: int | None = None, unit: str = "rows") -> None:
+    if count > (limit := limit or MAX_ROWS):
+        raise InputError(f"{name} has more than the limit of {limit:,} {unit}. Split it.")
 
 
 @dataclass(frozen=True)
@@ -167,3 +187,40 @@ def _chosen(path: Path, members: Members) -> str:
         listed = ", ".join(sorted(found)[:10]) or "no file to read"
         raise InputError(f"{path} holds {listed}. Give the one file that you mean, unpacked.")
     return found[0]
+
+
+def read_text(
+    file: StrPath | BinaryIO, language: Language, name: object = None, *, encoding: str | None = None
+) -> str:
+    """Read a text file or a stream, in `encoding` or whichever its language is saved in. Messages use `name`.
+
+    Line ends stay as they are, and a byte order mark is no part of the text.
+    """
+    if isinstance(file, str | PathLike):
+        with opened(Path(file), language) as own:
+            name, content = name or file, own.read()
+    else:
+        name, content = name or "The input", file.read(MAX_BYTES + 1)
+        check_size(len(content), name)
+    if content.startswith(_DOCUMENTS):
+        raise InputError(f"{name} is a document or a table, and not plain text. Save it as plain text.")
+    return content.decode(encoding_of(content, name, language, encoding)).removeprefix("\ufeff")
+
+
+def read_json(path: StrPath, language: Language) -> Any:
+    """Read a JSON file, in whichever encoding its language is saved in. An empty file gives None."""
+    return parse_json(text, path) if (text := read_text(path, language)) else None
+
+
+def parse_json(text: str, name: object) -> Any:
+    try:
+        return json.loads(text.removeprefix("\ufeff"), strict=False)
+    except RecursionError:
+        raise InputError(f"{name} is nested deeper than the limit of about 1,000 levels.") from None
+    except ValueError as error:
+        raise InputError(f"{name} is not JSON: {error}.") from None
+
+
+def folder_or_zip(place: Path) -> Path | zipfile.Path:
+    """Return the root of a folder or a zip. A zip is read in place, so no name in it leads anywhere."""
+    return zipfile.Path(open_zip(place, place)) if zipfile.is_zipfile(place) else place

@@ -39,7 +39,8 @@ def print_table(
 
 def print_accuracy(dataset: "Dataset") -> None:
     """Print how often each table's predictions are right, as `stats` does."""
-    from lexkit.reports._prediction_stats import ACCURACY_HEADER, accuracy_rows, prediction_stats
+    from lexkit.reports._stats import prediction_stats
+    from lexkit.reports._stats_text import ACCURACY_HEADER, accuracy_rows
 
     tables = prediction_stats(dataset, dataset.table("words", ["benchmark"])["benchmark"].to_numpy())
     rows = [[name, *row] for name, own in tables.items() for row in accuracy_rows({"predicted": own})]

@@ -5,26 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from lexkit.dataset._coverage import headline, percent, warnings
-from lexkit.reports._precision_plot import precision_plot
-from lexkit.reports._prediction_stats import (
+from lexkit.reports._stats import SCOPES
+from lexkit.reports._stats_text import (
     ACCURACY_HEADER,
     BAND_HEADER,
     COVERAGE_HEADER,
-    accuracy_rows,
-    band_rows,
-    threshold_rows,
-)
-from lexkit.reports._stats import SCOPES
-from lexkit.reports._stats_terms import QUERIES, terms
-from lexkit.reports._stats_text import (
     LEVEL_HEADER,
     TEST_SET_HEADER,
+    accuracy_rows,
+    band_rows,
     commonest,
     coverage_rows,
     gaps,
     level_rows,
     query_rows,
     summary,
+    threshold_rows,
 )
 from lexkit.store import Json
 
@@ -76,6 +72,38 @@ svg polyline { fill: none; stroke: #4b8fd6; stroke-width: 2 }
 }
 </style>"""
 
+# What the terms of the report mean, for a reader who has not met them.
+_TABLES = {
+    "definitions": "What dictionaries say that each word means.",
+    "lexnames": "The broad topic of each sense, out of WordNet's 45, such as animals or food.",
+    "categories": "Each word's groups in a thesaurus. Level 1 has the broadest, and the next divides them.",
+    "sememes": "The small ideas that make up a meaning: a doctor is human, occupation and cure.",
+    "morphemes": "The parts that words are built from: un, kind and ness.",
+}
+QUERIES = "A query is a description whose right answer, the target, is known. They test a reverse dictionary."
+
+_TERMS = {
+    "Label": "A tag on a word, such as its topic. Each kind of label has a table.",
+    "Coverage": "The share of words that have at least one label, or definition, in a table.",
+    "Benchmark words": "The fixed set of words that a model learns, and chooses among when it is tested.",
+    "Zipf frequency": "How common a word is. 3 is once in a million words of text, and each step up is ten "
+    "times as often: 5 and up is everyday, and under 2 is rare.",
+    "POS": "Part of speech, such as noun or verb. A word counts under each of its own.",
+    "Split": "The use of a word's definitions: a model learns from train, is tuned on dev, and is tested on "
+    "unseen. A word also counts under withheld if one of its definitions would give away held-out text.",
+    "(none)": "The words with no known frequency, no part of speech or no definition.",
+}
+_PREDICTION_TERMS = {
+    "Confidence": "The chance, from 0 to 1, that lexkit gives a label which it has guessed.",
+    "Held-out words": "Words whose true labels were hidden, so that the guesses could be checked.",
+    "Precision": "The share of the guesses that were right.",
+    "Recall": "The share of the true labels that were guessed. F1 combines it with precision.",
+}
+
+_WIDTH, _HEIGHT = 260, 180  # of the plot of precision against coverage
+_TICKS = (0, 0.25, 0.5, 0.75, 1)
+_MARKED = (0.5, 0.8)
+
 
 def page(report: Json) -> str:
     parts = [
@@ -92,13 +120,6 @@ def page(report: Json) -> str:
         "</html>\n",
     ]
     return "\n".join(filter(None, parts))
-
-
-def _terms(report: Json) -> str:
-    items = "".join(
-        f"<div>{_text('dt', term)}{_text('dd', text)}</div>" for term, text in terms(report).items()
-    )
-    return f"<h2>Terms</h2><dl>{items}</dl>"
 
 
 def _coverage(report: Json, scope: str) -> str:
@@ -144,7 +165,7 @@ def _predictions(table: Json) -> str:
     if "predicted" not in table:
         return ""
     figures = _figures(COVERAGE_HEADER, threshold_rows(table)) + _figures(BAND_HEADER, band_rows(table))
-    plot = precision_plot(table["predicted"]["held_out"]["curve"])
+    plot = _precision_plot(table["predicted"]["held_out"]["curve"])
     opening = _text("h3", "With predictions") + _figures(ACCURACY_HEADER, accuracy_rows(table))
     opening += _text("p", table["predicted"]["method"])
     return f'{opening}<div class="beside"><div>{figures}</div>{plot}</div>'
@@ -184,3 +205,39 @@ def _bar(share: float, text: str) -> str:
 
 def _text(tag: str, text: str) -> str:
     return f"<{tag}>{escape(text)}</{tag}>"
+
+
+def _terms(report: Json) -> str:
+    has_predictions = any("predicted" in table for table in report["tables"].values())
+    tables = {name: _TABLES[name] for name in report["tables"] if name in _TABLES}
+    terms = _TERMS | tables | (_PREDICTION_TERMS if has_predictions else {})
+    items = "".join(f"<div>{_text('dt', term)}{_text('dd', text)}</div>" for term, text in terms.items())
+    return f"<h2>Terms</h2><dl>{items}</dl>"
+
+
+def _precision_plot(curve: Sequence[Json]) -> str:
+    """Draw a point for each threshold that any held-out prediction reached."""
+    points = {
+        point["confidence"]: (point["coverage"] * _WIDTH, (1 - point["precision"]) * _HEIGHT)
+        for point in curve
+        if point["precision"] is not None
+    }
+    parts = []
+    for tick in _TICKS:
+        x, y = tick * _WIDTH, (1 - tick) * _HEIGHT
+        parts += [
+            f'<path class="grid" d="M{x} 0V{_HEIGHT}M0 {y}H{_WIDTH}"/>',
+            f'<text x="{x}" y="{_HEIGHT + 14}" text-anchor="middle">{tick:.0%}</text>',
+            f'<text x="-5" y="{y + 4}" text-anchor="end">{tick:.0%}</text>',
+        ]
+    parts.append(f'<polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points.values())}"/>')
+    for threshold in filter(points.__contains__, _MARKED):
+        x, y = points[threshold]
+        parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>')
+        parts.append(f'<text x="{x:.1f}" y="{y + 15:.1f}" text-anchor="end">≥ {threshold}</text>')
+    parts += [
+        f'<text x="{_WIDTH / 2}" y="{_HEIGHT + 30}" text-anchor="middle">Held-out coverage</text>',
+        f'<text transform="translate(-42 {_HEIGHT / 2}) rotate(-90)" text-anchor="middle">Precision</text>',
+    ]
+    frame = f"-55 -10 {_WIDTH + 75} {_HEIGHT + 48}"
+    return f'<svg viewBox="{frame}" role="img" aria-label="Precision against coverage">{"".join(parts)}</svg>'

@@ -2,20 +2,22 @@
 
 from lexkit.dataset._coverage import headline, percent, warnings
 from lexkit.reports._console import console, print_table
-from lexkit.reports._names import named
-from lexkit.reports._prediction_stats import (
-    ACCURACY_HEADER,
-    BAND_HEADER,
-    COVERAGE_HEADER,
-    accuracy_rows,
-    band_rows,
-    threshold_rows,
-)
+from lexkit.reports._entry_text import named
 from lexkit.reports._stats import BREAKDOWNS, SCOPES
 from lexkit.store import Json
 
 TEST_SET_HEADER = ("Test set", "Queries", "Target in words", "Target in benchmark")
 LEVEL_HEADER = ("Level", "Categories", "Rows", "Per covered word", *SCOPES.values())
+ACCURACY_HEADER = (
+    "Predicted for",
+    "Count",
+    "Held-out words",
+    "Likeliest right",
+    "F1",
+    "Right at 0.8 or more",
+)
+COVERAGE_HEADER = ("Confidence", "All words", "Benchmark words", "Held-out precision", "Held-out recall")
+BAND_HEADER = ("Zipf frequency", "Predictions of 0.8 or more", "Mean confidence", "Right")
 
 
 def print_stats(report: Json) -> None:
@@ -105,3 +107,37 @@ def coverage_rows(report: Json, scope: str) -> list[tuple[str, str, list[Json]]]
 
 def query_rows(report: Json) -> list[list[str]]:
     return [[name, *(f"{n:,}" for n in counts.values())] for name, counts in report["test_sets"].items()]
+
+
+def accuracy_rows(table: Json) -> list[list[str]]:
+    return [
+        [
+            own["group"] if own["level"] is None else f"{own['group']}, level {own['level']}",
+            f"{own['predicted']:,}",
+            f"{own['held_out_words']:,}",
+            *(percent({"share": own[key]}) for key in ("first_right", "f1", "sure_precision")),
+        ]
+        for own in table["predicted"]["accuracy"]
+    ]
+
+
+def threshold_rows(table: Json) -> list[list[str]]:
+    """Return the coverage from sources alone, and then with the predictions of each confidence or more."""
+    curve = {point["confidence"]: point for point in table["predicted"]["held_out"]["curve"]}
+    rows = [["Sources only", percent(table["all"]), percent(table["benchmark"]), "", ""]]
+    for threshold, coverage in reversed(table["predicted"]["coverage"].items()):
+        point = curve[float(threshold)]
+        shares = [*coverage.values(), {"share": point["precision"]}, {"share": point["recall"]}]
+        rows.append([f"{threshold} or more", *map(percent, shares)])
+    return rows
+
+
+def band_rows(table: Json) -> list[list[str]]:
+    return [
+        [
+            band,
+            f"{sure['predictions']:,}",
+            *(percent({"share": sure[key]}) for key in ("mean_confidence", "precision")),
+        ]
+        for band, sure in table["predicted"]["held_out"]["by_frequency"].items()
+    ]

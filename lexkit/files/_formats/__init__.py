@@ -1,36 +1,30 @@
 """One reader for each format. The content tells the format, since people give any ending to a file."""
 
-from collections.abc import Iterator
-from typing import Protocol
+from lexkit.files._formats._binary_tables import is_parquet, is_workbook, parquet_rows, workbook_rows
+from lexkit.files._formats._chinese import bracketed_rows, cedict_rows, is_bracketed, is_cedict
+from lexkit.files._formats._dictd import dictd_rows, is_dictd
+from lexkit.files._formats._flashcards import anki_rows, is_anki, is_tabfile, tabfile_rows
+from lexkit.files._formats._json import is_json, is_wiktextract, json_rows, wiktextract_rows
+from lexkit.files._formats._stardict import is_stardict, stardict_rows
+from lexkit.files._formats._tables import delimited_rows, is_delimited, is_markdown, markdown_rows
+from lexkit.files._formats._wn_lmf import is_wn_lmf, wn_lmf_rows
+from lexkit.files._formats._word_list import is_word_list, word_list_rows
 
-from lexkit.files._columns import Row, Wanted
-from lexkit.files._file import File
-from lexkit.files._formats import (
-    anki,
-    cedict,
-    chinese_entries,
-    delimited,
-    dictd,
-    json,
-    markdown,
-    parquet,
-    sheets,
-    stardict,
-    tabfile,
-    wiktextract,
-    wn_lmf,
-    word_list,
-)
-
-
-class Reader(Protocol):
-    def fits(self, file: File, wanted: Wanted) -> bool: ...
-
-    def rows(self, file: File, wanted: Wanted) -> Iterator[Row]: ...
-
-
-# The first that fits reads the file. Those that are told by their bytes come before those that need its text.
-READERS: tuple[Reader, ...] = (
-    *(sheets, parquet, stardict, dictd, wn_lmf, wiktextract),
-    *(json, anki, cedict, markdown, tabfile, chinese_entries, word_list, delimited),
+# Each pair tests for a format and yields its rows. The first that fits reads the file, so those that are told
+# by their bytes come before those that need its text.
+READERS = (
+    (is_workbook, workbook_rows),
+    (is_parquet, parquet_rows),
+    (is_stardict, stardict_rows),
+    (is_dictd, dictd_rows),
+    (is_wn_lmf, wn_lmf_rows),
+    (is_wiktextract, wiktextract_rows),
+    (is_json, json_rows),
+    (is_anki, anki_rows),
+    (is_cedict, cedict_rows),
+    (is_markdown, markdown_rows),
+    (is_tabfile, tabfile_rows),
+    (is_bracketed, bracketed_rows),
+    (is_word_list, word_list_rows),
+    (is_delimited, delimited_rows),
 )

@@ -10,13 +10,12 @@ import pandas as pd
 import regex
 
 from lexkit import Language
-from lexkit.files import Skipped
+from lexkit.files._table import Skipped, script_sample
 from lexkit_recipes.cleaning._markup import without_html, without_templates
 from lexkit_recipes.cleaning._senses import meaning, senses_of
 from lexkit_recipes.readers._wordnet_synsets import gloss_columns
 
 _COLUMNS = ["line", "word", "definition", "pos", "language", "usage"]
-_SAMPLE_ROWS = 2000
 
 # Most letters of a definition put it in one of these groups. A sign for a syllable counts as three letters.
 _SCRIPTS = {
@@ -99,8 +98,7 @@ def _with_languages(rows: pd.DataFrame, language: Language) -> pd.DataFrame:
 
 
 def _in_own_script(rows: pd.DataFrame) -> pd.DataFrame:
-    sample = rows.iloc[:: len(rows) // _SAMPLE_ROWS + 1][["word", "definition"]]
-    written = " ".join(text[:200] for text in sample.to_numpy().ravel())
+    written = script_sample(rows, ["word", "definition"])
     languages = {code: Language.of(code).written_like(written) for code in rows["language"].unique()}
     pairs = rows[["definition", "language"]].to_numpy().tolist()
     return rows.assign(definition=[languages[code].normalize_text(text) for text, code in pairs])

@@ -172,7 +172,7 @@ def test_alternates_share_their_definition(tmp_path):
     [
         ({"a.json": json.dumps([{"mot": "a", "sens": "b"}])}, "Its fields are: 'mot', 'sens'"),
         ({"a.csv": ""}, "is empty"),
-        ({"a.txt": "#separator:tab\nkayak;a boat"}, "'tab' does not part its cells"),
+        ({"a.txt": "#separator:tab\nkayak;a boat"}, "'tab' does not separate its cells"),
         ({"a.csv": "Mot;Sens\na;b"}, "Its fields are: 'Mot', 'Sens'"),
         ({"a.zip": zipped({"a.csv": CSV, "b.csv": CSV})}, "holds a.csv, b.csv"),
         ({"a.zip": zipped({"a.csv": CSV})[:-30]}, "not a whole zip"),

@@ -225,9 +225,9 @@ def bomb():
     ],
 )
 def test_a_file_past_a_limit_is_refused(read, content, monkeypatch):
-    monkeypatch.setattr("lexkit.files._limits.MAX_BYTES", 400_000)
-    monkeypatch.setattr("lexkit.files._limits.MAX_ROWS", 1000)
-    monkeypatch.setattr("lexkit.files._formats.wn_lmf._MAX_ELEMENTS", 1000)
+    monkeypatch.setattr("lexkit.files._file.MAX_BYTES", 400_000)
+    monkeypatch.setattr("lexkit.files._file.MAX_ROWS", 1000)
+    monkeypatch.setattr("lexkit.files._formats._wn_lmf._MAX_ELEMENTS", 1000)
     with pytest.raises(InputError, match="the limit"):
         read(content)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import regex
 
-HEADWORD = re.compile(r"\s*+([^\\\n]{1,100})\s\\[^\\]{1,200}\\")
+GCIDE_HEADWORD = re.compile(r"\s*+([^\\\n]{1,100})\s\\[^\\]{1,200}\\")
 _POS = {"n": "noun", "v": "verb", "a": "adj", "adj": "adj", "adv": "adv"}
 _POS |= {name: name for name in ("prep", "pron", "conj", "interj")}
 _GRAMMAR = "|".join(
@@ -75,13 +75,12 @@ _ACCENTS = dict(
     zip("'`^\"~=,.*-", "\u0301\u0300\u0302\u0308\u0303\u0304\u0327\u0307\u030a\u0304", strict=True)
 )
 _SIGNS = {"aum": "ä", "imac": "ī", "eth": "ð", "thorn": "þ", "deg": "°", "min": "′", "sec": "″", "root": "√"}
-_SIGNS |= {"pounds": "£", "sect": "§", "times": "×", "divby": "÷"} | {
-    own: own for own in ("ae", "oe", "AE", "OE")
-}
+_SIGNS |= {"pounds": "£", "sect": "§", "times": "×", "divby": "÷"}
+_SIGNS |= {ligature: ligature for ligature in ("ae", "oe", "AE", "OE")}
 _SIGN = re.compile(r"\[(?:(['`^\"~=,.*-])([A-Za-z]{1,2})|([A-Za-z]{1,2})\^|([A-Za-z]{2,7}))\]")
 
 
-def senses(article: str) -> Iterator[tuple[str, str, str]]:
+def gcide_senses(article: str) -> Iterator[tuple[str, str, str]]:
     """Yield word, definition and pos for each sense, and for each phrase that the article defines."""
     article = _SIGN.sub(_sign, article.strip())
     heading = _HEADING.match(article)
@@ -131,9 +130,8 @@ def _sign(code: re.Match[str]) -> str:
     accent, letters, short, name = code.groups()
     if not name:
         return short or unicodedata.normalize("NFC", letters + _ACCENTS[accent])
+    case = "SMALL" if name.islower() else "CAPITAL"
     try:
-        return _SIGNS.get(name) or unicodedata.lookup(
-            f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name}"
-        )
+        return _SIGNS.get(name) or unicodedata.lookup(f"GREEK {case} LETTER {name}")
     except KeyError:
         return code[0]

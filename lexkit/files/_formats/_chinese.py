@@ -1,10 +1,17 @@
-"""Chinese dictionary text, whose entries start a line with 【词】."""
+"""Chinese dictionaries in plain text: CC-CEDICT, and entries that start with a word in brackets."""
 
 import re
 from collections.abc import Iterator
 
-from lexkit.files._columns import Row, Wanted
+from lexkit._errors import InputError
+from lexkit.files._columns import ENTRY_COLUMNS, Row, Wanted
 from lexkit.files._file import File
+from lexkit.files._formats._tables import lines
+
+_CEDICT_ENTRY = re.compile(
+    r"(?m)^ *+([^\s#]\S*+) ++(\S++) ++\[++([^\]\n]*+)\]++ *+(?:\{[^}\n]*+\} *+)?/(.*)/"
+)
+_CEDICT_COLUMNS = ("word", "traditional", "pinyin", "definition")
 
 _TAG = "名|[动動]|形|[数數]|量|代|副|介|[连連]|助|[叹嘆]|拟声|擬聲"
 _ENTRY = re.compile(r"[\s*\ufeff]*【([^【】]+)】")
@@ -27,15 +34,37 @@ _EXAMPLES = re.compile(r"[：:][^：:～~｜|丨]*+[～~｜|丨].*")
 _POINTER = re.compile(r"(?:另?见|参看|同)\s*+(?:\d+页)?\s*+[〖【“‘「].*")
 
 
-def fits(file: File, wanted: Wanted) -> bool:
+def is_cedict(file: File, wanted: Wanted) -> bool:
+    first = re.search(r"(?m)^[^#\n].*", file.start)
+    if file.start.startswith("# CC-CEDICT"):
+        return bool(_CEDICT_ENTRY.search(file.start))
+    return bool(first and _CEDICT_ENTRY.match(first[0]) and re.search("[\u3400-\u9fff] +\\[", file.start))
+
+
+def cedict_rows(file: File, wanted: Wanted) -> Iterator[Row]:
+    """Read lines such as `傳統 传统 [chuan2 tong3] /tradition/custom/`."""
+    if wanted.language.code not in ("zh", "yue"):
+        raise InputError(f"{file.path} is in CC-CEDICT's format, so its words are Chinese. Use it for zh.")
+    # Dictionaries into German and French have this format too.
+    language = "en" if "CC-CEDICT" in file.start else ""
+    for number, line in enumerate(lines(file), 1):
+        if entry := _CEDICT_ENTRY.match(line):
+            traditional, word, pinyin, glosses = entry.groups()
+            for gloss in glosses.split("/") if "definition" in wanted.required else [glosses]:
+                yield Row(number, _CEDICT_COLUMNS, (word, traditional, pinyin, gloss), language=language)
+        elif line.strip() and not line.startswith("#"):
+            yield Row(number, problem="it is not like 傳統 传统 [chuan2 tong3] /tradition/")
+
+
+def is_bracketed(file: File, wanted: Wanted) -> bool:
     """A table may have such brackets in its cells too, but it has a header."""
     lines = file.start.splitlines() if wanted.language.bracketed_entries and not wanted.numbered else []
     has_header = (wanted.places(re.split("[\t,;|]", line)) for line in lines[:50])
     return any(map(_ENTRY.match, lines)) and not any(has_header)
 
 
-def rows(file: File, wanted: Wanted) -> Iterator[Row]:
-    """An entry starts a line, and runs up to the next one or to a line that follows a full stop."""
+def bracketed_rows(file: File, wanted: Wanted) -> Iterator[Row]:
+    """An entry starts with 【词】, and runs up to the next one or to a line that follows a full stop."""
     start, word, parts, fielded = 0, "", list[str](), False
     for number, line in enumerate(file.text(), 1):
         if not (line := line.strip(" \t\n\u3000\ufeff")):
@@ -77,10 +106,8 @@ def _senses(line: int, word: str, text: str) -> Iterator[Row]:
         while mark := _MARK.match(sense, start):
             tag, start = mark[1] or mark[2] or tag, mark.end()
         if sense := _EXAMPLES.sub("。", sense[start:]).strip():
-            found, problem = (
-                True,
-                "its sense only points to another word" if _POINTER.fullmatch(sense) else None,
-            )
-            yield Row(line, ("word", "definition", "pos"), (word, sense, tag), problem)
+            found = True
+            problem = "its sense only points to another word" if _POINTER.fullmatch(sense) else None
+            yield Row(line, ENTRY_COLUMNS, (word, sense, tag), problem)
     if not found:
         yield Row(line, problem="it has no text for definition")

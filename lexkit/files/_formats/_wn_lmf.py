@@ -10,9 +10,8 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from lexkit._errors import InputError
-from lexkit.files._columns import Row, Wanted
-from lexkit.files._file import File, opened
-from lexkit.files._limits import MAX_FIELD, check_rows, check_size
+from lexkit.files._columns import ENTRY_COLUMNS, WORDNET_POS, Row, Wanted
+from lexkit.files._file import MAX_FIELD, File, check_rows, check_size, opened
 from lexkit.language import Language
 from lexkit.store import StrPath
 
@@ -21,7 +20,6 @@ _MAX_DEPTH = 100
 _MAX_TAG = 1_000_000  # bytes
 _TEXTS = ("Definition", "Example", "Count")
 _XML = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<(?:\?xml|!DOCTYPE|!--|LexicalResource)")
-_POS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv", "c": "conj", "p": "prep"}
 
 
 @dataclass
@@ -59,11 +57,11 @@ def read_wn_lmf(path: StrPath, language: Language) -> WnLmf:
         return _read(file)
 
 
-def fits(file: File, wanted: Wanted) -> bool:
+def is_wn_lmf(file: File, wanted: Wanted) -> bool:
     return bool(_XML.match(file.head.replace(b"\0", b"")))
 
 
-def rows(file: File, wanted: Wanted) -> Iterator[Row]:
+def wn_lmf_rows(file: File, wanted: Wanted) -> Iterator[Row]:
     """Rows are numbered by their place among the senses."""
     found, definitions = _read(file), defaultdict[str, list[tuple[str, str]]](list)
     for synset, element, code, text in found.texts:
@@ -71,7 +69,7 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
             definitions[synset].append((code, text))
     for number, (_, word, letter, synset, _) in enumerate(found.senses, 1):
         for code, text in definitions.get(synset, [("", "")]):
-            yield Row(number, ("word", "definition", "pos"), (word, text, _POS.get(letter)), language=code)
+            yield Row(number, ENTRY_COLUMNS, (word, text, WORDNET_POS.get(letter)), language=code)
 
 
 def _read(file: File) -> WnLmf:
@@ -217,7 +215,7 @@ def _in_order(senses: list[tuple[_Sense, _Entry]], language: Language) -> list[t
     for own in places.values():
         runs = defaultdict[tuple[str, str], list[tuple[_Sense, _Entry]]](list)  # each is numbered apart
         for sense, entry in sorted((senses[place] for place in own), key=lambda pair: _has_capital(pair[1])):
-            runs[entry.index_form, _POS.get(entry.pos, entry.pos)].append((sense, entry))
+            runs[entry.index_form, WORDNET_POS.get(entry.pos, entry.pos)].append((sense, entry))
         numbered = (pair for run in runs.values() for pair in sorted(run, key=lambda pair: pair[0].number))
         for place, pair in zip(own, numbered, strict=True):
             ordered[place] = pair

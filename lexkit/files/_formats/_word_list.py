@@ -6,8 +6,7 @@ from itertools import islice
 
 from lexkit.files._columns import Row, Wanted, is_column_name
 from lexkit.files._file import File
-from lexkit.files._formats.delimited import dialect, lines, unquoted
-from lexkit.files._formats.grids import grid_rows
+from lexkit.files._formats._tables import dialect, grid_rows, lines, unquoted
 
 _SAMPLE_LINES = 2000
 _HAN = "[\u3040-\u9fff]"
@@ -64,12 +63,12 @@ _SHARES = {
 }
 
 
-def fits(file: File, wanted: Wanted) -> bool:
+def is_word_list(file: File, wanted: Wanted) -> bool:
     is_bare = wanted.required == ("word",) and not (wanted.numbered or wanted.hints.delimiter)
     return is_bare and "\0" not in file.start and dialect(file, wanted)[2] == 1
 
 
-def rows(file: File, wanted: Wanted) -> Iterator[Row]:
+def word_list_rows(file: File, wanted: Wanted) -> Iterator[Row]:
     sample = [text for _, text in islice(_texts(file), _SAMPLE_LINES)]
     may_have_header = len(sample) > 1 and is_column_name(sample[0].split()[0])
     body, marks = sample[may_have_header:], []

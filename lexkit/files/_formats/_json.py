@@ -1,18 +1,18 @@
-"""Tables in JSON and JSON Lines."""
+"""Tables in JSON and JSON Lines, and the records of Wiktextract."""
 
-import json
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import Any, TextIO
 
 from lexkit._errors import InputError
-from lexkit.files._columns import Row, Wanted, is_column_name
-from lexkit.files._file import File
-from lexkit.files._formats.grids import grid_rows
-from lexkit.files._limits import check_rows
+from lexkit.files._columns import ENTRY_COLUMNS, Row, Wanted, is_column_name
+from lexkit.files._file import MAX_BYTES, File, check_rows, parse_json
+from lexkit.files._formats._tables import grid_rows
+from lexkit.language import Language
 from lexkit.store import Json
 
 _MAX_LINE = 20_000_000
@@ -26,19 +26,27 @@ _WRAPPER = re.compile(
 _ABOUT = re.compile(r"(?i)[_$@].*|meta(data)?|info|header|authors?|sources?|licen[cs]e|languages?|tags")
 _FACT = re.compile(r"(?i).*version|name|title|description|lang|count|size|total|date|created|updated")
 
+_LABEL_GROUP = re.compile(r"\(((?:[^()]|\([^()]*+\))*+)\) ?")
+# Tags that tell of a word's inflection or of the extraction, and not of how a sense is used.
+_NO_USAGE = re.compile(
+    r"masculine|feminine|neuter|common-gender|(?:in)?animate|(?:im)?perfective|strong|weak|irregular"
+    r"|morpheme|(?:no|empty)-gloss|(?:class|conjugation|declension|error|type)-.*"
+)
+_LIST = re.compile(rb'[^\[{]{0,3}\[\s*\{\s*"')
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
 
-def fits(file: File, wanted: Wanted) -> bool:
+
+def is_json(file: File, wanted: Wanted) -> bool:
     return bool(_JSON.match(file.start) or re.search(r"(?i)\.(nd)?jsonl?\b", file.name))
 
 
-def rows(file: File, wanted: Wanted) -> Iterator[Row]:
+def json_rows(file: File, wanted: Wanted) -> Iterator[Row]:
     """Rows are numbered by their line, or else by their place in the list."""
-    named_so = re.search(r"(?i)\.(jsonl|ndjson)\b", file.name) and not re.match(
-        r"\s*\[\s*[{\[\n]", file.start
-    )
+    is_one_list = re.match(r"\s*\[\s*[{\[\n]", file.start)
+    named_so = re.search(r"(?i)\.(jsonl|ndjson)\b", file.name) and not is_one_list
     records: Iterator[tuple[int, Any]]
     if _JSON_LINES.match(file.start) or named_so:
-        records = line_records(file.text(), wanted)
+        records = _line_records(file.text(), wanted)
     else:
         value = _whole(file)
         records = enumerate(_records(value, wanted) if isinstance(value, dict | list) else [], 1)
@@ -46,14 +54,14 @@ def rows(file: File, wanted: Wanted) -> Iterator[Row]:
         return
     if not isinstance(first[1], list):
         for number, record in chain([first], records):
-            yield from record_rows(number, record, wanted)
+            yield from _record_rows(number, record, wanted)
         return
     grid = (
         (number, own if isinstance(own, list) else _refuse(number, wanted))
         for number, own in chain([first], records)
     )
     is_bare = _is_pair(first[1], wanted) and not wanted.hints.columns
-    header = [(0, (*wanted.required, "definition")[:2])] if is_bare else []
+    header = [(0, wanted.pair)] if is_bare else []
     yield from grid_rows(chain(header, grid), wanted, split=False)
 
 
@@ -61,7 +69,7 @@ def _whole(file: File) -> Any:
     """Records take far more memory than their text, so they are counted first."""
     text = file.text().read()
     check_rows(max(text.count("},"), text.count("],")), file.path)
-    return parse(text, file.path)
+    return parse_json(text, file.path)
 
 
 def _is_pair(cells: list[Any], wanted: Wanted) -> bool:
@@ -78,16 +86,7 @@ def _refuse(number: int, wanted: Wanted) -> list[object]:
     raise InputError(f"{wanted.path}, line {number}: it is not a list in JSON, as the first is.")
 
 
-def parse(text: str, name: object) -> Any:
-    try:
-        return json.loads(text.removeprefix("\ufeff"), strict=False)
-    except RecursionError:
-        raise InputError(f"{name} is nested deeper than the limit of about 1,000 levels.") from None
-    except ValueError as error:
-        raise InputError(f"{name} is not JSON: {error}.") from None
-
-
-def line_records(text: TextIO, wanted: Wanted) -> Iterator[tuple[int, Any]]:
+def _line_records(text: TextIO, wanted: Wanted) -> Iterator[tuple[int, Any]]:
     """A line that is not JSON gives its error."""
     for number, line in enumerate(iter(partial(text.readline, _MAX_LINE), ""), 1):
         if len(line) == _MAX_LINE:
@@ -96,12 +95,12 @@ def line_records(text: TextIO, wanted: Wanted) -> Iterator[tuple[int, Any]]:
             )
         try:
             if line.strip():
-                yield number, parse(line, wanted.path)
+                yield number, parse_json(line, wanted.path)
         except InputError as error:
             yield number, error
 
 
-def record_rows(number: int, record: Any, wanted: Wanted) -> Iterator[Row]:
+def _record_rows(number: int, record: Any, wanted: Wanted) -> Iterator[Row]:
     """Give each of a record's senses a row of its own, if definitions are wanted."""
     if isinstance(record, InputError | list):
         yield Row(number, problem="it is not a JSON object")
@@ -117,10 +116,8 @@ def record_rows(number: int, record: Any, wanted: Wanted) -> Iterator[Row]:
         entry = {
             name: own for name, own in record.items() if name == "pos" or not isinstance(own, list | dict)
         }
-        senses = (
-            own if isinstance(own, dict) else {"definition": own} for own in reversed(record[key] or [None])
-        )
-        waiting += (entry | sense for sense in senses)
+        for sense in reversed(record[key] or [None]):
+            waiting.append(entry | (sense if isinstance(sense, dict) else {"definition": sense}))
 
 
 def _records(table: Json | list[Any], wanted: Wanted) -> Iterable[Any]:
@@ -144,13 +141,10 @@ def _records(table: Json | list[Any], wanted: Wanted) -> Iterable[Any]:
             ({} if has_words else {"word": key}) | {name: own[key] for name, own in columns.items()}
             for key in first
         )
-    is_record = (
-        isinstance(table.get("word"), str) and wanted.places(list(table)) and all(map(is_column_name, table))
-    )
+    is_record = isinstance(table.get("word"), str) and wanted.places(list(table))
+    has_senses = any(isinstance(table.get(key), list) for key in _SENSES)
     return (
-        [table]
-        if is_record or any(isinstance(table.get(key), list) for key in _SENSES)
-        else _by_word(table, wanted)
+        [table] if (is_record and all(map(is_column_name, table))) or has_senses else _by_word(table, wanted)
     )
 
 
@@ -174,8 +168,8 @@ def _wrapped(table: Json, wanted: Wanted) -> Json | list[Any] | None:
     if isinstance(part, dict):  # and not one word's entry
         fields = sum(map(is_column_name, part))
         return part if not fields or (has_facts and fields < len(part)) else None
-    is_word_list = (len(table) == 1 or has_facts) and len(wanted.required) == 1 and not lists
-    return part if is_word_list else None
+    is_list_of_words = (len(table) == 1 or has_facts) and len(wanted.required) == 1 and not lists
+    return part if is_list_of_words else None
 
 
 def _has_words(names: list[Any], wanted: Wanted) -> bool:
@@ -188,6 +182,80 @@ def _by_word(table: Json, wanted: Wanted) -> Iterator[Json]:
             continue
         several = isinstance(entries, list) and entries and len(wanted.required) > 1
         for entry in entries if several else [entries]:
-            yield {"word": word} | (
-                entry if isinstance(entry, dict) else {wanted.required[-1]: entry, "word": word}
-            )
+            fields = entry if isinstance(entry, dict) else {wanted.required[-1]: entry, "word": word}
+            yield {"word": word} | fields
+
+
+def is_wiktextract(file: File, wanted: Wanted) -> bool:
+    """It is JSON Lines, as kaikki.org publishes it, or the same records in one list."""
+    is_one_to_a_line = re.match(rb'[^{\n]{0,3}\{ *"', head := file.head.replace(b"\0", b""))
+    is_list = _LIST.match(head) and b'"glosses":' in head
+    return bool(is_one_to_a_line or is_list) and b'"lang_code":' in head and not wanted.whole
+
+
+def wiktextract_rows(file: File, wanted: Wanted) -> Iterator[Row]:
+    language, goes_by = wanted.language, cache(wanted.language.goes_by)
+    for number, record in _wiktextract_records(file, wanted):
+        if not isinstance(record, dict):
+            yield from _record_rows(number, record, wanted)
+        elif not goes_by(str(record.get("lang_code") or language.code)):
+            yield Row(number, problem="its word is in another language")
+        elif language.code == "hr" and _CYRILLIC.search(str(record.get("word"))):  # as Serbo-Croatian has
+            yield Row(number, problem="its word is in Cyrillic, which Croatian does not use")
+        elif "definition" in wanted.required and isinstance(record.get("senses"), list):
+            yield from (_sense_row(number, record, sense) for sense in record["senses"] or [{}])
+        else:
+            fields = {key: own for key, own in record.items() if "etym" not in key}
+            yield from _record_rows(number, fields, wanted)
+
+
+def _wiktextract_records(file: File, wanted: Wanted) -> Iterator[tuple[int, Any]]:
+    if _LIST.match(file.head.replace(b"\0", b"")):
+        whole = file.text().read()
+        check_rows(whole.count("},"), file.path)
+        return enumerate(parse_json(whole, file.path), 1)
+    # The whole extract is many gigabytes of UTF-8, of which little is kept.
+    is_large = file.size() > MAX_BYTES
+    text = io.TextIOWrapper(file.stream(), "utf-8", "replace") if is_large else file.text()
+    return _line_records(text, wanted)
+
+
+def _sense_row(number: int, record: dict[str, Any], sense: object) -> Row:
+    if isinstance(sense, dict) and ("form_of" in sense or "alt_of" in sense):
+        return Row(number, problem="its sense only points to another word")
+    glosses = sense.get("glosses", sense.get("definition")) if isinstance(sense, dict) else sense
+    narrowest = glosses[-1] if glosses and isinstance(glosses, list) else glosses
+    cells = (record.get("word"), narrowest, record.get("pos"))
+    usage = _usage(record, sense if isinstance(sense, dict) else {})
+    return Row(number, ENTRY_COLUMNS, cells, usage=usage)
+
+
+def _usage(record: dict[str, Any], sense: dict[str, Any]) -> str:
+    """Return the labels as the page prints them, and then the tags that say more.
+
+    Tags are the words of the labels, so "ethnic slur" comes again as "ethnic" and "slur".
+    """
+    glosses = _texts(sense, "glosses")
+    labels = [label for raw in _texts(sense, "raw_glosses") for label in _opening_labels(raw, glosses)]
+    said = set(_words(" ".join(labels)))
+    tags = (tag for owner in (sense, record) for key in ("tags", "raw_tags") for tag in _texts(owner, key))
+    labels += [tag for tag in tags if not _NO_USAGE.fullmatch(tag) and not said.issuperset(_words(tag))]
+    return "; ".join(dict.fromkeys(" ".join(label.split()) for label in labels))
+
+
+def _opening_labels(raw: str, glosses: list[str]) -> Iterator[str]:
+    """Brackets that the gloss keeps are a part of the meaning."""
+    start, kept = 0, tuple(glosses)
+    while (group := _LABEL_GROUP.match(raw, start)) and not raw.startswith(kept, start):
+        yield from Language.split_usage(group[1])
+        start = group.end()
+
+
+def _texts(owner: dict[str, Any], key: str) -> list[str]:
+    values = owner.get(key)
+    listed = values if isinstance(values, list) else [values]
+    return [text for text in listed if text and isinstance(text, str)]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
