@@ -21,7 +21,7 @@ from nltk.tag import PerceptronTagger
 
 import lexkit
 from lexkit.sources import fetch
-from lexkit_model.senses._raw_text import written_out
+from lexkit_model.senses._evaluate import written_out
 from lexkit_recipes import annotate
 
 # A child's peak memory starts at its parent's, so a small process starts the one that is measured.

@@ -12,13 +12,15 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import lexkit
-from lexkit_model.senses import Settings
+from lexkit.text._tfidf import tfidf
 from lexkit_model.senses._corpus import Corpus, other_definitions
 from lexkit_model.senses._inventory import Inventory
+from lexkit_model.senses._run import SenseSettings
 from lexkit_model.senses._wmf import factorize
 
-dataset, settings = lexkit.load(sys.argv[1]), Settings(iterations=2)
-matrix = Corpus.of(Inventory(dataset.table), other_definitions(dataset.table("definitions"))).tfidf()
+dataset, settings = lexkit.load(sys.argv[1]), SenseSettings(iterations=2)
+corpus = Corpus.of(Inventory(dataset.table), other_definitions(dataset.table("definitions")))
+matrix = tfidf(corpus.counts())
 
 
 def ours():

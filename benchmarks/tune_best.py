@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 
-from lexkit_model.senses._best import WEIGHTS, Best
-from lexkit_model.senses._document import documents
-from lexkit_model.senses._run import Run
+from lexkit_model.senses._inventory import documents
+from lexkit_model.senses._methods import WEIGHTS, Best
+from lexkit_model.senses._run import SenseRun
 
 
 def examples(best):
@@ -60,4 +60,4 @@ def main(best):
 
 
 if __name__ == "__main__":
-    main(Best(Run(Path(sys.argv[1]))))
+    main(Best(SenseRun(Path(sys.argv[1]))))

@@ -2,13 +2,20 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from lexkit.cli import print_json, print_table
+from lexkit.progress import say
 from lexkit_model.commands._options import device_option
+
+if TYPE_CHECKING:
+    from lexkit.store import Json
+    from lexkit_model.senses import Neighbour, Tag
 
 _FOLDER = click.Path(path_type=Path)
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
@@ -47,11 +54,9 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
 @_JSON
 def evaluate(run: Path, as_json: bool, **options: Any) -> None:
     """Score the methods beside the paper's figures."""
-    from lexkit.cli import print_json
     from lexkit_model import senses
-    from lexkit_model.senses._report import print_report
 
-    (print_json if as_json else print_report)(senses.evaluate(run, **options))
+    (print_json if as_json else _print_report)(senses.evaluate(run, **options))
 
 
 @wsd.command()
@@ -62,11 +67,9 @@ def evaluate(run: Path, as_json: bool, **options: Any) -> None:
 @_JSON
 def tag(run: Path, text: tuple[str, ...], file: str | None, method: str, as_json: bool) -> None:
     """Give each word of a text its sense. TEXT may name a file; without it, standard input is read."""
-    from lexkit.cli import print_json
     from lexkit.files import read_text
     from lexkit_model import senses
     from lexkit_model.senses._inventory import ENGLISH
-    from lexkit_model.senses._report import print_tags
 
     given = " ".join(text)
     if file and given:
@@ -77,7 +80,7 @@ def tag(run: Path, text: tuple[str, ...], file: str | None, method: str, as_json
     elif given == "-" or not text:
         given = read_text(sys.stdin.buffer, ENGLISH, "Standard input")
     tags = disambiguator.tag(given)
-    print_json(list(map(asdict, tags))) if as_json else print_tags(tags)
+    print_json(list(map(asdict, tags))) if as_json else _print_tags(tags)
 
 
 @wsd.command()
@@ -87,9 +90,58 @@ def tag(run: Path, text: tuple[str, ...], file: str | None, method: str, as_json
 @_JSON
 def similar(run: Path, sense: str, k: int, as_json: bool) -> None:
     """List the senses nearest to SENSE: a word, mouse.n.01, mouse#n#1 or mouse%1:05:00::."""
-    from lexkit.cli import print_json
     from lexkit_model import senses
-    from lexkit_model.senses._report import print_neighbours
 
     neighbours = senses.Disambiguator(run).similar(sense, k)
-    print_json(list(map(asdict, neighbours))) if as_json else print_neighbours(neighbours)
+    print_json(list(map(asdict, neighbours))) if as_json else _print_neighbours(neighbours)
+
+
+def _print_report(report: "Json") -> None:
+    rows = []
+    for title, methods in report["sets"].items():
+        raw = report["raw_text"].get(title)
+        for index, (name, ours) in enumerate(methods.items()):
+            paper, scores = report["paper"].get(title, {}).get(name, {}), {"all": ours} | ours["pos"]
+            f1 = [
+                (f"{scores[pos]['f1']:.1f}" if pos in scores else "")
+                + (f" ({paper[pos]:.1f})" if pos in paper else "")
+                for pos in ("all", "noun", "verb", "adj", "adv")
+            ]
+            heading = "" if index else f"{title} ({ours['n']:,})"
+            rows.append(
+                [
+                    heading,
+                    name + "*" * ours["uses_own_counts"],
+                    f"{ours['precision']:.1f}",
+                    f"{ours['recall']:.1f}",
+                    *f1,
+                    f"{raw[name]['f1']:.1f}" if raw else "",
+                ]
+            )
+    print_table(
+        ["Set", "Method", "Precision", "Recall", "F1", "Nouns", "Verbs", "Adjectives", "Adverbs", "Raw text"],
+        rows,
+    )
+    print("\nThe last five columns are F1. The paper's figures are in brackets.")
+    print("For raw text, lexkit finds the tokens, lemmas and parts of speech.", *report["notes"], sep="\n")
+    if "semcor" in report["sets"]:
+        print("* This method uses counts drawn from SemCor, so its score there is too high.")
+
+
+def _print_tags(tags: Sequence["Tag"]) -> None:
+    if not tags:
+        say("The text has no content words.")
+        return
+    rows = [
+        [" ".join(tag.text.split()), tag.sense_id or "No sense", tag.lexname or "", tag.gloss or ""]
+        for tag in tags
+    ]
+    # Rich would take minutes over a book.
+    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    for row in rows:
+        print("  ".join([*map(str.ljust, row, widths), row[3]]).rstrip())
+
+
+def _print_neighbours(neighbours: Sequence["Neighbour"]) -> None:
+    rows = [[near.sense_id, f"{near.score:.2f}", near.lexname, near.gloss] for near in neighbours]
+    print_table(["Sense", "Cosine", "Lexname", "Gloss"], rows, right=[1])

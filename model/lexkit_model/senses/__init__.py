@@ -2,7 +2,6 @@
 
 from lexkit_model.senses._disambiguator import Disambiguator, Neighbour, Tag
 from lexkit_model.senses._evaluate import evaluate
-from lexkit_model.senses._settings import Settings
 from lexkit_model.senses._train import train
 
-__all__ = ["Disambiguator", "Neighbour", "Settings", "Tag", "evaluate", "train"]
+__all__ = ["Disambiguator", "Neighbour", "Tag", "evaluate", "train"]

@@ -12,10 +12,9 @@ import pandas as pd
 from lexkit import InputError
 from lexkit.store import StrPath
 from lexkit_model.arrays import unit
-from lexkit_model.senses._document import Method, choose_senses
-from lexkit_model.senses._inventory import ENGLISH, POS
+from lexkit_model.senses._inventory import ENGLISH, POS, Method, choose_senses
 from lexkit_model.senses._methods import check_method, method_of
-from lexkit_model.senses._run import Run
+from lexkit_model.senses._run import SenseRun
 
 MAX_TEXT = 10_000_000
 _LETTERS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
@@ -52,7 +51,7 @@ class Disambiguator:
     """A run, loaded to tag text with one `method`. It needs neither its dataset nor a network."""
 
     def __init__(self, run: StrPath, method: str = "best") -> None:
-        self._run, self._name = Run(Path(run)), method.lower()
+        self._run, self._name = SenseRun(Path(run)), method.lower()
         self._inventory = self._run.inventory
         check_method(self._name, self._run)
 

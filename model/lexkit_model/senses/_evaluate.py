@@ -1,21 +1,61 @@
-"""Scoring methods of disambiguation on sense-tagged text."""
+"""Scoring methods of disambiguation on sense-tagged text, beside the paper's figures."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from lexkit import InputError
 from lexkit.progress import stage, warn
 from lexkit.store import Json, StrPath, replacing_file, write_json
-from lexkit_model.senses._document import documents
-from lexkit_model.senses._inventory import POS
+from lexkit_model.senses._inventory import POS, Method, choose_senses, documents
 from lexkit_model.senses._methods import FROM_SEMCOR, available, method_of
-from lexkit_model.senses._paper import paper_figures
-from lexkit_model.senses._raw_text import RawText
-from lexkit_model.senses._run import KEYS, REPORT, Run
+from lexkit_model.senses._run import KEYS, REPORT, SenseRun
 
 _TEST_SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
+
+_MARKS = {"``": "“", "''": "”", "-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}"}
+_CLOSING = re.compile(r"[.,;:!?%)}”']|n't$|'(?:s|d|m|ll|re|ve)$")
+_OPENING = ("“", "(", "{", "$")
+
+# From Guo and Diab (2012), "Learning the Latent Semantics of a Concept from its Definition".
+_PAPER_COLUMNS = ("all", "noun", "adj", "adv", "verb")
+_PAPER_F1: dict[str, dict[str, tuple[float | None, ...]]] = {
+    "senseval2": {
+        "random": (40.7, 43.9, 43.6, 58.2, 21.6),
+        "elesk": (56.0, 63.5, 63.9, 62.1, 30.8),
+        "ldavec": (58.6, 68.6, 60.2, 66.1, 33.2),
+        "wmfvec": (60.5, 69.7, 64.5, 67.1, 34.9),
+        "jcn+elesk": (60.1, 69.3, 63.9, 62.8, 37.1),
+        "jcn+wmfvec": (62.1, 70.8, 64.5, 67.1, 39.9),
+    },
+    "senseval3": {
+        "random": (33.5, 39.9, 44.1, None, 33.5),
+        "elesk": (52.3, 58.5, 57.7, None, 41.4),
+        "ldavec": (53.5, 58.1, 60.8, None, 43.7),
+        "wmfvec": (55.8, 61.5, 64.4, None, 43.9),
+        "jcn+elesk": (55.4, 60.5, 57.7, None, 47.4),
+        "jcn+wmfvec": (57.4, 61.2, 64.4, None, 48.8),
+    },
+    "semeval2007": {
+        "random": (25.6, 27.4, None, None, 24.6),
+        "elesk": (42.2, 47.2, None, None, 39.5),
+        "ldavec": (43.7, 49.7, None, None, 40.5),
+        "wmfvec": (45.1, 52.2, None, None, 41.2),
+        "jcn+elesk": (44.5, 52.8, None, None, 40.0),
+        "jcn+wmfvec": (45.5, 53.5, None, None, 41.2),
+    },
+    "semcor": {
+        "random": (35.26, 40.13, 50.02, 58.90, 20.08),
+        "elesk": (55.43, 61.04, 69.30, 62.85, 43.36),
+        "ldavec": (58.17, 63.15, 70.08, 67.97, 46.91),
+        "wmfvec": (59.10, 64.64, 71.44, 67.05, 47.52),
+        "jcn+elesk": (61.61, 69.61, 69.30, 62.85, 50.72),
+        "jcn+wmfvec": (63.05, 70.64, 71.45, 67.05, 51.72),
+    },
+}
 
 
 def evaluate(
@@ -25,7 +65,7 @@ def evaluate(
 
     Each set's answers and gold keys are written to the folder `keys`, which is in the run by default.
     """
-    loaded, asked = Run(Path(run)), [methods] if isinstance(methods, str) else list(methods)
+    loaded, asked = SenseRun(Path(run)), [methods] if isinstance(methods, str) else list(methods)
     names = [name.lower() for name in asked] or available(loaded)
     scorers = {name: method_of(name, loaded) for name in names}
     text = _text(loaded, semcor)
@@ -74,7 +114,7 @@ def evaluate(
     return report
 
 
-def _text(run: Run, semcor: bool) -> pd.DataFrame:
+def _text(run: SenseRun, semcor: bool) -> pd.DataFrame:
     text = (
         run.inventory.table("tagged_text")
         if run.has("tagged_text")
@@ -87,7 +127,7 @@ def _text(run: Run, semcor: bool) -> pd.DataFrame:
     return text if semcor else text[text["corpus"] != "semcor"]
 
 
-def _known(gold: pd.Series, run: Run) -> pd.Series:
+def _known(gold: pd.Series, run: SenseRun) -> pd.Series:
     keys = gold.str.split().explode().astype("str")
     sense_ids = set(run.inventory.senses["sense_id"].tolist())
     return keys.map(sense_ids.__contains__).groupby(level=0).any()
@@ -127,3 +167,47 @@ def _write_keys(sets: dict[str, pd.DataFrame], methods: list[str], folder: Path)
             lines = (rows["instance"] + " " + rows[column].astype("str") + "\n").dropna()
             with replacing_file(folder / f"{title}.{name}.key.txt") as draft:
                 draft.write_text("".join(lines.tolist()), "utf-8", newline="\n")
+
+
+def written_out(tokens: pd.DataFrame) -> tuple[str, np.ndarray]:
+    """Return a document of `tagged_text` as people would type it, and where each of its tokens starts."""
+    pieces, starts, length, previous = [], [], 0, "("
+    for token in tokens["text"].replace(_MARKS).tolist():
+        space = "" if previous in _OPENING or _CLOSING.fullmatch(token) else " "
+        pieces.append(space + token)
+        starts.append(length + len(space))
+        length, previous = length + len(pieces[-1]), token
+    return "".join(pieces), np.array(starts)
+
+
+class RawText:
+    """The test sets without their tokens, lemmas and parts of speech."""
+
+    def __init__(self, text: pd.DataFrame, run: SenseRun) -> None:
+        self._inventory = run.inventory
+        self._documents = []
+        for _, gold in text.groupby(["corpus", "document"]):
+            written, starts = written_out(gold)
+            passages = list(run.analyzer.analyze(written))
+            # A word's answer is that of our token which holds its first character.
+            places = np.searchsorted(pd.concat(passages)["end"], starts, "right")
+            self._documents.append((passages, places, gold.index))
+
+    def answers(self, method: Method) -> pd.Series:
+        """Return a sense key, or null, for each row of the text."""
+        sense_ids = np.array([*self._inventory.senses["sense_id"].tolist(), None], object)
+        answers = [pd.Series(dtype=object)]
+        for passages, places, rows in self._documents:
+            senses = np.concatenate(
+                [*(choose_senses(tokens, self._inventory, method) for tokens in passages), [-1]]
+            )
+            answers.append(pd.Series(sense_ids[senses[places]], rows, object))
+        return pd.concat(answers)
+
+
+def paper_figures(name: str) -> Json:
+    """Return each method's F1 on a set, for `all` words and by part of speech."""
+    rows = _PAPER_F1.get(name, {}).items()
+    return {
+        method: {key: f1 for key, f1 in zip(_PAPER_COLUMNS, row, strict=True) if f1} for method, row in rows
+    }

@@ -1,7 +1,9 @@
-"""A run of sense vectors: a folder that also holds the tables which disambiguation reads."""
+"""A stored run of sense vectors, and its settings."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,21 +19,46 @@ from lexkit.store import read_manifest
 from lexkit.text import Analyzer
 from lexkit_model.encoder import Encoder, load_encoder
 from lexkit_model.senses._inventory import Inventory
-from lexkit_model.senses._settings import Settings
 from lexkit_model.tensors import load_arrays
+
+_MAX_DIMENSIONS = 1000
 
 KIND = "wsd run"
 VECTORS = "sense_vectors.parquet"
 REPORT, KEYS = "report.json", "keys"
 
 
-class Run:
-    """Each part is read when it is first needed."""
+@dataclass(frozen=True, kw_only=True)
+class SenseSettings:
+    """The first four are those of Guo and Diab (2012). `docs/senses.md` says what each one does."""
+
+    dimensions: int = 100
+    regularization: float = 20
+    missing_weight: float = 0.01
+    iterations: int = 30
+    lda_iterations: int = 100
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("dimensions", "regularization", "iterations", "lda_iterations"):
+            if not 0 < getattr(self, name) < math.inf:
+                raise InputError(f"{name} must be above 0, not {getattr(self, name)}.")
+        if self.dimensions > _MAX_DIMENSIONS:
+            raise InputError(f"dimensions must be at most {_MAX_DIMENSIONS:,}, not {self.dimensions}.")
+        if not 0 <= self.missing_weight < 1:
+            raise InputError(f"missing_weight must be at least 0 and below 1, not {self.missing_weight}.")
+        if not 0 <= self.seed < 2**31:
+            raise InputError(f"seed must be from 0 to 2^31, not {self.seed}.")
+
+
+class SenseRun:
+    """It also holds the tables that disambiguation reads. Each part is read when it is first needed."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.manifest = path, read_manifest(path, KIND)
         try:
-            self.settings = Settings(**self.manifest["settings"])
+            self.settings = SenseSettings(**self.manifest["settings"])
         except TypeError as error:
             raise InputError(f"The settings in the manifest of {path} are damaged ({error}).") from None
         # The run's copies of its dataset's tables serve as a dataset.

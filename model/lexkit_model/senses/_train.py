@@ -1,11 +1,14 @@
 """From a dataset to a run of sense vectors."""
 
+import re
 import shutil
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy import sparse
@@ -14,28 +17,33 @@ from lexkit import Dataset, InputError, load
 from lexkit.progress import say, stage, warn
 from lexkit.sources import write_notice
 from lexkit.store import StrPath, check_replaceable, digests, replacing, write_manifest
+from lexkit.text._tfidf import tfidf
 from lexkit_model._devices import on_device
+from lexkit_model.arrays import unit
+from lexkit_model.encoder import Encoder
+from lexkit_model.encoder._bulk import encode_all, sketch
 from lexkit_model.encoder._pretrained import open_encoder
-from lexkit_model.senses._corpus import Corpus, other_definitions
-from lexkit_model.senses._encoded_synsets import encode_synsets
+from lexkit_model.senses._corpus import Corpus, lesk_vectors, other_definitions, topics_of_lemmas
 from lexkit_model.senses._inventory import TABLES, Inventory
-from lexkit_model.senses._lda import topics_of_lemmas
-from lexkit_model.senses._lesk import lesk_vectors
-from lexkit_model.senses._run import KEYS, KIND, REPORT, VECTORS
-from lexkit_model.senses._settings import Settings
+from lexkit_model.senses._run import KEYS, KIND, REPORT, VECTORS, SenseSettings
 from lexkit_model.senses._wmf import factorize
-from lexkit_model.tensors import save_arrays
+from lexkit_model.tensors import one_core_each, save_arrays
 
 _OPTIONAL_TABLES = ("concept_counts", "tagged_text", "words", "pos")
+
+_WORDS = re.compile(r"[\w'-]+|\S")
+_SYNONYMS = 4
+_LEXNAME = 0.4  # the weight of how the examples use all words of a synset's lexname
+_CHUNK = 2000
 
 
 def train(dataset: Dataset | StrPath, out: StrPath, *, device: str = "auto", **settings: Any) -> Path:
     """Learn sense vectors from an English dataset, write the run to `out`, and return its path.
 
-    The `device` estimates the vectors of the rarer glosses. The other keywords are the fields of `Settings`.
+    The `device` estimates the vectors of the rarer glosses. The other keywords are the fields of `SenseSettings`.
     """
     dataset, out = dataset if isinstance(dataset, Dataset) else load(dataset), Path(out)
-    chosen = Settings(**settings)
+    chosen = SenseSettings(**settings)
     if absent := [name for name in TABLES if name not in dataset.tables]:
         raise InputError(f"{dataset.path} has no table {absent[0]}. Give a dataset from `lexkit build-en`.")
     if dataset.manifest["options"].get("words"):
@@ -62,13 +70,16 @@ def train(dataset: Dataset | StrPath, out: StrPath, *, device: str = "auto", **s
     return out
 
 
-def _write_vectors(folder: Path, dataset: Dataset, inventory: Inventory, settings: Settings) -> list[float]:
+def _write_vectors(
+    folder: Path, dataset: Dataset, inventory: Inventory, settings: SenseSettings
+) -> list[float]:
     """Write wmfvec, ldavec and elesk, and return the objective after each iteration."""
     with stage("Reading the definitions"):
         corpus = Corpus.of(inventory, other_definitions(dataset.table("definitions")))
-        matrix, synsets = corpus.tfidf(), len(inventory.synsets)
+        matrix, synsets = tfidf(corpus.counts()), len(inventory.synsets)
     say(f"{matrix.shape[0]:,} definitions by {matrix.shape[1]:,} lemmas, with {matrix.nnz:,} cells observed.")
-    with_neighbours, objectives = sparse.eye_array(synsets, dtype=np.float32) + inventory.links(), []
+    with_neighbours = sparse.eye_array(synsets, dtype=np.float32) + inventory.graph.links(loops=False)
+    objectives = []
     with stage("Factorising"):
         for definitions, _, objective in factorize(matrix, settings):  # noqa: B007
             objectives.append(objective)
@@ -87,3 +98,70 @@ def _write_vectors(folder: Path, dataset: Dataset, inventory: Inventory, setting
     for name, vectors in {"ldavec": ldavec, "elesk": lesk_vectors(corpus, inventory)}.items():
         save_arrays(folder / f"{name}.safetensors", {"vectors": vectors})
     return objectives
+
+
+def encode_synsets(inventory: Inventory, encoder: Encoder) -> dict[str, np.ndarray]:
+    """Return each synset's `meaning` and wider `field`, and the means that they are centred on.
+
+    They come from its gloss, and from its words as the examples use them.
+    """
+    contested = np.zeros(len(inventory.synsets), bool)
+    contested[inventory.synset_of[inventory.senses.duplicated(["word", "pos"], keep=False)]] = True
+    return _combined(
+        inventory, _glosses(inventory, encoder, contested), _usage(inventory, encoder, contested)
+    )
+
+
+def _combined(inventory: Inventory, glosses: np.ndarray, usage: np.ndarray) -> dict[str, np.ndarray]:
+    glosses, used, links = unit(glosses), usage.any(1), inventory.graph.links(loops=False)
+    uses = unit(usage[used])
+    means = {"mean gloss": glosses.mean(0), "mean word": uses.sum(0) / max(len(uses), 1)}
+    meaning, uses = unit(glosses - means["mean gloss"]), unit(uses - means["mean word"])
+    neighbours = unit(links @ meaning)
+    meaning += neighbours
+    meaning[used] += uses
+    lexnames, names = pd.factorize(inventory.synsets["lexname"])
+    meaning += _LEXNAME * unit(np.eye(len(names), dtype=np.float32)[lexnames[used]].T @ uses)[lexnames]
+    return means | {
+        "meaning": unit(meaning).astype(np.float16),
+        "field": unit(links @ neighbours).astype(np.float16),
+    }
+
+
+def _glosses(inventory: Inventory, encoder: Encoder, contested: np.ndarray) -> np.ndarray:
+    """Only the synsets of ambiguous words are ever chosen among, so the others are just sketched."""
+    names = np.array([", ".join(words[:_SYNONYMS]) + ": " for words in inventory.synonyms], object)
+    texts = names + inventory.synsets["gloss"].to_numpy()
+    encoded, sketched = texts[contested].tolist(), texts[~contested].tolist()
+
+    glosses = np.zeros((len(texts), encoder.width), np.float16)
+    glosses[contested] = known = encode_all(encoder, encoded, "glosses of ambiguous words")
+    glosses[~contested] = sketch(encoder, sketched, "other glosses", encoded, known)
+    return glosses
+
+
+def _usage(inventory: Inventory, encoder: Encoder, contested: np.ndarray) -> np.ndarray:
+    usage = np.zeros((len(contested), encoder.width), np.float16)
+    uses = sorted(_uses(inventory, contested), key=lambda use: len(use[1]))
+
+    def in_context(start: int) -> list[np.ndarray]:
+        _, sentences, places = zip(*uses[start : start + _CHUNK], strict=True)
+        return [
+            tokens[place].copy() for tokens, place in zip(encoder.in_context(sentences), places, strict=True)
+        ]
+
+    with stage(f"Encoding {len(uses):,} examples"), one_core_each() as pool:
+        vectors = (vector for chunk in pool.map(in_context, range(0, len(uses), _CHUNK)) for vector in chunk)
+        for (synset, _, _), vector in zip(uses, vectors, strict=True):
+            usage[synset] += vector
+    return usage
+
+
+def _uses(inventory: Inventory, wanted: np.ndarray) -> Iterator[tuple[int, list[str], int]]:
+    """Yield a synset, the words of one of its examples, and the place there of the synset's own word."""
+    for synset, pos, examples in inventory.synsets.loc[wanted, ["pos", "examples"]].dropna().itertuples():
+        heads = {word.partition(" ")[0] for word in inventory.synonyms[synset]}
+        for words in map(_WORDS.findall, examples.splitlines()):
+            own = [not heads.isdisjoint(inventory.lemmatizer.stems(word.lower(), pos)) for word in words]
+            if any(own):
+                yield synset, words, own.index(True)

@@ -17,7 +17,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn import functional as F
 
-from lexkit_model.senses._settings import Settings
+from lexkit_model.senses._run import SenseSettings
 from lexkit_model.tensors import one_core_each
 
 _CELLS = 8192  # in a batch, so that their vectors stay in the processor's cache
@@ -26,7 +26,7 @@ _GROWTH = 1.15  # rows are padded to the next of these steps in length
 Batch = tuple[Tensor, Tensor, Tensor]  # the rows, and the columns and values [rows, cells]
 
 
-def factorize(matrix: sparse.csr_array, settings: Settings) -> Iterator[tuple[Tensor, Tensor, float]]:
+def factorize(matrix: sparse.csr_array, settings: SenseSettings) -> Iterator[tuple[Tensor, Tensor, float]]:
     """Yield the rows' vectors, the columns' vectors and the objective, after each iteration."""
     by_row, by_column = _batches(matrix), _batches(matrix.T.tocsr())
     squares = float(np.square(matrix.data, dtype=np.float64).sum())
@@ -57,7 +57,7 @@ def _batches(matrix: sparse.csr_array) -> list[Batch]:
     return batches
 
 
-def _solve(batches: list[Batch], count: int, fixed: Tensor, settings: Settings) -> tuple[Tensor, float]:
+def _solve(batches: list[Batch], count: int, fixed: Tensor, settings: SenseSettings) -> tuple[Tensor, float]:
     """Return the best vectors, and by how much they lower the objective beside zeros."""
     gram = sum((part.T @ part).double() for part in torch.split(fixed, 1 << 16))
     shared = settings.missing_weight * gram + settings.regularization * torch.eye(fixed.shape[1])

@@ -13,7 +13,7 @@ def wordnet(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def few(tmp_path_factory):
-    """Settings for a dozen definitions."""
+    """SenseSettings for a dozen definitions."""
     words = " ".join(
         f"{' '.join(words)} {gloss}" for _, words, gloss, _ in tiny_senses.SYNSETS.values()
     ).split()

@@ -6,13 +6,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from lexkit_model.senses import Settings
-from lexkit_model.senses._corpus import Corpus
-from lexkit_model.senses._document import Document, Word
-from lexkit_model.senses._indegree import WINDOW, indegree
-from lexkit_model.senses._inventory import Inventory
-from lexkit_model.senses._jcn import Jcn
-from lexkit_model.senses._lesk import lesk_vectors
+from lexkit_model.senses._corpus import Corpus, lesk_vectors
+from lexkit_model.senses._inventory import Document, Inventory, Word
+from lexkit_model.senses._methods import WINDOW, Jcn, indegree
+from lexkit_model.senses._run import SenseSettings
 from lexkit_model.senses._wmf import factorize
 
 
@@ -35,7 +32,7 @@ def test_the_fast_solver_is_the_direct_one_and_the_objective_falls(seed):
     rng = np.random.default_rng(seed)
     dense = rng.uniform(1, 8, (60, 45)) * (rng.random((60, 45)) < rng.random((60, 1)) ** 2)
     dense[3], dense[:, 5] = 0, 0
-    settings = Settings(
+    settings = SenseSettings(
         dimensions=6, regularization=2, missing_weight=0.01 + seed / 10, iterations=6, seed=seed
     )
     steps = [(a.numpy(), b.numpy(), c) for a, b, c in factorize(sparse.csr_array(dense, dtype="f"), settings)]
@@ -77,7 +74,7 @@ def test_jcn_is_the_inverse_of_the_distance_through_the_lowest_common_ancestor(w
 
 def test_a_shared_phrase_scores_its_length_squared(wordnet):
     inventory = Inventory(wordnet.table)
-    inventory.links = lambda names: sparse.csr_array((len(inventory.synsets),) * 2)
+    inventory.graph.links = lambda names, loops: sparse.csr_array((len(inventory.synsets),) * 2)
     vectors = lesk_vectors(Corpus.of(inventory), inventory).toarray()
     mouse, keyboard, screen = vectors[
         inventory.synset_rows.get_indexer(["mouse.n.02", "keyboard.n.01", "screen.n.01"])
