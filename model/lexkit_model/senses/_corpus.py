@@ -14,7 +14,8 @@ from scipy import sparse
 
 from lexkit.lexicon._graph import HYPERNYMS, HYPONYMS
 from lexkit.progress import track
-from lexkit_model.senses._inventory import POS, STOP_WORDS, Inventory
+from lexkit.text._grammar import CONTENT
+from lexkit_model.senses._inventory import STOP_WORDS, Inventory
 from lexkit_model.senses._run import SenseSettings
 
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -57,12 +58,7 @@ class Corpus:
 
         @cache
         def number(form: str) -> int:
-            lemmas = [
-                (lemmatizer.frequency(lemma, pos), lemma)
-                for pos in POS
-                if (lemma := lemmatizer.lemma(form, pos))
-            ]
-            return numbers.setdefault(max(lemmas)[1] if lemmas else form, len(numbers))
+            return numbers.setdefault(lemmatizer.commonest_lemma(form, CONTENT), len(numbers))
 
         tokens, ends = array("i"), array("i", [0])
         for text in (*texts.tolist(), *others):

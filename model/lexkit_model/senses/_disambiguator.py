@@ -11,8 +11,9 @@ import pandas as pd
 
 from lexkit import InputError
 from lexkit.store import StrPath
+from lexkit.text._grammar import CONTENT
 from lexkit_model.arrays import unit
-from lexkit_model.senses._inventory import ENGLISH, POS, Method, choose_senses
+from lexkit_model.senses._inventory import ENGLISH, Method, choose_senses
 from lexkit_model.senses._methods import check_method, method_of
 from lexkit_model.senses._run import SenseRun
 
@@ -129,10 +130,10 @@ class Disambiguator:
             senses = senses[int(numbered[3]) - 1 :][:1]
         else:
             word = ENGLISH.normalize_word(name)
-            senses = [sense for pos in POS for sense in inventory.senses_of(word, pos)[:1]]
+            senses = [sense for pos in CONTENT for sense in inventory.senses_of(word, pos)[:1]]
             senses = senses or [
                 sense
-                for pos in POS
+                for pos in CONTENT
                 for sense in inventory.senses_of(inventory.lemmatizer.lemma(word, pos) or "", pos)[:1]
             ]
         if not senses:

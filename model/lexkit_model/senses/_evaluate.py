@@ -10,7 +10,8 @@ import pandas as pd
 from lexkit import InputError
 from lexkit.progress import stage, warn
 from lexkit.store import Json, StrPath, replacing_file, write_json
-from lexkit_model.senses._inventory import POS, Method, choose_senses, documents
+from lexkit.text._grammar import CONTENT
+from lexkit_model.senses._inventory import Method, choose_senses, documents
 from lexkit_model.senses._methods import FROM_SEMCOR, available, method_of
 from lexkit_model.senses._run import KEYS, REPORT, SenseRun
 
@@ -141,7 +142,7 @@ def _sets(answers: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _scores(rows: pd.DataFrame, method: str, title: str) -> Json:
-    by_pos = {pos: _f1(part, method) for pos in POS if len(part := rows[rows["pos"] == pos])}
+    by_pos = {pos: _f1(part, method) for pos in CONTENT if len(part := rows[rows["pos"] == pos])}
     return _f1(rows, method) | {"pos": by_pos, "uses_own_counts": title == "semcor" and method in FROM_SEMCOR}
 
 

@@ -15,7 +15,6 @@ from lexkit.text import Lemmatizer
 
 ENGLISH = Language.of("en")
 TABLES = ("senses", "synsets", "relations", "inflections")
-POS = ("noun", "verb", "adj", "adv")
 
 # Not the language's function words: stored vectors were learnt without exactly these, such as "especially".
 _STOP_WORDS = """

@@ -13,7 +13,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from lexkit import Dataset, InputError, load
+from lexkit import Dataset, InputError
+from lexkit.dataset._dataset import as_dataset
 from lexkit.progress import say, stage, warn
 from lexkit.sources import write_notice
 from lexkit.store import StrPath, check_replaceable, digests, replacing, write_manifest
@@ -40,9 +41,9 @@ _CHUNK = 2000
 def train(dataset: Dataset | StrPath, out: StrPath, *, device: str = "auto", **settings: Any) -> Path:
     """Learn sense vectors from an English dataset, write the run to `out`, and return its path.
 
-    The `device` estimates the vectors of the rarer glosses. The other keywords are the fields of `SenseSettings`.
+    The `device` estimates the vectors of the rarer glosses. Other keywords go to `SenseSettings`.
     """
-    dataset, out = dataset if isinstance(dataset, Dataset) else load(dataset), Path(out)
+    dataset, out = as_dataset(dataset), Path(out)
     chosen = SenseSettings(**settings)
     if absent := [name for name in TABLES if name not in dataset.tables]:
         raise InputError(f"{dataset.path} has no table {absent[0]}. Give a dataset from `lexkit build-en`.")
