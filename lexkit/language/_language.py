@@ -1,10 +1,10 @@
-"""A language: how its words are spelt, and how its text is cut and joined."""
+"""A language: how its words are spelt, and how its text is tokenised and joined."""
 
 import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from importlib import resources
 from typing import Any, ClassVar, Literal
@@ -12,17 +12,14 @@ from typing import Any, ClassVar, Literal
 import regex
 from rapidfuzz import fuzz, process
 
-from lexkit.language._scripts import SEGMENTERS, lemmatizer
-from lexkit.language._simplified import conversion_for, simplified
+from lexkit.language._scripts import LETTER, conversion_for, lemmatizer, segment_with_lemmas, simplified
 from lexkit.language._tags import english_tag
 from lexkit.language._usage import split_usage
 
 _MASK = "~"  # stands for the headword inside its own definition, as in printed dictionaries
-_LETTER = r"[\p{L}\p{M}\p{N}]"  # marks too, or an accent or a vowel sign would end its word
 _UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_TOKEN = regex.compile(rf"{_LETTER}+|{_MASK}")
-_PIECE = regex.compile(rf"(?s){_LETTER}+|.")
-_INSIDE_WORD = regex.compile(rf"(?V1)(?<=[{_LETTER}--{_UNSPACED}])[{_LETTER}--{_UNSPACED}]")
+_TOKEN = regex.compile(rf"{LETTER}+|{_MASK}")
+_INSIDE_WORD = regex.compile(rf"(?V1)(?<=[{LETTER}--{_UNSPACED}])[{LETTER}--{_UNSPACED}]")
 # Curly apostrophes, and what is typed at full width inside a word. Chinese punctuation is not among them.
 _STYLED = re.compile("[’‘＇＃％＆＋－０-９Ａ-Ｚａ-ｚ]")
 _KANA = regex.compile(r"\p{Hiragana}*")  # in which Japanese endings are written
@@ -58,19 +55,18 @@ class Language:
     code: str
     name: str
     own_name: str | None = None  # what its speakers call it, if that is not `name`
-    other_codes: Sequence[str] = ()
-    small_letters: Mapping[str, str] = field(default_factory=dict)  # where they are not the usual ones
+    _small_letters: Mapping[str, str] = field(default_factory=dict)  # where they are not the usual ones
     normal_form: Literal["NFC", "NFKC"] = "NFC"
-    respellings: Mapping[str, str] = field(default_factory=dict)  # what stands for each regular expression
+    _respellings: Mapping[str, str] = field(default_factory=dict)  # what stands for each regular expression
     elides: bool = True  # whether an apostrophe ends a word, as in "l'eau"
     conversion: str | None = None  # OpenCC's table that leads to the script of the tables
-    segmenter: str | None = None  # the library that finds words, where no space parts them
-    lemma_list: str | None = None  # Simplemma's name for it, if that is not `code`; empty for none
+    segmenter: str | None = None  # the library that finds words, where no space separates them
+    _lemma_list: str | None = None  # Simplemma's name for it, if that is not `code`; empty for none
     frequency_list: str | None = None  # the same for wordfreq
     character_morphemes: bool = False
-    sememe_half: int = 0  # the half of `route|道路` that names a sememe for its speakers
+    _sememe_half: int = 0  # the half of `route|道路` that names a sememe for its speakers
     tags: Mapping[str, str] = field(default_factory=dict)  # its own names for the English tags
-    other_tags: Mapping[str, str] = field(default_factory=dict)  # the English tag for each of its corpora's
+    _other_tags: Mapping[str, str] = field(default_factory=dict)  # the English tag for each of its corpora's
     encodings: Sequence[str] = ("cp1252", "gb18030")  # the legacy encodings of users' files
     bracketed_entries: bool = False  # whether its dictionaries come as text with 【headwords】
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -81,7 +77,7 @@ class Language:
 
     @staticmethod
     def of(code: str) -> "Language":
-        """A code that lexkit does not know gives lower-case words, parted by spaces and punctuation."""
+        """A code that lexkit does not know gives lower-case words, separated by spaces and punctuation."""
         return _language(code)
 
     @staticmethod
@@ -121,11 +117,11 @@ class Language:
 
     @property
     def _lemmatizer(self) -> Callable[[str], str] | None:
-        return None if self.lemma_list == "" else lemmatizer(self.lemma_list or self.code)
+        return None if self._lemma_list == "" else lemmatizer(self._lemma_list or self.code)
 
     def normalize_word(self, word: str) -> str:
         """Spell a word as the tables do."""
-        for capital, small in self.small_letters.items():
+        for capital, small in self._small_letters.items():
             word = word.replace(capital, small)
         return self.normalize_text(" ".join(_plain(word).replace("_", " ").lower().split()))
 
@@ -149,7 +145,7 @@ class Language:
         ('cheval', '食べる')
         """
         if self.segmenter == "mecab":
-            first, base = next(iter(self.segment_with_lemmas(word)), (word, word))
+            first, base = next(iter(segment_with_lemmas(self.segmenter, word)), (word, word))
             return base if _KANA.fullmatch(word.removeprefix(first)) else word
         guess = self._lemmatizer
         return self.normalize_word(guess(word)) if guess and word.strip() else word
@@ -157,7 +153,7 @@ class Language:
     def normalize_text(self, text: str) -> str:
         """Write text in the characters that the tables use."""
         text = unicodedata.normalize(self.normal_form, text)
-        for pattern, replacement in self.respellings.items():
+        for pattern, replacement in self._respellings.items():
             text = regex.sub(pattern, replacement, text)
         return simplified(text, self.conversion) if self.conversion else text
 
@@ -170,7 +166,9 @@ class Language:
         >>> chinese.written_like("吉林的县").normalize_word("乾安")
         '乾安'
         """
-        return replace(self, conversion=conversion_for(sample, self.conversion)) if self.conversion else self
+        if not self.conversion:
+            return self
+        return replace(self, conversion=conversion_for(sample, self.conversion))
 
     def tokenize(self, text: str) -> list[str]:
         """Split a definition or a query into lower-case words.
@@ -185,13 +183,7 @@ class Language:
 
     def segment(self, text: str) -> list[str]:
         """Split text into words and what lies between them. The pieces join to give it back."""
-        return [piece for piece, _ in self.segment_with_lemmas(text)]
-
-    def segment_with_lemmas(self, text: str) -> list[tuple[str, str]]:
-        """Like `segment`, with each piece's dictionary form if the segmenter knows it, and else the piece."""
-        if self.segmenter:
-            return list(SEGMENTERS[self.segmenter]()(text))
-        return [(piece, piece) for piece in _PIECE.findall(text)]
+        return [piece for piece, _ in segment_with_lemmas(self.segmenter, text)]
 
     def join(self, tokens: Iterable[str]) -> str:
         return self.separator.join(tokens)
@@ -221,7 +213,7 @@ class Language:
         >>> Language.of("en").tag("Proper noun"), Language.of("zh").tag("v.")
         ('noun', '动')
         """
-        tag = self.other_tags.get(name.strip(". ").lower()) or english_tag(name)
+        tag = self._other_tags.get(name.strip(". ").lower()) or english_tag(name)
         return tag and self.tags.get(tag, tag)
 
     def tags_in(self, cell: str) -> list[str]:
@@ -240,9 +232,9 @@ class Language:
         ['animal human', 'New York']
         """
         halves = [half for half in label.split("|") if half.strip("?")] or [label]
-        name = halves[min(self.sememe_half, len(halves) - 1)]
-        parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-        return (name if parted == name else parted.lower()).replace("_", " ")
+        name = halves[min(self._sememe_half, len(halves) - 1)]
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+        return (name if spaced == name else spaced.lower()).replace("_", " ")
 
     def near_spellings(self, word: str, words: Sequence[str], zipf: Sequence[float], count: int) -> list[str]:
         """Return at most `count` of the `words` that a typed word may stand for, the likeliest first."""
@@ -276,4 +268,6 @@ def _plain_character(styled: re.Match[str]) -> str:
 
 @cache
 def _language(code: str) -> Language:
-    return Language(code=code, **_ENTRIES.get(code, {"name": code}))
+    entry = _ENTRIES.get(code, {"name": code})
+    names = {own.name.lstrip("_"): own.name for own in fields(Language)}
+    return Language(code=code, **{names[key]: value for key, value in entry.items() if key != "other_codes"})

@@ -1,5 +1,6 @@
-"""A dataset's tables in memory. Each is read once, when a question first needs it."""
+"""A dataset's tables in memory. Each is read and indexed once, when a question first needs it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -7,14 +8,59 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexkit._errors import InputError
 from lexkit.dataset._dataset import load, read_arrow, stored_schema
 from lexkit.dataset._schema import PREDICTED
 from lexkit.language import Language
-from lexkit.lexicon._index import Index
 from lexkit.store import Json, StrPath
+
+# Hashing every key would take longer than reading the table. So a search goes through every so many keys,
+# and then through those that lie between two of them.
+_STRIDE = 8
+
+
+class Index:
+    """The rows of a table by the values of one column. Rows that share a key keep their order.
+
+    >>> forms = pa.table({"form": ["saw", "mice", "saw"], "lemma": ["see", "mouse", "saw"]})
+    >>> Index(forms, "form").rows("saw")
+    [{'lemma': 'see'}, {'lemma': 'saw'}]
+    """
+
+    def __init__(self, table: pa.Table, key: str) -> None:
+        if pc.any(pc.less(table[key][1:], table[key][:-1])).as_py():
+            table = table.sort_by(key)
+        self._columns = {name: _whole(table[name]) for name in table.column_names}
+        self._keys = self._columns.pop(key)
+        self._samples = self._keys.take(np.arange(0, len(table), _STRIDE)).to_pylist()
+
+    def rows(self, key: str | int) -> list[Json]:
+        """Return the rows that have a key, without the key's column."""
+        start, count = self._span(key)
+        if not count:
+            return []
+        columns = [column.slice(start, count).to_pylist() for column in self._columns.values()]
+        return [dict(zip(self._columns, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def values(self, key: str | int, column: str) -> list[Any]:
+        """Return one column of the rows that have a key."""
+        values: list[Any] = self._columns[column].slice(*self._span(key)).to_pylist()
+        return values
+
+    def _span(self, key: str | int) -> tuple[int, int]:
+        start = max(bisect_left(self._samples, key) - 1, 0) * _STRIDE
+        stop = bisect_right(self._samples, key) * _STRIDE
+        keys = self._keys.slice(start, stop - start).to_pylist()
+        first = bisect_left(keys, key)
+        return start + first, bisect_right(keys, key) - first
+
+
+def _whole(column: pa.ChunkedArray) -> pa.Array:
+    """Arrow would copy even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 class Tables:
@@ -93,7 +139,11 @@ class Tables:
         return self.words.take(word_ids).sort_by([("zipf", "descending")])
 
     def lemmas(self, form: str) -> list[Json]:
-        """Return the `pos` and `lemma` of each word that has this inflected form, the commonest first."""
+        """Return the `pos` and `lemma` of each word that has this inflected form, the commonest first.
+
+        This asks the indexes, since `lexkit.text.Lemmatizer` reads whole tables before its first answer. It
+        also gives every listed lemma, where running text needs the likeliest.
+        """
         listed = self._listed_lemmas(form) or self._guessed(form)
         rows = [row for row in listed if row["lemma"] != form]
         zipf = {row["lemma"]: self.values("words", "word", row["lemma"], "zipf") for row in rows}

@@ -1,8 +1,10 @@
-"""The steps from text to tagged lemmas, in order."""
+"""The steps from text to tagged lemmas and multiword terms."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,17 +12,109 @@ import pandas as pd
 from lexkit._errors import InputError
 from lexkit.dataset._dataset import Dataset
 from lexkit.language import Language
-from lexkit.text._features import Tokens
-from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
-from lexkit.text._jieba import Jieba
-from lexkit.text._lexicon import Lexicon
-from lexkit.text._segmented import Segmented
-from lexkit.text._tagger import CueTagger, LinearTagger
-from lexkit.text._terms import TermFinder
-from lexkit.text._tokenizer import Tokenizer, passages, telling_capitals
-from lexkit.text._training import Training
+from lexkit.text._forms import FormIndex
+from lexkit.text._grammar import ADJ, ADV, AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
+from lexkit.text._tagger import CueTagger, LinearTagger, TaggerTraining, Tokens
+from lexkit.text._tokenizer import Jieba, Segmented, Tokenizer, passages, telling_capitals
+
+_ELIDED = re.compile(r"\w+'")  # as in "coup d'état", where no space follows
 
 _OPEN_TAGS = ("num", "interj")  # WordNet's nouns "two" and "hello" are those very words
+
+
+class Term(NamedTuple):
+    first: int
+    last: int
+    lemma: str
+    kind: int  # its class
+
+
+class _Token(NamedTuple):
+    form: str
+    lemma: str
+    kind: int
+    capital: int
+    tag: str
+
+
+class TermFinder:
+    """`cohesion` says which terms to trust. The words of some, such as "go to", mostly just meet."""
+
+    def __init__(self, index: FormIndex, cohesion: Mapping[str, bool]) -> None:
+        self._index, self._cohesion = index, cohesion
+        self._terms = {term for term in index.terms if cohesion.get(term, True)}
+        self._beginnings = set[str]()
+        self._second_words = defaultdict[str, set[str]](set)
+        for term in self._terms:
+            first, second, *_ = term.replace("'s ", " 's ").split()
+            self._second_words[first].update([second, *_ELIDED.findall(second)])
+            self._beginnings.update(term[: elided.end()] for elided in _ELIDED.finditer(term))
+            while term := term.rpartition(" ")[0]:
+                self._beginnings.update((term, term.removesuffix("'s")))
+
+    def find(self, rows: pd.DataFrame) -> Iterator[Term]:
+        """Yield the longest terms from left to right. None spans two paragraphs."""
+        columns = [rows[name].tolist() for name in _Token._fields]
+        begins_paragraph, free = [*rows["begins_paragraph"].tolist(), True], 0
+        for first in self._candidates(*columns[:2]):
+            if first >= free and (term := self._longest(first, columns, begins_paragraph)):
+                free = term.last + 1
+                yield term
+
+    def _candidates(self, forms: list[str], lemmas: list[str]) -> list[int]:
+        """Return the places where the first two words of some term stand."""
+        seconds = self._second_words.get
+        pairs = enumerate(zip(forms, lemmas, forms[1:], lemmas[1:], strict=False))
+        return [
+            place
+            for place, (form, lemma, next_form, next_lemma) in pairs
+            if next_form in (own := seconds(form, ())) or next_lemma in own or next_form in seconds(lemma, ())
+        ]
+
+    def _longest(self, first: int, columns: list[list[Any]], begins_paragraph: list[bool]) -> Term | None:
+        forms, lemmas = columns[:2]
+        written, uninflected, last, longest = forms[first], lemmas[first], first, None
+        while not (self._beginnings.isdisjoint((written, uninflected)) or begins_paragraph[last + 1]):
+            last += 1
+            singular = f"{written} {lemmas[last]}"
+            more = (
+                forms[last]
+                if forms[last] == "'s" or _ELIDED.fullmatch(forms[last - 1])
+                else f" {forms[last]}"
+            )
+            written, uninflected = written + more, uninflected + more
+            if not self._terms.isdisjoint((written, uninflected, singular)):
+                tokens = [_Token(*(column[at] for column in columns)) for at in range(first, last + 1)]
+                if reading := self._reading(tokens, written, uninflected, singular):
+                    longest = Term(first, last, *reading)
+        return longest
+
+    def _reading(
+        self, tokens: list[_Token], written: str, uninflected: str, singular: str
+    ) -> tuple[str, int] | None:
+        """Return a term's lemma and class, if the classes of its words allow it."""
+        first, last = tokens[0], tokens[-1]
+        # "The city" is seldom London's, while "the Hague" is a name.
+        ends_as_noun = last.kind == NOUN and (first.kind < AUXILIARY or last.capital > 0)
+        begins_as_noun = first.kind == NOUN and last.kind not in (VERB, AUXILIARY, FUNCTION)
+        may_modify = any(token.kind < AUXILIARY for token in tokens) or written in self._cohesion
+        is_untagged = not (first.tag and last.tag)
+        choices = [
+            (uninflected, VERB, first.kind == VERB),
+            (written, NOUN, ends_as_noun or begins_as_noun),
+            (singular, NOUN, ends_as_noun),
+            (uninflected, NOUN, begins_as_noun),
+            (written, ADV, may_modify),
+            (written, ADJ, may_modify),
+        ]
+        for term, kind, fits in choices:
+            if (
+                (fits or is_untagged)
+                and term in self._terms
+                and (lemma := self._index.term_lemma(term, kind))
+            ):
+                return lemma, kind
+        return None
 
 
 class Analyzer:
@@ -32,8 +126,8 @@ class Analyzer:
         segmenter: Jieba | Segmented | None = None
         if language.segmenter:
             segmenter = (Jieba if language.segmenter == "jieba" else Segmented)(language, words)
-        self._lexicon = Lexicon(dataset, words, segmenter.usual_tags if segmenter else {})
-        self._tokenizer = Tokenizer(self._lexicon, segmenter.cut if segmenter else None)
+        self._index = FormIndex(dataset, words, segmenter.usual_tags if segmenter else {})
+        self._tokenizer = Tokenizer(self._index, segmenter.segment if segmenter else None)
 
     def analyze(self, text: str) -> Iterator[pd.DataFrame]:
         """Yield a table for each passage of a text, and at least one. A row is a token or a multiword term.
@@ -52,28 +146,32 @@ class Analyzer:
 
     def spelling(self, word: str) -> str:
         """Spell a word as the tables do. If they have it only with other accents, it gets those."""
-        lexicon = self._lexicon
-        if (plain := lexicon.language.normalize_word(word)) in lexicon.words:
+        index = self._index
+        if (plain := index.language.normalize_word(word)) in index.words:
             return plain
         form = self._tokenizer.form(word)
-        is_settled = lexicon.grammar.plain_letters or lexicon.language.segmenter or lexicon.knows(form)
-        return form if is_settled else lexicon.accented(form)
+        is_settled = index.grammar.plain_letters or index.language.segmenter or index.knows(form)
+        return form if is_settled else index.accented(form)
 
-    def lemmas(self, word: str) -> list[tuple[str, tuple[str, ...] | None]]:
+    def lemmas(self, word: str, stated: Iterable[str] = ()) -> list[tuple[str, tuple[str, ...] | None]]:
         """Return a lone word and then its lemmas, each with its parts of speech, or None for all.
 
-        "Who" is no noun, unless it is in capitals, and "are" is only a form of "be".
+        "Who" is no noun, unless it is in capitals, and "are" is only a form of "be". Under a `stated`
+        part of speech a function word can be an inflected form too, as the noun "does" is.
         """
-        lexicon, form = self._lexicon, self.spelling(word)
-        if lexicon.language.segmenter and not lexicon.knows(form):  # In running text, it finds the lemma.
-            form = base if (base := lexicon.language.lemma(form)) in lexicon.words else form
-        readings, lemmas = lexicon.readings(form), {form: list[str]()}
-        tags = [*lexicon.content_tags, lexicon.content_tags[VERB], readings.function_tag]
+        index, form = self._index, self.spelling(word)
+        if index.language.segmenter and not index.knows(form):  # In running text, it finds the lemma.
+            form = base if (base := index.language.lemma(form)) in index.words else form
+        readings, lemmas = index.readings(form), {form: list[str]()}
+        tags = [*index.content_tags, index.content_tags[VERB], readings.function_tag]
         for kind in sorted(range(len(CLASSES)), key=lambda kind: -readings.weights[kind]):
             if readings.weights[kind]:
                 lemmas.setdefault(readings.lemmas[kind], []).append(tags[kind])
-        is_acronym = word.isupper() and form in lexicon.grammar.acronyms.split()
-        is_open = is_acronym or readings.function_tag in _OPEN_TAGS or not lexicon.is_grammatical(form)
+        for tag in stated if index.is_grammatical(form) else ():
+            for lemma in index.lemmatizer.listed_lemmas(form, tag):
+                lemmas.setdefault(lemma, []).append(tag)
+        is_acronym = word.isupper() and form in index.grammar.acronyms.split()
+        is_open = is_acronym or readings.function_tag in _OPEN_TAGS or not index.is_grammatical(form)
         return [(lemma, None if is_open and lemma == form else tuple(own)) for lemma, own in lemmas.items()]
 
     def head(self, term: str, pos: str | None = None) -> str | None:
@@ -86,13 +184,13 @@ class Analyzer:
             forms = re.split("[- ]", forms[0])
         if len(forms) < 2:
             return None
-        if pos == self._lexicon.content_tags[VERB]:
+        if pos == self._index.content_tags[VERB]:
             return forms[0]
         head = None
         for form in forms:
-            readings = self._lexicon.readings(form)
+            readings = self._index.readings(form)
             is_function = bool(np.argmax(readings.weights) == FUNCTION)
-            if head and is_function and readings.function_tag == self._lexicon.tag("prep"):
+            if head and is_function and readings.function_tag == self._index.tag("prep"):
                 break
             if form[:1].isalpha() and not (is_function and readings.function_tag):
                 head = readings.lemmas[NOUN]
@@ -100,35 +198,35 @@ class Analyzer:
 
     @cached_property
     def _learnt(self) -> tuple[LinearTagger | CueTagger, TermFinder]:
-        training = Training(self._dataset, self._lexicon, self._tokenizer)
-        return training.tagger(), TermFinder(self._lexicon, training.cohesion())
+        training = TaggerTraining(self._dataset, self._index, self._tokenizer)
+        return training.tagger(), TermFinder(self._index, training.cohesion())
 
     def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Add each token's `capital`, its class as `kind`, its `lemma` and its `tag`."""
-        lexicon, forms = self._lexicon, rows["form"]
+        index, forms = self._index, rows["form"]
         capitals = telling_capitals(rows["text"], forms, rows["sentence"])
-        tokens = Tokens.of(forms, capitals, rows["sentence"].to_numpy(), lexicon)
+        tokens = Tokens.of(forms, capitals, rows["sentence"].to_numpy(), index)
         classes = self._learnt[0](tokens)
-        names = [*lexicon.content_tags, lexicon.content_tags[VERB]]
+        names = [*index.content_tags, index.content_tags[VERB]]
         all_lemmas = np.array([own.lemmas for own in tokens.readings], object).reshape(-1, len(CLASSES))
         all_tags = np.array([(*names, own.function_tag) for own in tokens.readings], object).reshape(
             -1, len(CLASSES)
         )
         lemmas, tags = all_lemmas[tokens.kinds, classes], all_tags[tokens.kinds, classes]
         # "Gates" and "AIDS" are no plurals.
-        is_noun = np.array([lexicon.lemmatizer.frequency(form, names[NOUN]) for form in tokens.forms], bool)
+        is_noun = np.array([index.lemmatizer.frequency(form, names[NOUN]) for form in tokens.forms], bool)
         lemmas = forms.where((capitals > 0) & (classes == NOUN) & is_noun[tokens.kinds], lemmas)
         following = np.append(classes[1:], FUNCTION)
-        for form, choices in lexicon.grammar.tag_before.items():
+        for form, choices in index.grammar.tag_before.items():
             for name, tag in choices.items():
-                tags[(forms == form) & (following == CLASSES.index(name))] = lexicon.tag(tag)
+                tags[(forms == form) & (following == CLASSES.index(name))] = index.tag(tag)
         return rows.assign(capital=capitals, kind=classes, lemma=lemmas, tag=pd.Series(tags, dtype="str"))
 
     def _content_pos(self, rows: pd.DataFrame) -> pd.Series:
-        lexicon, pos = self._lexicon, rows["tag"].where(rows["kind"] < AUXILIARY, "")
-        for tag, name in lexicon.grammar.senses_as.items():
+        index, pos = self._index, rows["tag"].where(rows["kind"] < AUXILIARY, "")
+        for tag, name in index.grammar.senses_as.items():
             lemmas = rows.loc[rows["tag"] == tag, "lemma"]
-            has_senses = [lexicon.lemmatizer.frequency(lemma, name) > 0 for lemma in lemmas.tolist()]
+            has_senses = [index.lemmatizer.frequency(lemma, name) > 0 for lemma in lemmas.tolist()]
             pos[lemmas.index[np.array(has_senses, bool)]] = name
         return pos
 
@@ -143,7 +241,7 @@ class Analyzer:
             "text": [text[start:end] for start, end in zip(starts, ends, strict=True)],
             "lemma": terms["lemma"].tolist(),
             "kind": terms["kind"].tolist(),
-            "tag": [self._lexicon.content_tags[kind] for kind in terms["kind"]],
+            "tag": [self._index.content_tags[kind] for kind in terms["kind"]],
         }
         for name, values in joined.items():
             rows.loc[terms["first"], name] = values

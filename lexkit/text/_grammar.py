@@ -28,6 +28,7 @@ class Grammar:
     names: str = ""  # those that are nouns when they have a telling capital
     senses_as: Mapping[str, str] = field(default_factory=dict)  # where its wordnet has some function words
     own_lemmas: str = ""  # whatever the table of inflections says
+    archaic_forms: str = ""  # listed forms of one verb that today are another, as "brake" is
     unknown: Mapping[str, float] = field(default_factory=dict)  # what a word outside the dataset tends to be
     endings: Mapping[str, str] = field(default_factory=dict)  # as ending:replacement
     prefixes: str = ""  # articles and other words that are written as one with the next

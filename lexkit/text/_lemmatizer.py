@@ -69,7 +69,7 @@ class Lemmatizer:
         """Return a form and what it might be an inflection of, whether or not the tables have that."""
         if form in self._own_lemmas or (form.startswith(self._prefixes) and pos not in self._prefixed):
             return [form]
-        if listed := self._inflections[pos].get(form):
+        if listed := self.listed_lemmas(form, pos):
             return [form, *listed]
         if " " in form:
             return [form, *self._phrase_stems(form, pos)]
@@ -85,6 +85,9 @@ class Lemmatizer:
                 if not replacement and _DOUBLED.search(stem):
                     stems.append(stem[:-1])
         return stems
+
+    def listed_lemmas(self, form: str, pos: str) -> tuple[str, ...]:
+        return self._inflections[pos].get(form, ())
 
     def listed_forms(self) -> set[str]:
         return {form for lemmas in self._inflections.values() for form in lemmas}

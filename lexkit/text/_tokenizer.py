@@ -1,6 +1,8 @@
-"""From text to tokens and sentences."""
+"""From text to tokens and sentences. Text without spaces is segmented into a dataset's words."""
 
+import io
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
@@ -9,7 +11,10 @@ import numpy as np
 import pandas as pd
 import regex
 
-from lexkit.text._lexicon import CACHED_FORMS, Lexicon
+from lexkit.language import Language
+from lexkit.language._scripts import segment_with_lemmas
+from lexkit.text._forms import CACHED_FORMS, FormIndex
+from lexkit.text._grammar import by_word, grammar_of
 
 CAPITAL, ACRONYM = 1, 2
 _PASSAGE = 200_000  # characters, which are analysed together
@@ -42,8 +47,31 @@ _OFTEN_UNACCENTED = regex.compile(r"[\p{Lu}\p{Arabic}]")
 _PLAIN_MARKS = str.maketrans("’‘“”‐‑–—", "''\"\"----", "\xad")
 _QUOTES = {"``": '"', "''": '"'}
 
-Cut = Callable[[str], Iterable[tuple[int, str]]]  # gives the length and the form of each word
+Segment = Callable[[str], Iterable[tuple[int, str]]]  # gives the length and the form of each word
 Piece = tuple[int, int, str]  # its start and end in a token, and its form
+
+# By the first letter of jieba's tags. Its others, such as `i` for an idiom, are no parts of speech.
+_JIEBA_LETTERS = {
+    "noun": "ntsfj",
+    "verb": "v",
+    "adj": "abz",
+    "adv": "d",
+    "num": "m",
+    "classifier": "q",
+    "pron": "r",
+    "prep": "p",
+    "conj": "c",
+    "particle": "uy",
+    "interj": "e",
+    "onomatopoeia": "o",
+}
+_TAGS = {letter: tag for tag, letters in _JIEBA_LETTERS.items() for letter in letters}
+_NAMES_AND_NUMBERS = ("nr", "nrt", "nrfg", "ns", "m")
+_UNTAGGED = "zg"  # it is given to characters of all kinds
+_RARE = 3  # the count of jieba's rarest words, which lose to two common ones
+
+_MOST_PIECES = 4  # pieces in a word
+_SHORTEST_HALF = 3  # characters; shorter words meet by chance
 
 
 def passages(text: str) -> Iterator[tuple[int, int]]:
@@ -59,11 +87,11 @@ def passages(text: str) -> Iterator[tuple[int, int]]:
 
 
 class Tokenizer:
-    """A token's form is its spelling in the tables. `cut` finds the words in a run that has no spaces."""
+    """A token's form is its spelling in the tables. `segment` finds the words in a run that has no spaces."""
 
-    def __init__(self, lexicon: Lexicon, cut: Cut | None) -> None:
-        self._lexicon, self._grammar, self._cut = lexicon, lexicon.grammar, cut
-        self._elides = lexicon.language.elides
+    def __init__(self, index: FormIndex, segment: Segment | None) -> None:
+        self._index, self._grammar, self._segment = index, index.grammar, segment
+        self._elides = index.language.elides
         lists = {
             "CLITICS": [clitic[1:] for clitic in self._grammar.clitics if clitic.startswith("'")],
             "ABBREVIATIONS": self._grammar.abbreviations.split(),
@@ -97,15 +125,15 @@ class Tokenizer:
         return rows.assign(sentence=begins.cumsum() - 1)
 
     def form(self, token: str) -> str:
-        lexicon = self._lexicon
+        index = self._index
         if self._grammar.plain_letters and token.isascii() and token.isalpha():
             return token.lower()
-        form = lexicon.language.normalize_word(token.translate(_PLAIN_MARKS)) or token
+        form = index.language.normalize_word(token.translate(_PLAIN_MARKS)) or token
         if not self._grammar.plain_letters:
-            form = lexicon.accented(form) if _OFTEN_UNACCENTED.match(token) else form
+            form = index.accented(form) if _OFTEN_UNACCENTED.match(token) else form
         elif not form.isascii():
-            plain = lexicon.language.without_accents(form)
-            form = form if form in lexicon.words and not lexicon.knows(plain) else plain
+            plain = index.language.without_accents(form)
+            form = form if form in index.words and not index.knows(plain) else plain
         return self._grammar.clitics.get(form) or _QUOTES.get(form, form)
 
     def _spans(self, text: str) -> pd.DataFrame:
@@ -132,8 +160,8 @@ class Tokenizer:
         )
 
     def _pieces(self, token: str) -> list[Piece]:
-        if self._cut and _RUN.match(token):
-            return _in_a_row(*zip(*self._cut(token), strict=True))
+        if self._segment and _RUN.match(token):
+            return _in_a_row(*zip(*self._segment(token), strict=True))
         form = self.form(token)
         if (parts := self._grammar.contractions.get(form)) and len(form) == len(token):
             return _in_a_row(map(len, parts), parts.values())
@@ -154,10 +182,10 @@ class Tokenizer:
             form.replace("-", "", form[0].isalpha()),
         )
         elided = _ELISION.match(token) if self._elides and len(token) < _LONGEST_WORD else None
-        if self._lexicon.is_grammatical(form):
+        if self._index.is_grammatical(form):
             return [(0, len(token), form)]
         # A lemmatiser would drop the "l'" of "l'eau", so only a listed word stays whole.
-        is_known = self._lexicon.words.__contains__ if elided else self._lexicon.knows
+        is_known = self._index.words.__contains__ if elided else self._index.knows
         if known := next(filter(is_known, spellings), None):
             return [(0, len(token), known)]
         if elided:
@@ -190,3 +218,67 @@ def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series) -
 def _in_a_row(lengths: Iterable[int], forms: Iterable[str]) -> list[Piece]:
     edges = [0, *accumulate(lengths)]
     return list(zip(edges, edges[1:], forms, strict=False))
+
+
+class Jieba:
+    """Jieba's dictionary gains the `words`, and loses its own long compounds, which would hide them."""
+
+    def __init__(self, language: Language, words: set[str]) -> None:
+        with warnings.catch_warnings(action="ignore"):  # its source has escapes that Python now warns of
+            import jieba
+
+        self._language, self._tokenizer = language, jieba.Tokenizer()
+        with self._tokenizer.get_dict_file() as file:
+            own = pd.read_csv(file, sep=" ", names=["word", "count", "tag"], na_filter=False)
+        is_ours = pd.Series(map(words.__contains__, own["word"].tolist()))
+        own = own[is_ours | (own["word"].str.len() < 3) | own["tag"].isin(_NAMES_AND_NUMBERS)]
+        kept = own["word"].tolist()
+        counts = dict.fromkeys(words, _RARE) | dict(zip(kept, own["count"].tolist(), strict=True))
+        lines = "".join(f"{word} {count}\n" for word, count in counts.items() if " " not in word)
+        self._tokenizer.FREQ, self._tokenizer.total = self._tokenizer.gen_pfdict(io.BytesIO(lines.encode()))
+        self._tokenizer.initialized = True
+        tags = own["tag"].replace(_UNTAGGED, "x").str[0].map(_TAGS).fillna("")
+        self.usual_tags: dict[str, str] = dict(zip(kept, tags.tolist(), strict=True))
+
+    def segment(self, text: str) -> Iterator[tuple[int, str]]:
+        """Yield each word's length in the text, and its form in the tables."""
+        converted = self._language.normalize_text(text)
+        # The lengths hold because conversion keeps a text's, but for a handful of phrases.
+        text = converted if len(converted) == len(text) else text
+        # A word that the hidden Markov model makes up has no labels, while its characters do.
+        return ((len(word), word) for word in self._tokenizer.cut(text, HMM=False))
+
+
+class Segmented:
+    """The language's segmenter splits finely, so neighbours that make one of the `words` are joined again."""
+
+    def __init__(self, language: Language, words: set[str]) -> None:
+        self._language, self._words, grammar = language, words, grammar_of(language)
+        self._grammatical = by_word(grammar.function_words) | by_word(grammar.auxiliaries)
+        self.usual_tags: dict[str, str] = {}
+
+    def segment(self, text: str) -> Iterator[tuple[int, str]]:
+        """Yield each word's length in the text, and its form in the tables."""
+        spell = self._language.normalize_word
+        pieces, start = segment_with_lemmas(self._language.segmenter, text), 0
+        while start < len(pieces):
+            for end in range(min(start + _MOST_PIECES, len(pieces)), start, -1):
+                *front, (last, lemma) = pieces[start:end]
+                stem = "".join(piece for piece, _ in front)
+                form = spell(stem + lemma)
+                # 本 and の may spell a word, but mostly just meet.
+                if not front or (
+                    form in self._words and self._grammatical.keys().isdisjoint([front[0][1], lemma])
+                ):
+                    break
+            if form == last and (halves := self._halves(last)):
+                yield from ((len(half), half) for half in halves)
+            else:
+                yield len(stem + last), form or last
+            start = end
+
+    def _halves(self, piece: str) -> tuple[str, ...]:
+        """Return the two words of a compound that only the segmenter knows."""
+        cuts = () if piece in self._words else range(_SHORTEST_HALF, len(piece) - _SHORTEST_HALF + 1)
+        pairs = ((piece[:cut], piece[cut:]) for cut in cuts if piece not in self._grammatical)
+        return next(filter(self._words.issuperset, pairs), ())

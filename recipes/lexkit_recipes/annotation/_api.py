@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import Dataset, InputError, Language, load
+from lexkit.dataset._dataset import as_dataset
 from lexkit.files import (
     Hints,
     check_table_ending,
@@ -21,8 +22,7 @@ from lexkit.files import (
 from lexkit.store import StrPath, digest
 from lexkit.text import Analyzer
 from lexkit_recipes.annotation._columns import without_ours
-from lexkit_recipes.annotation._labels import Labels
-from lexkit_recipes.annotation._predictions import Predictions, Wanted
+from lexkit_recipes.annotation._labels import LabelCells, Predictions, Wanted
 from lexkit_recipes.annotation._table import labelled_table
 from lexkit_recipes.annotation._text import SenseChooser, labelled_passages
 
@@ -52,7 +52,7 @@ def annotate(
     With `min_confidence`, predicted labels fill the empty cells. A table's `definition` column then chooses
     among a word's senses, and is what a new word or sense is predicted from.
     """
-    dataset = dataset if isinstance(dataset, Dataset) else load(dataset)
+    dataset = as_dataset(dataset)
     language, hints = Language.of(dataset.language), Hints(columns or {}, encoding, delimiter, sheet)
     if isinstance(file, str) and _names_file(file):
         file = Path(file)
@@ -89,7 +89,7 @@ def annotate_text(
     A row has the labels of its lemma with its part of speech or, with `senses`, of the sense that was chosen.
     With `min_confidence`, predicted labels fill the empty cells.
     """
-    dataset = dataset if isinstance(dataset, Dataset) else load(dataset)
+    dataset = as_dataset(dataset)
     if senses and not dataset.has("senses"):
         raise InputError(
             f"{dataset.path} has no senses to choose among. Give a dataset from `lexkit build-en`."
@@ -128,7 +128,7 @@ def _as_table(words: pd.DataFrame | Iterable[str]) -> pd.DataFrame:
     return pd.DataFrame({"word": words if isinstance(words, pd.Series) else list(words)})
 
 
-def _tools(dataset: Dataset) -> tuple[Analyzer, Labels]:
+def _tools(dataset: Dataset) -> tuple[Analyzer, LabelCells]:
     return _loaded(dataset.path.resolve(), digest(dataset.manifest))
 
 
@@ -144,7 +144,7 @@ def _predictions(path: Path, version: str) -> Predictions:
 
 
 @lru_cache(2)
-def _loaded(path: Path, version: str) -> tuple[Analyzer, Labels]:
+def _loaded(path: Path, version: str) -> tuple[Analyzer, LabelCells]:
     """Loading takes seconds, and a program may well annotate one sentence at a time."""
     dataset = load(path)
-    return Analyzer(dataset), Labels(dataset)
+    return Analyzer(dataset), LabelCells(dataset)

@@ -1,132 +1,54 @@
-"""The labels of a word with a part of speech, or of one of its senses."""
+"""Given and predicted labels, as the cells of a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 from operator import itemgetter
-from typing import Self
+from typing import TYPE_CHECKING
 
-import numpy as np
-import pandas as pd
-
-from lexkit import Dataset, Language
+from lexkit import Dataset, InputError
 from lexkit.files import MAX_WORD
+from lexkit.lexicon._labels import ByWord, Tags, WordLabels, predictable_tables
+from lexkit.progress import stage
 from lexkit_recipes.annotation._columns import free_name
 from lexkit_recipes.morphology._segmenter import segmenter_of
 
 SEPARATOR = "; "
 _CACHED_WORDS = 1 << 17
-_SENSE_COLUMNS = ["sense_id", "pos", "lexname", "count"]
 _FORMAL = ("pos", "morphemes")  # every other table says something of a word's meaning
-# Cilin's main classes go by part of speech: things, qualities, acts and states, and auxiliary words.
-_CILIN_CLASSES = {"noun": "ABCD", "adj": "E", "verb": "FGHIJ", "num": "D", "classifier": "D"}
-_CILIN_CLASSES |= dict.fromkeys(["adv", "prep", "conj", "particle", "interj", "onomatopoeia"], "K")
 
-Cells = list[list[str]]
-Tags = tuple[str, ...] | None  # None stands for every part of speech
+if TYPE_CHECKING:
+    from lexkit_recipes.prediction._guesser import Guesser
 
-
-class ByWord:
-    """Some columns of a table whose rows are in the order of their words."""
-
-    def __init__(self, dataset: Dataset, rows: pd.DataFrame, columns: list[str]) -> None:
-        word_ids = np.arange(dataset.manifest["tables"]["words"]["rows"] + 1)
-        self._starts = np.searchsorted(rows["word_id"], word_ids)
-        self._cells = np.empty((len(rows), len(columns)), object)
-        for place, column in enumerate(columns):
-            codes, values = pd.factorize(rows[column])
-            self._cells[:, place] = np.array([*values.tolist(), None], object)[codes]
-
-    @classmethod
-    def read(cls, dataset: Dataset, name: str, columns: list[str]) -> Self:
-        return cls(dataset, dataset.table(name, ["word_id", *columns]), columns)
-
-    def __getitem__(self, word_id: int) -> Cells:
-        cells: Cells = self._cells[self._starts[word_id] : self._starts[word_id + 1]].tolist()
-        return cells
+Guess = dict[str, dict[str, float]]  # the confidence by table and label, the surest first
 
 
-class Labels:
-    """A dataset's label tables, held for quick answers. A word's labels in a table are joined by "; "."""
+class LabelCells(WordLabels):
+    """`of` gives a word's cell for each table, in which the labels are joined by "; "."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self._dataset, self.language = dataset, Language.of(dataset.language)
-        self.names, self.has_senses = dataset.label_tables, dataset.has("senses")
+        super().__init__(dataset)
+        self._dataset = dataset
         # The further columns that predictions bring.
-        predictable = (name for name in self.names if name != "morphemes")
+        predictable = predictable_tables(dataset)
         self.confidence_columns = {name: free_name(f"{name}_confidence", self.names) for name in predictable}
         self.sense_column = free_name("sense_id", self.names)
-        words = dataset.table("words", ["word", "zipf"])
-        self.ids = dict(zip(words["word"].tolist(), range(len(words)), strict=True))
-        self._zipf = words["zipf"].astype(float).round(2).to_numpy()
-        self._tables = {
-            name: ByWord.read(dataset, name, ["label", "sense_id"] if name == "sememes" else ["label"])
-            for name in self.names
-        }
-        self._senses = ByWord.read(dataset, "senses", _SENSE_COLUMNS) if self.has_senses else None
-        self._cilin_classes = {self.language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
         self.of = lru_cache(_CACHED_WORDS)(self._of)
-
-    def __contains__(self, word: str) -> bool:
-        return word in self.ids
-
-    def zipf(self, word: str) -> float:
-        return float(self._zipf[self.ids[word]]) if word in self.ids else np.nan
-
-    def tags_of(self, tag: str, pos: str) -> Tags:
-        """Return the parts of speech whose labels a token has. The auxiliary "can" puts nothing in tins."""
-        if not tag:
-            return None
-        is_auxiliary = not pos and tag == self.language.tag("verb")
-        return () if is_auxiliary else (pos or tag,)
 
     def has_meaning(self, word: str, tags: Tags) -> bool:
         return any(labels for name, labels in self.of(word, tags).items() if name not in _FORMAL)
 
-    def senses_of(self, word: str) -> list[tuple[str, str]]:
-        """Return the key and the part of speech of each sense."""
-        senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []
-        return [(sense_id, pos) for sense_id, pos, *_ in senses]
-
-    def uses(self, word: str, tags: Tags) -> int:
-        """Count a word's senses with these parts of speech, and their uses in tagged text."""
-        senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []
-        return sum(int(count) + 1 for _, pos, _, count in senses if tags is None or pos in tags)
-
     def usual_sememes(self, word: str) -> str:
         """Return the sememes of a word's commonest sense that has any, whatever its part of speech."""
-        senses = self._senses[self.ids[word]] if self._senses and word in self.ids else []
-        commonest_first = sorted(senses, key=itemgetter(_SENSE_COLUMNS.index("count")), reverse=True)
+        commonest_first = sorted(self.senses_of(word), key=itemgetter(-1), reverse=True)
         sememes = (self.of(word, (), sense_id)["sememes"] for sense_id, *_ in commonest_first)
         return next(filter(None, sememes), "")
 
     def _of(self, word: str, tags: Tags, sense_id: str | None = None) -> dict[str, str]:
-        """Return each table's labels. A label that is tied to no sense or part of speech always holds."""
-        if (word_id := self.ids.get(word)) is None:
+        if word not in self:
             return {name: self._new_morphemes(word) if name == "morphemes" else "" for name in self.names}
-        cells = {}
-        for name, table in self._tables.items():
-            labels = [row[0] for row in self.fitting(name, table[word_id], word, tags, sense_id)]
-            cells[name] = SEPARATOR.join(labels if name == "morphemes" else dict.fromkeys(labels))
-        return cells
-
-    def fitting(self, name: str, rows: Cells, word: str, tags: Tags, sense_id: str | None) -> Cells:
-        """Keep a word's rows that fit a part of speech or a sense. A row is a label and any sense."""
-        if name == "morphemes":
-            return [row for row in rows if row[0] != " "]
-        if rows and name == "sememes" and tags is not None:
-            senses = self.senses_of(word)
-            others = {own for own, pos in senses if (own != sense_id if sense_id else pos not in tags)}
-            return [row for row in rows if row[1] not in others]
-        if name == "lexnames" and self._senses and sense_id:
-            lexnames = [lexname for own, _, lexname, _ in self._senses[self.ids[word]] if own == sense_id]
-            return [row for row in rows if row[0] in lexnames]
-        if name in ("lexnames", "pos") and tags is not None:
-            names = {*tags, *(name for name, own in self.language.tags.items() if own in tags)}
-            return [row for row in rows if row[0].partition(".")[0] in names]
-        if name == "categories":
-            classes = "".join(self._cilin_classes.get(tag, "") for tag in tags or ())
-            return [row for row in rows if row[0][0] in classes] or rows
-        return rows
+        return {name: SEPARATOR.join(self.labels(name, word, tags, sense_id)) for name in self.names}
 
     def _new_morphemes(self, word: str) -> str:
         if len(word) > MAX_WORD or not self._segment:
@@ -136,3 +58,56 @@ class Labels:
     @cached_property
     def _segment(self) -> Callable[[str], list[str]] | None:
         return segmenter_of(self._dataset)
+
+
+class Predictions:
+    """A dataset's predictions, held for quick answers, and what makes more for other words."""
+
+    def __init__(self, dataset: Dataset, labels: LabelCells) -> None:
+        self._dataset, self._labels = dataset, labels
+        self._rows = ByWord(dataset, dataset.predictions(), ["label", "sense_id", "table", "confidence"])
+        self._lacks_tables = not set(labels.confidence_columns) <= set(dataset.completed_tables)
+
+    def check_completed(self) -> None:
+        if self._lacks_tables:  # The check reads a file, and a program may annotate one sentence at a time.
+            self._dataset.check_completed(self._labels.confidence_columns)
+
+    def of(self, word: str, tags: Tags, sense_id: str | None = None) -> Guess:
+        """Return the predictions that fit a part of speech or a sense, for a word of the dataset."""
+        found: Guess = {}
+        for table, own in groupby(self._rows[self._labels.ids[word]], itemgetter(2)):
+            surest_first = sorted(own, key=itemgetter(3), reverse=True)
+            for label, _, _, confidence in self._labels.fitting(table, surest_first, word, tags, sense_id):
+                found.setdefault(table, {}).setdefault(label, float(confidence))
+        return found
+
+    def guess(self, questions: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Guess]:
+        """Predict afresh for each word and definition, of which the latter may be ""."""
+        if not (distinct := list(dict.fromkeys(questions))):
+            return {}
+        return dict(zip(distinct, self.guesser.guess(*zip(*distinct, strict=True)), strict=True))
+
+    @cached_property
+    def guesser(self) -> "Guesser":
+        from lexkit_recipes.prediction._guesser import Guesser  # It imports slowly, and is seldom needed.
+
+        with stage("Getting ready to predict"):
+            return Guesser(self._dataset)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The predictions that a user has asked for."""
+
+    predictions: Predictions
+    min_confidence: float
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise InputError(f"min_confidence must be from 0 to 1, not {self.min_confidence}.")
+        self.predictions.check_completed()
+
+    def cells(self, confidence: Mapping[str, float]) -> tuple[str, str]:
+        """Return the labels that are sure enough, and their confidences in the same order."""
+        kept = {label: own for label, own in confidence.items() if own >= self.min_confidence}
+        return SEPARATOR.join(kept), SEPARATOR.join(map(str, kept.values()))

@@ -10,8 +10,7 @@ from lexkit.files import MAX_WORD
 from lexkit.progress import say
 from lexkit.text import Analyzer
 from lexkit_recipes.annotation._columns import free_name
-from lexkit_recipes.annotation._labels import Labels
-from lexkit_recipes.annotation._predictions import Wanted
+from lexkit_recipes.annotation._labels import LabelCells, Wanted
 
 _REPORT_EVERY = 1_000_000  # characters
 
@@ -24,7 +23,7 @@ class SenseChooser(Protocol):
 
 
 def labelled_passages(
-    text: str, analyzer: Analyzer, labels: Labels, senses: SenseChooser | None, wanted: Wanted | None
+    text: str, analyzer: Analyzer, labels: LabelCells, senses: SenseChooser | None, wanted: Wanted | None
 ) -> Iterator[pd.DataFrame]:
     reported = 0
     for tokens in analyzer.analyze(text):
@@ -37,7 +36,7 @@ def labelled_passages(
 def _labelled(
     tokens: pd.DataFrame,
     analyzer: Analyzer,
-    labels: Labels,
+    labels: LabelCells,
     senses: SenseChooser | None,
     wanted: Wanted | None,
 ) -> pd.DataFrame:
@@ -49,7 +48,7 @@ def _labelled(
     places = np.array(
         [numbers.setdefault(key, len(numbers)) for key in zip(*columns, sense_ids, strict=True)], int
     )
-    # A word outside the dataset is mostly a name, and cutting those into morphemes would double the time.
+    # A word outside the dataset is mostly a name, and splitting those into morphemes would double the time.
     found = [
         labels.of(lemma, labels.tags_of(tag, pos), sense_id) if lemma in labels else {}
         for lemma, tag, pos, sense_id in numbers
@@ -75,7 +74,7 @@ def _labelled(
 
 
 def _with_predictions(
-    cells: dict[str, list[str]], readings: list[tuple[str, str, str, str]], labels: Labels, wanted: Wanted
+    cells: dict[str, list[str]], readings: list[tuple[str, str, str, str]], labels: LabelCells, wanted: Wanted
 ) -> dict[str, list[str]]:
     """Fill the empty cells. Punctuation and addresses, which have no tag, stay as they are."""
     predictions, beside = wanted.predictions, labels.confidence_columns
@@ -102,7 +101,7 @@ def _with_predictions(
     return filled
 
 
-def _nearest_sememes(lemma: str, pos: str, analyzer: Analyzer, labels: Labels) -> tuple[str, str]:
+def _nearest_sememes(lemma: str, pos: str, analyzer: Analyzer, labels: LabelCells) -> tuple[str, str]:
     """HowNet defines only a third of WordNet's synsets. Return some sememes of a content word, and whose."""
     if pos and (sememes := labels.usual_sememes(lemma)):
         return sememes, "lemma"

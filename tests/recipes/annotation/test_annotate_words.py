@@ -114,6 +114,16 @@ def test_a_verb_that_is_also_another_verbs_form_goes_by_its_tag(tmp_path, monkey
     assert rows["matched_word"].tolist() == ["lay", "lie"]
 
 
+def test_an_archaic_form_is_its_own_verb_and_a_function_word_can_be_a_plural(tmp_path, monkeypatch):
+    senses = [("brake", "verb", "verb.motion", 1, None), ("break", "verb", "verb.change", 90, "look")]
+    monkeypatch.setattr(tiny_text, "SENSES", [*senses, ("doe", "noun", "noun.animal", 1, None)])
+    monkeypatch.setattr(tiny_text, "INFLECTIONS", [("brake", "verb", "break"), ("does", "noun", "doe")])
+    dataset = write_dataset(tiny_text.english(), tmp_path / "data")
+    words = pd.DataFrame({"word": ["brake", "does", "does"], "pos": ["verb", "noun", ""]})
+    assert annotate(dataset, words)["lexnames"].tolist() == ["verb.motion", "noun.animal", ""]
+    assert annotate(dataset, "They brake.")["lemma"].tolist() == ["they", "brake", "."]
+
+
 def test_an_unknown_pos_narrows_nothing_and_is_named(labelled, caplog):
     rows = annotate(labelled, pd.DataFrame({"word": "dust", "pos": ["gerundive", None]}))
     assert rows["lexnames"].tolist() == ["noun.substance; verb.contact"] * 2

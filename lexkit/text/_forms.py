@@ -39,7 +39,7 @@ class Readings(NamedTuple):
     function_tag: str
 
 
-class Lexicon:
+class FormIndex:
     """`usual_tags` has the likeliest part of speech of some words, by its English name."""
 
     def __init__(self, dataset: Dataset, words: set[str], usual_tags: Mapping[str, str]) -> None:
@@ -47,11 +47,14 @@ class Lexicon:
         self.grammar = grammar = grammar_of(self.language)
         self._usual_tags = {**usual_tags, **by_word(grammar.usual_tags)}
         pos = _table(dataset, "pos", ["word", "label"])
+        inflections = _table(dataset, "inflections", ["form", "pos", "lemma"])
+        if inflections is not None:
+            inflections = inflections[~inflections["form"].isin(grammar.archaic_forms.split())]
         self.lemmatizer = Lemmatizer(
             self.language,
             senses=_table(dataset, "senses", ["word", "pos", "count"]),
             pos=pos,
-            inflections=_table(dataset, "inflections", ["form", "pos", "lemma"]),
+            inflections=inflections,
         )
         self.terms = {word for word in words if " " in word}
         self._words_of_terms = set(" ".join(self.terms).split())
