@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexkit import Language
+from lexkit import InputError, Language
 from lexkit.files import read_text
 
 TEXTS = [
@@ -29,6 +29,13 @@ def decoded(content, code, **options):
 def test_each_usual_encoding_is_detected(code, legacy, line, lines):
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", legacy):
         assert decoded((line * lines).encode(encoding), code) == line * lines, encoding
+
+
+@pytest.mark.parametrize(("code", "legacy", "line"), [text for text in TEXTS if not text[2].isascii()])
+def test_utf8_with_a_damaged_end_is_refused(code, legacy, line):
+    for damage in ("é".encode()[:1], line.encode(legacy)):
+        with pytest.raises(InputError, match=r"line 6: the byte 0x.. is not UTF-8"):
+            decoded((line * 5).encode() + damage, code)
 
 
 PIECES = ["road", "雨伞", "café", "ˈkæjæk", "±5°", "≤≥", "😀", "—", "|---|", " ", "\n"]

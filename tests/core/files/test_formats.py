@@ -174,6 +174,8 @@ def test_alternates_share_their_definition(tmp_path):
         ({"a.csv": ""}, "is empty"),
         ({"a.txt": "#separator:tab\nkayak;a boat"}, "'tab' does not separate its cells"),
         ({"a.csv": "Mot;Sens\na;b"}, "Its fields are: 'Mot', 'Sens'"),
+        ({"a.csv": "word,definition\ncafé,it’s\n".encode() + b"a,b\xffc\n"}, "line 3: the byte 0xFF"),
+        ({"a.csv": CSV.encode("utf-8-sig").replace(b"\n", b"\r") + b"a,\xe9"}, "line 4: the byte 0xE9"),
         ({"a.zip": zipped({"a.csv": CSV, "b.csv": CSV})}, "holds a.csv, b.csv"),
         ({"a.zip": zipped({"a.csv": CSV})[:-30]}, "not a whole zip"),
         ({"a.apkg": zipped({"collection.anki2": "", "media": "{}"})}, "Notes in Plain Text"),
@@ -189,7 +191,7 @@ def test_alternates_share_their_definition(tmp_path):
         ({"a.xml": '<?xml version="1.0"?><TEI/>'}, "only XML that lexkit reads is WN-LMF"),
         ({"a.xml": '<LexicalResource id="' + "a" * 1_500_000}, "bytes in one tag"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_message_names_the_file_and_the_cause(tmp_path, sample, message):
     with pytest.raises(InputError, match=message) as error:
@@ -197,9 +199,9 @@ def test_a_message_names_the_file_and_the_cause(tmp_path, sample, message):
     assert str(path) in str(error.value)
 
 
-def test_a_bad_byte_in_a_given_encoding_has_its_line(tmp_path):
+def test_a_bad_byte_in_chinese_or_in_a_given_encoding_has_its_line(tmp_path):
     path = saved(tmp_path, {"a.txt": "雨伞\n道路\n".encode() + "灯塔".encode()[1:]})
     with pytest.raises(InputError, match=r"a\.txt, line 3"):
-        read_text(path, ZH, encoding="utf-8")
+        read_text(path, ZH)
     with pytest.raises(InputError, match=r"a\.txt, line 1"):
         read_words(path, ZH, Hints(encoding="ascii"))
