@@ -7,6 +7,7 @@ from itertools import islice
 from lexkit.files._columns import Row, Wanted, is_column_name
 from lexkit.files._file import File
 from lexkit.files._formats._tables import dialect, grid_rows, lines, unquoted
+from lexkit.language._tags import english_tag
 
 _SAMPLE_LINES = 2000
 _HAN = "[\u3040-\u9fff]"
@@ -30,14 +31,11 @@ _TAG = re.compile(
     r"(?<=\S)(?: \(?(?:n|v[ti]?|adj|adv|prep)\.\)?| \((?:n|v|noun|verb|ad[jv][a-z]*+)\)|/[A-Za-z]{1,8})$"
 )
 # A tag with no mark of its own, which only the count beside it sets apart from a word.
-_BARE_TAG = re.compile(
-    rf"""(?x) (?<=[^\s,;|])
-    (?: [\s,;|]++ (?: [nvar] | v[ti] | ad[jv] | prep | conj | pron | det | num | interj
-                   | (?i:noun|verb|adjective|adverb) ) \.?
-      | (?<=[a-zß-ÿ]) [\s,;|]++ [A-Z]{{1,5}} [\d$]?  # as in NNS, PROPN or NN1
-      | (?<={_HAN}) [\s,;|]++ (?: [A-Za-z]{{1,5}} | (?:名|动|形容|副)词 )
-    ) $"""
-)
+_BARE_TAG = re.compile(r"(?<=[^\s,;|])[\s,;|]++([^\s,;|]{1,15})$")
+# The codes of any tag set, which their case or script sets apart from the word.
+_TAG_CODE = re.compile(rf"(?:[a-zß-ÿ][\s,;|]++[A-Z]{{1,5}}[\d$]?|{_HAN}[\s,;|]++[A-Za-z]{{1,5}})$")
+_CLAWS_CODE = re.compile(r"[\s,;|][a-z]{2}\d$")  # as in the British National Corpus: nn1, aj0
+_ALSO_WORDS = {"in", "to", "part", "name", "number"}  # names of tags that often end a phrase
 _READING = re.compile(rf"(?<={_HAN}) ?[ (（\[](?=.{{0,40}}?[à-ǜ])[A-Za-zà-ǜ' ]++[)）\]]?$")
 _BOLD = re.compile(r"^\*\*|\*\*$")
 _JIEBA = re.compile(
@@ -72,17 +70,24 @@ def word_list_rows(file: File, wanted: Wanted) -> Iterator[Row]:
     sample = [text for _, text in islice(_texts(file), _SAMPLE_LINES)]
     may_have_header = len(sample) > 1 and is_column_name(sample[0].split()[0])
     body, marks = sample[may_have_header:], []
+    is_claws = False
+
+    def without(mark: re.Pattern[str], text: str) -> str:
+        return text if mark is _BARE_TAG and not _ends_in_tag(text, is_claws) else mark.sub("", text)
+
     for mark, share in _SHARES.items():
         if mark is _JIEBA:
             can_tell = _share(_HAN, body) > 0.5
             share *= not _share(_COUNT_AND_TAG, body)  # one line with both is proof
         elif mark is _BARE_TAG:
-            can_tell = _COUNT in marks or _RANK in marks
+            is_claws = _share(_CLAWS_CODE, body) > 0.4
+            tagged = sum(_ends_in_tag(text, is_claws) for text in body)
+            can_tell = (_COUNT in marks or _RANK in marks) and tagged > share * len(body)
         else:
             can_tell = mark is _BULLET or len(sample) > 1 or _share(r"\s\d{3}", body) > 0
         if can_tell and _share(mark, body) > share:
             marks.append(mark)
-            body = [mark.sub("", text) for text in body]
+            body = [without(mark, text) for text in body]
     is_run_on = _is_run_on(body)
     if not is_run_on and any(_share(f'^[^"]*[{mark}]', body) > 0.5 for mark in "\t,;|，"):
         raise wanted.absent(re.split("[\t,;|，]", sample[0]))
@@ -90,7 +95,7 @@ def word_list_rows(file: File, wanted: Wanted) -> Iterator[Row]:
 
     def words(text: str) -> list[str]:
         for mark in marks:
-            text = mark.sub("", text)
+            text = without(mark, text)
         return _SEPARATOR.split(text.rstrip("。")) if is_run_on else [text]
 
     texts = islice(_texts(file), has_header, None)
@@ -104,6 +109,14 @@ def _texts(file: File) -> Iterator[tuple[int, str]]:
         uncommented = _COMMENT.sub("", line) if unquoted(line) == line else line
         if text := uncommented.strip().strip(",;").strip():
             yield number, text
+
+
+def _ends_in_tag(text: str, is_claws: bool) -> bool:
+    """Every tag of CLAWS has three characters, though not all have a digit."""
+    if not (last := _BARE_TAG.search(text)):
+        return False
+    is_name = last[1] not in _ALSO_WORDS and english_tag(last[1])
+    return bool(is_name or _TAG_CODE.search(text) or (is_claws and len(last[1]) == 3))
 
 
 def _share(pattern: str | re.Pattern[str], texts: list[str]) -> float:
