@@ -99,7 +99,7 @@ NO_NETWORK = from lexkit.sources._download import has_network; raise SystemExit(
 GO_OFFLINE = echo "There is no network, so the build goes on with the sources that are here." >&2; \
 	export LEXKIT_OFFLINE=1; args=--skip-missing
 OWN_WORDNET = $(if $(findstring --wordnet,$(BUILD_ARGS)),true,$(BIN)/python -c '$(HAS_WORDNET)')
-HAS_WORDNET = from lexkit_recipes.readers._wordnet_files import installed_copy; raise SystemExit(not installed_copy())
+HAS_WORDNET = from lexkit_recipes.readers._wordnet import installed_copy; raise SystemExit(not installed_copy())
 
 # Apt gets lists of its own: the system's may be empty or stale, and only root can update them. An update
 # that fails for some other repository does no harm, so only the download has to succeed.

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from lexkit_model.reverse.data import TrainingData
+from lexkit_model.reverse.scoring import Pairs, accuracies, rank_among, summarize
+from lexkit_model.reverse.training import Checkpoints
 
 import lexkit
 from lexkit_model.encoder._bulk import encode_all
 from lexkit_model.encoder._pretrained import Pretrained
 from lexkit_model.reverse._settings import model_settings
-from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.fused._tuning import tune_encoder
-from lexkit_model.reverse.scoring import Pairs, accuracies, rank_among, summarize
-from lexkit_model.reverse.training import Checkpoints
 
 OTHER_WORDS = 1500
 TUNING_PAIRS = 6000

@@ -9,11 +9,11 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from lexkit_model.reverse.evaluation import print_report
 
 import lexkit
 from lexkit import Draft, write_dataset
 from lexkit_model import reverse
-from lexkit_model.reverse.evaluation import print_report
 
 WORDS = 10_000
 QUERIES = Path(__file__).with_name("queries") / "zh-to-en.tsv"

@@ -2,9 +2,8 @@
 
 import sys
 
-from trials import Trials
-
 from lexkit_model.reverse.scoring import accuracies
+from trials import Trials
 
 trials = Trials(sys.argv[1], minutes=float(sys.argv[2]), epochs=1000)
 for name, chosen in {"exact, float32": {"negatives": 0, "bfloat16": False}, "default": {}}.items():

@@ -14,10 +14,11 @@ from lexkit.sources import fetch
 from lexkit_recipes.morphology._gold import boundary_score, gold_split, split_of
 from lexkit_recipes.morphology._segmenter import MODEL_FILE, Segmenter
 from lexkit_recipes.morphology._tables import morpheme_tables
-from lexkit_recipes.readers._roots import Morpheme, read_roots
-from lexkit_recipes.readers._segmentations import (
+from lexkit_recipes.readers._morphemes import (
+    Morpheme,
     read_morpho_challenge,
     read_respelt_sigmorphon,
+    read_roots,
     read_sigmorphon,
 )
 

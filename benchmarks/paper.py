@@ -13,6 +13,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from lexkit_model.reverse.evaluation._compare import difference
+from lexkit_model.reverse.evaluation._priors import PRIORS, agreement
+from lexkit_model.reverse.evaluation._report import change
+from lexkit_model.reverse.scoring import Pairs, Scope, accuracies, ranks, summarize
 from paper_figures import draw_figures
 from paper_rows import PUBLISHED
 
@@ -22,11 +26,7 @@ from lexkit.store import digest
 from lexkit_model import reverse
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._settings import model_settings, pick_channels
-from lexkit_model.reverse.evaluation._compare import difference
-from lexkit_model.reverse.evaluation._priors import PRIORS, agreement
-from lexkit_model.reverse.evaluation._report import change
 from lexkit_model.reverse.paper import PaperSettings
-from lexkit_model.reverse.scoring import Pairs, Scope, accuracies, ranks, summarize
 
 PLAIN, FULL = "BiLSTM", "Multi-channel"
 BASELINES, WITH_SENSES = ["BOW", "RNN", "RDWECI"], ["SuperSense", "MS-LSTM"]

@@ -4,12 +4,13 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-import lexkit
-from lexkit_model.reverse._models import architecture_of
-from lexkit_model.reverse._settings import model_settings, pick_channels
 from lexkit_model.reverse.data import TrainingData
 from lexkit_model.reverse.paper._train import Tokenized
 from lexkit_model.reverse.training import Checkpoints
+
+import lexkit
+from lexkit_model.reverse._models import architecture_of
+from lexkit_model.reverse._settings import model_settings, pick_channels
 
 
 class Trials:

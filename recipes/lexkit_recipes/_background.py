@@ -1,6 +1,7 @@
 """A function call in a second process.
 
-It is a bare `Process`, since a pool of one cannot stop its worker, and leaks semaphores when it is killed.
+It is a bare `Process`, since the pools of `concurrent.futures` and joblib leave their workers running when
+their parent is killed. The first also runs a script again if it has no `__main__` guard.
 """
 
 import gc

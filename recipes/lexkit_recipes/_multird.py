@@ -24,12 +24,15 @@ from lexkit.dataset._multird import (
 from lexkit.files import Skipped, read_json, read_text
 from lexkit.progress import warn
 from lexkit.store import Json, StrPath, check_replaceable, digest, file_digest, has_manifest
-from lexkit_recipes.chinese._recipe import TEST_WORDS
+from lexkit_recipes._chinese import TEST_WORDS
 from lexkit_recipes.morphology._characters import character_morphemes
-from lexkit_recipes.pipeline._label_names import label_names
-from lexkit_recipes.pipeline._name_sources import NameSources
-from lexkit_recipes.pipeline._splits import draw_tests, split_by_word, written_queries
-from lexkit_recipes.pipeline._vocabulary import words_with_frequencies
+from lexkit_recipes.pipeline._label_names import NameSources, label_names
+from lexkit_recipes.pipeline._vocabulary import (
+    draw_tests,
+    split_by_word,
+    words_with_frequencies,
+    written_queries,
+)
 
 _DEFINITIONS, _QUERIES = ["word", "definition", "split"], ["test_set", "word", "query"]
 _MAIN_FILES = {ENGLISH_SPLITS["train"]: "en", **dict.fromkeys(CHINESE_DICTIONARIES, "zh")}

@@ -22,7 +22,7 @@ def isolate(patch, folder):
     patch.setenv("HOME", str(folder))
     patch.setenv("LEXKIT_HOME", str(folder / "home"))
     patch.setattr(nltk.data, "path", [str(folder / "nltk_data")])
-    patch.setattr("lexkit_recipes.readers._wordnet_files._DEBIAN", folder / "debian")
+    patch.setattr("lexkit_recipes.readers._wordnet._DEBIAN", folder / "debian")
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +66,7 @@ def dataset(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         isolate(patch, folder)
         tiny_english.use_mirror(folder / "mirror", patch)
-        patch.setattr("lexkit_recipes.english._recipe.BENCHMARK_WORDS", 25)
+        patch.setattr("lexkit_recipes._english.BENCHMARK_WORDS", 25)
         return build_en(folder / "en")
 
 

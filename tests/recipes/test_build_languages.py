@@ -29,8 +29,8 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("languages")
     with pytest.MonkeyPatch.context() as patch:
         isolate(patch, folder)
-        patch.setattr("lexkit_recipes.english._recipe.in_background", tiny_chinese.in_this_process)
-        patch.setattr("lexkit_recipes.wordnets._inflections._COMMONEST", 3000)
+        patch.setattr("lexkit_recipes._english.in_background", tiny_chinese.in_this_process)
+        patch.setattr("lexkit_recipes.readers._frequencies._COMMONEST", 3000)
         tiny_english.use_mirror(folder / "mirror", patch, tiny_wordnets.sources())
         yield cache(lambda code: build(code, folder / code))
 

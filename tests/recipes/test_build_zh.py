@@ -16,9 +16,9 @@ def isolate(patch, folder):
     """Hide any OpenHowNet, and spare each build the seconds that wordfreq's Chinese takes to load."""
     patch.setenv("HOME", str(folder))
     patch.setenv("LEXKIT_HOME", str(folder / "home"))
-    patch.setattr("lexkit_recipes.chinese._recipe.words_with_frequencies", tiny_chinese.no_frequencies)
-    patch.setattr("lexkit_recipes.chinese._recipe.read_jieba_dictionary", tiny_chinese.few_jieba_words)
-    for module in ("chinese._recipe", "readers._moedict"):
+    patch.setattr("lexkit_recipes._chinese.words_with_frequencies", tiny_chinese.no_frequencies)
+    patch.setattr("lexkit_recipes._chinese.read_jieba_dictionary", tiny_chinese.few_jieba_words)
+    for module in ("_chinese", "readers._moedict"):
         patch.setattr(f"lexkit_recipes.{module}.in_background", tiny_chinese.in_this_process)
 
 
@@ -35,7 +35,7 @@ def dataset(tmp_path_factory):
     folder = tmp_path_factory.mktemp("chinese")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(folder))
-        patch.setattr("lexkit_recipes.chinese._recipe.read_jieba_dictionary", tiny_chinese.few_jieba_words)
+        patch.setattr("lexkit_recipes._chinese.read_jieba_dictionary", tiny_chinese.few_jieba_words)
         tiny_chinese.use_mirror(folder / "mirror", patch)
         return build_zh(folder / "zh")
 

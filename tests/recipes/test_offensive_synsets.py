@@ -7,7 +7,7 @@ from lexkit_recipes import build
 
 def test_another_language_inherits_offence_and_no_other_usage(tmp_path, monkeypatch):
     isolate(monkeypatch, tmp_path)
-    monkeypatch.setattr("lexkit_recipes.wordnets._inflections._COMMONEST", 100)
+    monkeypatch.setattr("lexkit_recipes.readers._frequencies._COMMONEST", 100)
     monkeypatch.setitem(tiny_english.SYNSETS, "nan", ("n", 18, "nan", "(slang, derogatory) an old woman", []))
     address = {name: f"{tiny_english.offset(name):08}-{own[0]}" for name, own in tiny_english.SYNSETS.items()}
     index = "".join(f"i{number}\t{at}\n" for number, at in enumerate(address.values(), 1))

@@ -35,7 +35,7 @@ def sources(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         isolate(patch, folder)
         isolate_chinese(patch, folder)
-        patch.setattr("lexkit_recipes.english._recipe.in_background", tiny_chinese.in_this_process)
+        patch.setattr("lexkit_recipes._english.in_background", tiny_chinese.in_this_process)
         patch.setattr(
             "lexkit_recipes.pipeline._own_files.words_with_frequencies", tiny_chinese.no_frequencies
         )

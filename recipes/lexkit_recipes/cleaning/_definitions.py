@@ -13,7 +13,7 @@ from lexkit import Language
 from lexkit.files._table import Skipped, script_sample
 from lexkit_recipes.cleaning._markup import without_html, without_templates
 from lexkit_recipes.cleaning._senses import meaning, senses_of
-from lexkit_recipes.readers._wordnet_synsets import gloss_columns
+from lexkit_recipes.readers._wordnet import gloss_columns
 
 _COLUMNS = ["line", "word", "definition", "pos", "language", "usage"]
 

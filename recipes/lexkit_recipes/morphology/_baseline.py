@@ -9,7 +9,7 @@ from functools import cached_property
 import morfessor
 import regex
 
-from lexkit_recipes.readers._segmentations import Gold
+from lexkit_recipes.readers._morphemes import Gold
 
 morfessor.utils.show_progress_bar = False
 # Two characters that no boundary may separate: a letter and its mark, or a Thai vowel and its consonant.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from lexkit_recipes.readers._segmentations import Gold
+from lexkit_recipes.readers._morphemes import Gold
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit_recipes.morphology._gold import split_of
-from lexkit_recipes.readers._roots import Morpheme
+from lexkit_recipes.readers._morphemes import Morpheme
 
 # Each word's Zipf frequency, letters for its classes, and its joints: the places where a relative's letters
 # end or begin, as the bits of a number. `farmer` has a joint after `farm`, and `corner` has none.

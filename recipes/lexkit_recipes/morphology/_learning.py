@@ -23,10 +23,9 @@ from lexkit_recipes.morphology._inventory import (
     with_common_affixes,
 )
 from lexkit_recipes.morphology._segmenter import TOKEN, Segmenter, morpheme_tables
-from lexkit_recipes.pipeline._code import module_digest
-from lexkit_recipes.readers import _segmentations as segmentations
-from lexkit_recipes.readers._roots import Morpheme, read_roots
-from lexkit_recipes.readers._segmentations import Gold
+from lexkit_recipes.pipeline._cache import module_digest
+from lexkit_recipes.readers import _morphemes as segmentations
+from lexkit_recipes.readers._morphemes import Gold, Morpheme, read_roots
 
 # A word and then its first morph with a label, as in "bearer bear:bear_V".
 _ANNOTATION = re.compile(r"(\S+)\S*\s+\1:")

@@ -1,1 +1,1 @@
-"""What all recipes share. `build.py` has the steps of a build, and says how a recipe is written."""
+"""What all recipes share. `_build.py` has the steps of a build, and says how a recipe is written."""

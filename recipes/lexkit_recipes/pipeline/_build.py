@@ -2,7 +2,7 @@
 
 A recipe is two functions. `gather` gets its resources from `build.sources`, and so settles all that the
 dataset depends on. `tables` makes the tables from them, and is not run if the dataset is up to date.
-The skeleton adds the user's label tables, and completes `label_names`, for which a recipe may give some rows.
+The pipeline adds the user's label tables, and completes `label_names`, for which a recipe may give some rows.
 """
 
 from collections.abc import Callable, Mapping
@@ -14,14 +14,12 @@ import pandas as pd
 
 from lexkit import Dataset, Draft, Language, load, write_dataset
 from lexkit.progress import say, stage, warn
-from lexkit.store import check_replaceable, digest
-from lexkit_recipes.pipeline import _name_sources as name_sources
-from lexkit_recipes.pipeline._label_names import label_names
-from lexkit_recipes.pipeline._options import Options
+from lexkit.store import digest
+from lexkit_recipes.pipeline._cache import is_built, mark_built
+from lexkit_recipes.pipeline._label_names import NameSources, gather_names, label_names
 from lexkit_recipes.pipeline._own_files import OwnFiles
 from lexkit_recipes.pipeline._sources import Sources
-from lexkit_recipes.pipeline._splits import TEST_WORDS, draw_tests, split_by_word
-from lexkit_recipes.pipeline._stamps import is_built, mark_built
+from lexkit_recipes.pipeline._vocabulary import TEST_WORDS, draw_tests
 
 Tables = Mapping[str, pd.DataFrame | None]  # None is a table whose sources are absent
 _Resources = TypeVar("_Resources")
@@ -45,29 +43,18 @@ class Build:
         drawn = draw_tests(definitions, pool.difference(queries["word"].tolist()), self.seed, size)
         return pd.concat([drawn, queries], ignore_index=True)
 
-    def split(self, definitions: pd.DataFrame, queries: pd.DataFrame, pool: set[str]) -> pd.DataFrame:
-        """Give each definition its word's `split`. The dev words come from `pool`."""
-        return split_by_word(definitions, queries, pool, self.seed)
-
 
 def run_recipe(
-    language: Language,
-    optional: Mapping[str, str],
-    gather: Callable[[Build], _Resources],
-    tables: Callable[[Build, _Resources], Tables],
-    options: Options,
+    build: Build, resources: _Resources, tables: Callable[[Build, _Resources], Tables], out: Path
 ) -> Dataset:
-    """Build a dataset. `optional` says what it lacks without each source that it can do without."""
-    check_replaceable(out := Path(options.out), "dataset")
-    sources = Sources({**optional, **name_sources.OPTIONAL}, options.without, options.skip_missing)
-    build = Build(language, options.seed, sources, OwnFiles(sources, language, options))
-    resources = gather(build)
-    names = name_sources.gather_names(sources)
+    """Write the tables of the gathered `resources` to `out`, unless it is up to date."""
+    sources, language = build.sources, build.language
+    names = gather_names(sources)
     for note in (*sources.notes, *names.notes):
         warn(note)
     inputs = digest(language.code, sources.records, sources.options, build.seed)
     if is_built(out, inputs):
-        say(f"{options.out} is up to date.")
+        say(f"{out} is up to date.")
         return load(out)
 
     made = {name: rows for name, rows in tables(build, resources).items() if rows is not None}
@@ -88,9 +75,7 @@ def _report_withheld(dataset: Dataset) -> None:
         say(f"Definitions withheld from training, because they give away held-out text: {listed}.")
 
 
-def _completed(
-    build: Build, made: dict[str, pd.DataFrame], names: name_sources.NameSources
-) -> dict[str, pd.DataFrame]:
+def _completed(build: Build, made: dict[str, pd.DataFrame], names: NameSources) -> dict[str, pd.DataFrame]:
     """Add `label_names` and the user's tables. One of the user's takes the place of ours of the same name."""
     own = build.own.label_tables(made["words"])
     ours = {name: rows for name, rows in made.items() if rows is not own.get(name)}

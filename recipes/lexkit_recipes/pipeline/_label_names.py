@@ -2,20 +2,70 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
-from lexkit import Language
-from lexkit_recipes.pipeline._columns import is_in
-from lexkit_recipes.pipeline._name_sources import NameSources
-from lexkit_recipes.readers._cilin import parent_code
-from lexkit_recipes.readers._hownet import sememes_by_name
+from lexkit import Language, SourceError
+from lexkit_recipes.pipeline._sources import Sources
+from lexkit_recipes.pipeline._vocabulary import is_in
+from lexkit_recipes.readers._cilin import parent_code, read_category_names
+from lexkit_recipes.readers._hownet import TAXONOMY_FILE, read_taxonomy, sememes_by_name
+
+# What a dataset lacks without each source.
+OPTIONAL_NAMES = {
+    "cilin-names": "categories are named by their commonest members",
+    "sememe-taxonomy": "sememes have no hierarchy",
+}
+_HOWNETS = ("hownet-zh", "hownet-synsets", "hownet-records", "openhownet")
 
 Row = tuple[str, str, str | None, str]
 _COLUMNS = ["label", "name", "parent", "source"]
 _WRITTEN = tomllib.loads(Path(__file__).with_name("label_names.toml").read_text(encoding="utf-8"))
 _NAMING_MEMBERS = 3
+
+
+@dataclass
+class NameSources:
+    """Each of `categories` has label, name and source, and `taxonomy` has label, parent and source."""
+
+    categories: list[pd.DataFrame] = field(default_factory=list)
+    taxonomy: pd.DataFrame | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def gather_names(sources: Sources) -> NameSources:
+    """Get what explains the labels that a recipe has gathered. The user's own files come first.
+
+    These sources add no label, so with no network a build goes on without them, and says so.
+    """
+    names = NameSources()
+
+    def pinned(name: str, file: str, encoding: str) -> str:
+        fix = f"build again without `--without {name}`"
+        if sources.wants(name):
+            try:
+                return (sources.require(name) / file).read_text(encoding=encoding)
+            except SourceError as error:
+                sources.go_on_without(error, needed_offline=False)
+                fix = f"run `lexkit sources fetch {name}`, and build again"
+        names.notes.append(f"Built without {name}, so {OPTIONAL_NAMES[name]}. To add it, {fix}.")
+        return ""
+
+    if sources.uses("cilin"):
+        own = read_category_names(sources.supplied.get("cilin", {}).get("cilin.txt", b"").decode())
+        names.categories.append(own.assign(source="cilin"))
+        if not own["label"].str.len().gt(2).any():  # Some copies have only the top levels' headings.
+            text = pinned("cilin-names", "new_cilin.txt", "gb18030")
+            names.categories.append(read_category_names(text).assign(source="cilin-names"))
+    if files := sources.supplied.get("openhownet"):
+        text = files[TAXONOMY_FILE].decode("utf-8-sig", errors="replace")
+        names.taxonomy = read_taxonomy(text).assign(source="openhownet")
+    elif any(map(sources.uses, _HOWNETS)):
+        text = pinned("sememe-taxonomy", TAXONOMY_FILE, "utf-8")
+        names.taxonomy = read_taxonomy(text).assign(source="sememe-taxonomy")
+    return names
 
 
 def label_names(tables: Mapping[str, pd.DataFrame], names: NameSources, language: Language) -> pd.DataFrame:

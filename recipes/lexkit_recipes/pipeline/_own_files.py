@@ -1,7 +1,7 @@
 """What a user brings to a build: a vocabulary, dictionaries and label tables."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
@@ -9,12 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError, Language, check_table_name
-from lexkit.files import Skipped, read_dictionary, read_table, read_words
+from lexkit.dataset._columns import is_in
+from lexkit.files import Hints, Skipped, read_dictionary, read_table, read_words
 from lexkit.progress import say, stage, warn
-from lexkit.store import digest
+from lexkit.store import StrPath, digest
 from lexkit_recipes.cleaning._definitions import as_written, cleaned
-from lexkit_recipes.pipeline._columns import is_in
-from lexkit_recipes.pipeline._options import Options
 from lexkit_recipes.pipeline._sources import Sources
 from lexkit_recipes.pipeline._vocabulary import words_with_frequencies
 
@@ -24,16 +23,25 @@ _AS_IT_IS = "--no-clean keeps the text as it is."
 class OwnFiles:
     """`words` is the user's vocabulary, if they gave one. `definitions` and `pos` may have no rows."""
 
-    def __init__(self, sources: Sources, language: Language, options: Options) -> None:
-        self._sources, self._language, self._hints = sources, language, options.hints
-        self.words = None if options.words is None else self._word_list(Path(options.words).expanduser())
-        files = [options.dictionary] if isinstance(options.dictionary, str | PathLike) else options.dictionary
+    def __init__(
+        self,
+        sources: Sources,
+        language: Language,
+        hints: Hints,
+        *,
+        words: StrPath | None,
+        dictionary: StrPath | Iterable[StrPath],
+        labels: Mapping[str, StrPath],
+        clean: bool,
+    ) -> None:
+        self._sources, self._language, self._hints = sources, language, hints
+        self.words = None if words is None else self._word_list(Path(words).expanduser())
+        files = [dictionary] if isinstance(dictionary, str | PathLike) else dictionary
         empty = pd.DataFrame(
             columns=["word", "definition", "pos", "language", "usage", "source"], dtype="str"
         )
         dictionaries = [
-            self._dictionary(Path(file).expanduser(), number, options.clean)
-            for number, file in enumerate(files, 1)
+            self._dictionary(Path(file).expanduser(), number, clean) for number, file in enumerate(files, 1)
         ]
         rows = pd.concat([empty, *dictionaries], ignore_index=True).astype("str")
         tags = rows["pos"].map(cache(language.tags_in))
@@ -44,8 +52,7 @@ class OwnFiles:
         self.pos = tagged.assign(pos=tags).explode("pos").dropna().astype("str")
         self._label_tables: dict[str, pd.DataFrame] = {}
         self._labels = {
-            name: self._label_table(name, Path(file).expanduser())
-            for name, file in sorted((options.labels or {}).items())
+            name: self._label_table(name, Path(file).expanduser()) for name, file in sorted(labels.items())
         }
 
     def vocabulary(self, words: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +68,7 @@ class OwnFiles:
         return rows if self.words is None else rows[is_in(rows["word"], self.words)]
 
     def label_tables(self, words: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        """Return the user's label tables, cut to `words`. A recipe may ask early, so as to refuse early."""
+        """Return the user's label tables, limited to `words`. A recipe may ask early, to refuse early."""
         tables = self._label_tables
         for name, (path, rows) in self._labels.items():
             if name in tables:

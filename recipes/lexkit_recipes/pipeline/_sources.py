@@ -11,7 +11,7 @@ from lexkit import InputError, SourceError
 from lexkit.progress import warn
 from lexkit.sources import fetch, source
 from lexkit.store import Json, digest
-from lexkit_recipes.pipeline._stages import run_stage
+from lexkit_recipes.pipeline._cache import run_stage
 
 _Args = TypeVarTuple("_Args")
 
@@ -45,32 +45,29 @@ class Sources:
         self.records[name] = source(name).record()
         return folder
 
-    def get(self, name: str, other_way: str = "", *, stops: bool = True) -> Path | None:
-        """Return the folder of an optional source, or None if the options let it be absent.
-
-        A source that older mirrors lack must not stop a build with no network, and is got with `stops=False`.
-        """
+    def get(self, name: str, other_way: str = "") -> Path | None:
+        """Return the folder of an optional source, or None if the options let it be absent."""
         if not self.wants(name):
             self._lack(name, "left out with --without", f"build again without `--without {name}`")
             return None
         try:
             return self.require(name)
         except SourceError as error:
-            self.go_on_without(error, other_way, stops=stops)
+            self.go_on_without(error, other_way)
         fix = f"set LEXKIT_MIRROR or run `lexkit sources fetch {name}`, and build again"
         self._lack(name, "not available", fix)
         return None
 
-    def go_on_without(self, error: SourceError, other_way: str = "", *, stops: bool) -> None:
+    def go_on_without(self, error: SourceError, other_way: str = "", *, needed_offline: bool = True) -> None:
         """Warn of a source that could not be fetched, or else stop: a bad connection must cost no data."""
-        if not self._skip_missing and (stops or not error.offline):
+        if not self._skip_missing and (needed_offline or not error.offline):
             advice = f"{other_way} To build without it, add --skip-missing.".lstrip()
             raise SourceError(f"{error} {advice}", offline=error.offline) from error
         warn(str(error))
 
-    def folders(self, names: Iterable[str], *, stops: bool = True) -> dict[str, Path]:
+    def folders(self, names: Iterable[str]) -> dict[str, Path]:
         """Return the folder of each of these optional sources that is there."""
-        return {name: folder for name in names if (folder := self.get(name, stops=stops))}
+        return {name: folder for name in names if (folder := self.get(name))}
 
     def read(self, name: str, reader: Callable[[*_Args], pd.DataFrame], *args: *_Args) -> pd.DataFrame:
         """Return the rows of a source that has been fetched, with `source`. They are cached by its digest."""

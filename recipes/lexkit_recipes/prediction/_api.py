@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from lexkit import Dataset, InputError, extend_dataset, load
 from lexkit.progress import say, stage, warn
 from lexkit.store import Json, StrPath, check_writable, file_digest
-from lexkit_recipes.pipeline._stamps import is_built, mark_built, stamps_kept
+from lexkit_recipes.pipeline._cache import fingerprints_kept, is_built, mark_built
 from lexkit_recipes.prediction._clues import DEFINITIONS, SENSES, TRANSLATIONS
 from lexkit_recipes.prediction._evidence import Evidence
 from lexkit_recipes.prediction._matrices import Indices
@@ -56,7 +56,7 @@ def complete(dataset: Dataset | StrPath, tables: Sequence[str] = ()) -> Dataset:
             rows[PREDICTED].append(predicted)
             rows[GLOSS_FREE].append(_predict_without_glosses(Target(evidence, name, by_sense=False)))
     files = {FIGURES: json.dumps(figures, indent=2), PREDICTORS: json.dumps(predictors)}
-    with stamps_kept(dataset.path):
+    with fingerprints_kept(dataset.path):
         dataset = extend_dataset(dataset, {table: pd.concat(parts) for table, parts in rows.items()}, files)
     for name in names:
         mark_built(dataset.path, ["complete", name])

@@ -11,7 +11,7 @@ from lexkit import Dataset, Language
 from lexkit.text import commonest_forms, function_words
 from lexkit_recipes.prediction._figures import band_floors
 from lexkit_recipes.prediction._matrices import Mask, places
-from lexkit_recipes.readers._jieba_dictionary import read_jieba_dictionary
+from lexkit_recipes.readers._frequencies import read_jieba_dictionary
 
 _FUNCTION, _NUMBER, _SYMBOL = "function word", "number", "symbol"
 _CONTENT_TAGS = ("noun", "verb", "adj", "adv")

@@ -1,15 +1,16 @@
-"""How common words are, according to wordfreq or, for Thai, to the Thai National Corpus."""
+"""Which words are in use, and how often: from wordfreq, jieba and the Thai National Corpus."""
 
 import math
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from importlib import metadata
+from itertools import islice
 
 import pandas as pd
 import regex
 
 from lexkit import Language
-from lexkit_recipes.readers._longest_match import longest_matches
 
 _PART = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:['.][\p{L}\p{M}\p{N}]+)*")
 _NUMBER = re.compile(r"\d[\d.,]+")
@@ -18,6 +19,10 @@ _NUMBER = re.compile(r"\d[\d.,]+")
 _TERM_SHARE, _TERM_CEILING = 1 / 2, 2.5
 # A word that the list could hold and does not is rarer than all that it holds, whose zipf is 1 to 8.
 _UNLISTED_SHARE = 1 / 8
+
+_LONGEST_PART = 4
+
+_COMMONEST = 50_000  # forms; `annotate` and `show` work out a rarer one when they meet it
 
 
 def read_frequencies(words: list[str], code: str) -> pd.DataFrame:
@@ -73,7 +78,7 @@ def _thai_forms(language: Language) -> dict[str, float]:
 
 
 def _listed_zipf(language: Language) -> Callable[[str], float]:
-    """Return a look-up in the list that never cuts a word into tokens."""
+    """Return a look-up in the list that never tokenises a word."""
     from wordfreq.numbers import digit_freq, smash_numbers
 
     zipfs = forms_in_use(language)
@@ -102,3 +107,32 @@ def _spelling(code: str) -> Callable[[str], str]:
         return simplify_chinese
     # It takes a code as well as the object that its annotation names.
     return lambda word: word if word.isascii() else preprocess_text(word, code)  # type: ignore[arg-type]
+
+
+def longest_matches(word: str, is_known: Callable[[str], object]) -> Iterator[str]:
+    """Split a word, from the left, into the longest known words, or else into characters.
+
+    >>> list(longest_matches("大银行家", {"银行", "行家"}.__contains__))
+    ['大', '银行', '家']
+    """
+    start = 0
+    while start < len(word):
+        end = min(start + _LONGEST_PART, len(word))
+        while end > start + 1 and not is_known(word[start:end]):
+            end -= 1
+        yield word[start:end]
+        start = end
+
+
+def read_jieba_dictionary() -> pd.DataFrame:
+    """Return word, count and tag from jieba's dictionary. Its tagger would guess at any other word."""
+    file = str(metadata.distribution("jieba").locate_file("jieba/dict.txt"))
+    return pd.read_csv(file, sep=" ", names=["word", "count", "tag"], dtype=str, na_filter=False)
+
+
+def lemmas_in_use(code: str) -> pd.DataFrame:
+    """Return form and lemma for the commonest inflected forms of a language."""
+    language = Language.of(code)
+    forms = dict.fromkeys(map(language.normalize_word, islice(forms_in_use(language), _COMMONEST)))
+    rows = [(form, lemma) for form in forms if (lemma := language.lemma(form)) != form]
+    return pd.DataFrame(rows, columns=["form", "lemma"], dtype="str")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import Language
-from lexkit.files import MULTIRD
+from lexkit.dataset._multird import ENGLISH_TESTS
 
 _ENGLISH = Language.of("en")
 
@@ -15,7 +15,7 @@ def read_tests(folder: Path) -> pd.DataFrame:
     """Return test_set, word, query and source."""
     rows = [
         (name, _ENGLISH.normalize_word(row["word"]), row["definitions"], "multird-tests")
-        for name, file in MULTIRD.english_tests.items()
+        for name, file in ENGLISH_TESTS.items()
         for row in json.loads((folder / file).read_bytes())
     ]
     return pd.DataFrame(rows, columns=["test_set", "word", "query", "source"])

@@ -9,8 +9,7 @@ import pandas as pd
 from lexkit import Language
 from lexkit.files import WnLmf
 from lexkit_recipes.readers._omw import bare_lemma
-from lexkit_recipes.readers._wordnet import POS
-from lexkit_recipes.readers._wordnet_synsets import gloss_columns
+from lexkit_recipes.readers._wordnet import POS, gloss_columns
 
 _POS = POS | {"c": "conj", "p": "prep"}
 # Where WN-LMF's name for a relation is not the tables'. Those that map to nothing repeat their inverses.

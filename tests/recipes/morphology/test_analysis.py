@@ -10,7 +10,7 @@ from lexkit_recipes.morphology._baseline import UNSUPERVISED
 from lexkit_recipes.morphology._boundaries import corrected_pieces
 from lexkit_recipes.morphology._inventory import make_inventory, meanings, with_common_affixes
 from lexkit_recipes.morphology._segmenter import Segmenter, morpheme_tables
-from lexkit_recipes.readers._roots import Morpheme
+from lexkit_recipes.readers._morphemes import Morpheme
 
 FORMS = {"prefix": "un in re per con as", "root": "spect bio log son man duc", "suffix": "y er ness ator ate"}
 LISTED = with_common_affixes(

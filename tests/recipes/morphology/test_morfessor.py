@@ -16,7 +16,7 @@ from lexkit import InputError
 from lexkit_recipes.morphology._gold import boundary_score, gold_split
 from lexkit_recipes.morphology._learning import learn_morphemes
 from lexkit_recipes.morphology._segmenter import Segmenter
-from lexkit_recipes.readers._segmentations import (
+from lexkit_recipes.readers._morphemes import (
     read_morpho_challenge,
     read_respelt_sigmorphon,
     read_sigmorphon,

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from lexkit import Language
-from lexkit_recipes.pipeline import _splits as splits
-from lexkit_recipes.pipeline._label_names import label_names
-from lexkit_recipes.pipeline._name_sources import NameSources
-from lexkit_recipes.readers._sememe_taxonomy import read_taxonomy
+from lexkit_recipes.pipeline import _vocabulary
+from lexkit_recipes.pipeline._label_names import NameSources, label_names
+from lexkit_recipes.readers._hownet import read_taxonomy
 
 ENGLISH = Language.of("en")
 WORDS = pd.DataFrame({"word": ["dog", "entity", "happily"], "zipf": [5.0, 4.0, 3.0]})
@@ -52,8 +51,8 @@ def test_later_queries_avoid_held_out_and_tested_words(tmp_path, monkeypatch):
     words = ["plain", "seen", "unseen", "dev", "asked"]
     rows = "".join(f"{word}\tsomething\teveryday\n" for word in [*words, "absent"])
     (tmp_path / "later.tsv").write_text(f"word\tquery\tkind\n{rows}")
-    monkeypatch.setattr(splits, "_QUERIES", tmp_path)
+    monkeypatch.setattr(_vocabulary, "_QUERIES", tmp_path)
     definitions = pd.DataFrame({"word": words, "split": ["train", "train", "unseen", "dev", "train"]})
     queries = pd.DataFrame({"test_set": ["seen", "question"], "word": ["seen", "asked"]})
-    found = splits.with_later_queries(queries, {"blind": "later.tsv"}, definitions, definitions)
+    found = _vocabulary.with_later_queries(queries, {"blind": "later.tsv"}, definitions, definitions)
     assert found.query("test_set == 'blind'")["word"].tolist() == ["plain", "seen"]

@@ -8,26 +8,26 @@ import pytest
 
 import lexkit
 import lexkit_recipes
-from lexkit_recipes.pipeline import _code as code
-from lexkit_recipes.pipeline._stages import run_stage
+from lexkit_recipes.pipeline import _cache
+from lexkit_recipes.pipeline._cache import run_stage
 from lexkit_recipes.readers._cilin import read_cilin
 
-STAGES = ["morphology.segmenter", "readers.moedict", "readers.wordnet", "readers.tagged_text"]
+STAGES = ["_moedict", "_wordnet", "_tagged_text", "_cilin"]
 
 
 def forget():
     """A process reads its code once."""
-    code.module_digest.cache_clear()
-    code.whole_digest.cache_clear()
+    _cache.module_digest.cache_clear()
+    _cache.whole_digest.cache_clear()
 
 
 @pytest.fixture
 def edit(tmp_path, monkeypatch):
     for package in (lexkit, lexkit_recipes):
         shutil.copytree(Path(package.__file__).parent, tmp_path / package.__name__)
-    monkeypatch.setattr(code, "_RECIPES", tmp_path / "lexkit_recipes")
-    monkeypatch.setattr(code, "_CORE", tmp_path / "lexkit")
-    monkeypatch.setattr(code, "_LANGUAGE", tmp_path / "lexkit" / "language")
+    monkeypatch.setattr(_cache, "_RECIPES", tmp_path / "lexkit_recipes")
+    monkeypatch.setattr(_cache, "_CORE", tmp_path / "lexkit")
+    monkeypatch.setattr(_cache, "_LANGUAGE", tmp_path / "lexkit" / "language")
     monkeypatch.setenv("LEXKIT_HOME", str(tmp_path / "home"))
 
     def append(file, text="# edited"):
@@ -41,35 +41,34 @@ def edit(tmp_path, monkeypatch):
 
 
 def digests():
-    return {name: code.module_digest(f"lexkit_recipes.{name}") for name in STAGES}
+    return {name: _cache.module_digest(f"lexkit_recipes.readers.{name}") for name in STAGES}
 
 
 @pytest.mark.parametrize(
     ("file", "redone"),
     [
-        ("lexkit_recipes/annotation/table.py", []),
+        ("lexkit_recipes/_commands.py", []),
         ("lexkit_recipes/queries/en-dev.tsv", []),
-        ("lexkit/dataset/_writer.py", []),
-        ("lexkit_recipes/morphology/segmenter.py", ["morphology.segmenter"]),
-        ("lexkit_recipes/readers/segmentations.py", ["morphology.segmenter"]),
-        ("lexkit_recipes/readers/moedict_text.py", ["readers.moedict"]),
-        ("lexkit_recipes/readers/wordnet_files.py", ["readers.wordnet", "readers.tagged_text"]),
+        ("lexkit/progress.py", []),
+        ("lexkit_recipes/readers/_moedict.py", ["_moedict"]),
+        ("lexkit_recipes/_background.py", ["_moedict"]),
+        ("lexkit_recipes/readers/_wordnet.py", ["_wordnet", "_tagged_text"]),
         ("lexkit/language/languages.toml", STAGES),
     ],
 )
 def test_an_edit_outdates_the_dataset_but_only_the_stages_that_use_the_file(edit, file, redone):
-    before, whole = digests(), code.whole_digest()
+    before, whole = digests(), _cache.whole_digest()
     edit(file)
     assert [name for name, digest in digests().items() if digest != before[name]] == redone
-    assert code.whole_digest() != whole
+    assert _cache.whole_digest() != whole
 
 
-@pytest.mark.parametrize("statement", ["from . import cilin", "import lexkit_recipes.readers._cilin"])
+@pytest.mark.parametrize("statement", ["from . import _cilin", "import lexkit_recipes.readers._cilin"])
 def test_imports_inside_functions_are_followed(edit, statement):
-    edit("lexkit_recipes/readers/moedict_text.py", f"def later():\n    {statement}")
-    before = digests()["readers.moedict"]
-    edit("lexkit_recipes/readers/cilin.py")
-    assert digests()["readers.moedict"] != before
+    edit("lexkit_recipes/readers/_moedict.py", f"def later():\n    {statement}")
+    before = digests()["_moedict"]
+    edit("lexkit_recipes/readers/_cilin.py")
+    assert digests()["_moedict"] != before
 
 
 def test_a_stage_is_served_from_the_cache_until_its_reader_is_edited(edit):
@@ -77,9 +76,9 @@ def test_a_stage_is_served_from_the_cache_until_its_reader_is_edited(edit):
         return run_stage("cilin", "the same inputs", read_cilin, text, "file")["word"].unique().tolist()
 
     assert words("Aa01A01= 人") == ["人"]
-    edit("lexkit_recipes/readers/wiktionary.py")
+    edit("lexkit_recipes/readers/_wiktionary.py")
     assert words("Aa01A01= 士") == ["人"]
-    edit("lexkit_recipes/readers/cilin.py")
+    edit("lexkit_recipes/readers/_cilin.py")
     assert words("Aa01A01= 士") == ["士"]
 
 

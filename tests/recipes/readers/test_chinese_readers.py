@@ -14,8 +14,8 @@ from lexkit.sources import fetch
 from lexkit_recipes.readers._cedict import meaning
 from lexkit_recipes.readers._cilin import categories_of, read_cilin
 from lexkit_recipes.readers._frequencies import read_frequencies
-from lexkit_recipes.readers._hownet_chinese import read_word_sememes
-from lexkit_recipes.readers._moedict_text import clean
+from lexkit_recipes.readers._hownet import read_word_sememes
+from lexkit_recipes.readers._moedict import clean
 
 NOISE = [
     "唐．某人〈某詩〉：「山高水長。路遠。」",

@@ -10,21 +10,18 @@ from hypothesis import strategies as st
 
 import tiny_english
 from lexkit.sources import fetch
-from lexkit_recipes.pipeline._splits import draw_tests, split_by_word
-from lexkit_recipes.readers import _hownet as hownet
-from lexkit_recipes.readers import _multird as multird
-from lexkit_recipes.readers import _wordnet as wordnet
+from lexkit_recipes.pipeline._vocabulary import draw_tests, split_by_word
+from lexkit_recipes.readers import _hownet, _multird, _wordnet
 from lexkit_recipes.readers._wiktionary import clean_definition, read_wiktionary
-from lexkit_recipes.readers._wordnet_files import LEXNAMES, read_files
-from lexkit_recipes.readers._wordnet_synsets import read_synsets, relations, usage_labels
+from lexkit_recipes.readers._wordnet import LEXNAMES, read_files, read_synsets, relations, usage_labels
 from tiny_files import as_macos_zips, saved
 
 
 def test_a_wordnet_may_be_in_any_folder_of_a_zip_and_lack_its_irregular_forms(tmp_path, caplog):
     files = {name: text for name, text in tiny_english.wordnet().items() if not name.endswith(".exc")}
     found = read_files(saved(tmp_path, {"WordNet-3.0.zip": as_macos_zips(files)}))
-    assert len(wordnet.read_senses(found)) == len(files["index.sense"].splitlines())
-    assert wordnet.inflections(found).empty and "lacks noun.exc" in caplog.text
+    assert len(_wordnet.read_senses(found)) == len(files["index.sense"].splitlines())
+    assert _wordnet.irregular_forms(found).empty and "lacks noun.exc" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -140,7 +137,7 @@ def synsets(files):
 
 @pytest.fixture(scope="module")
 def senses(files, synsets):
-    return wordnet.join_senses(wordnet.read_senses(files), synsets)
+    return _wordnet.join_senses(_wordnet.read_senses(files), synsets)
 
 
 @pytest.mark.mirror
@@ -206,15 +203,15 @@ def test_sememes_reach_the_same_senses_under_debians_offsets(real, senses):
     adjectives = (senses["pos"] == "adj") & (senses["offset"] > 1_681_307)
     debian = senses.assign(offset=senses["offset"] + 18 * verbs + adjectives)
     assert [senses.loc[moved, "synset"].nunique() for moved in (verbs, adjectives)] == [9026, 8946]
-    sememes = hownet.read_synset_sememes(real["hownet-synsets"])
+    sememes = _hownet.read_synset_sememes(real["hownet-synsets"])
     ours, theirs = (
-        wordnet.join_by_offset(sememes, copy, "")[["word", "sense_id", "label"]] for copy in (senses, debian)
+        _wordnet.join_by_offset(sememes, copy, "")[["word", "sense_id", "label"]] for copy in (senses, debian)
     )
     assert ours.equals(theirs)
 
 
 @pytest.mark.mirror
 def test_the_papers_sets_and_words(real):
-    sizes = multird.read_tests(real["multird-tests"])["test_set"].value_counts().to_dict()
+    sizes = _multird.read_tests(real["multird-tests"])["test_set"].value_counts().to_dict()
     assert sizes == {"seen": 500, "unseen": 500, "description": 200}
-    assert len(multird.read_words(real["multird-words"])) == 44_979
+    assert len(_multird.read_words(real["multird-words"])) == 44_979

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexkit import Language
-from lexkit_recipes.readers._hownet_records import read_records
+from lexkit_recipes.readers._hownet import read_records
 
 
 @given(

@@ -1,10 +1,8 @@
 import pandas as pd
 
 from lexkit import Language
-from lexkit_recipes.pipeline._label_names import label_names
-from lexkit_recipes.pipeline._name_sources import NameSources
-from lexkit_recipes.readers._hownet_chinese import read_word_sememes
-from lexkit_recipes.readers._sememe_taxonomy import read_taxonomy
+from lexkit_recipes.pipeline._label_names import NameSources, label_names
+from lexkit_recipes.readers._hownet import read_taxonomy, read_word_sememes
 
 
 def test_a_name_that_several_sememes_share_gets_no_english_half(tmp_path):

@@ -3,8 +3,7 @@ import pytest
 from lexkit import InputError, Language
 from lexkit.files import read_dictionary, read_wn_lmf
 from lexkit.sources import fetch
-from lexkit_recipes.readers._wordnet import join_senses, read_senses
-from lexkit_recipes.readers._wordnet_files import LEXNAMES, read_files
+from lexkit_recipes.readers._wordnet import LEXNAMES, join_senses, read_files, read_senses
 from lexkit_recipes.readers._wordnet_lmf import LmfTables, as_princeton
 
 EN = Language.of("en")

@@ -1,8 +1,13 @@
-"""Gold segmentations of English words, from Morpho Challenge 2010 and the SIGMORPHON 2022 shared task."""
+"""English morphemes: ECDICT's roots and affixes, and gold segmentations of words.
 
+The segmentations are from Morpho Challenge 2010 and the SIGMORPHON 2022 shared task.
+"""
+
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from lexkit import InputError
 
@@ -12,8 +17,32 @@ Gold = dict[str, list[list[str]]]
 _CHANGES = (("(?:[aeioy]|u[ms]|is)$", ""), ("y$", "i"), ("(.)$", r"\1\1"), ("ble$", "bil"))
 
 
+class Morpheme(NamedTuple):
+    """`forms` are its spellings, such as `spect`, `spec` and `spic`."""
+
+    kind: str
+    forms: list[str]
+    meaning: str
+    examples: list[str]
+    source: str
+
+
+def read_roots(folder: Path) -> list[Morpheme]:
+    """Homographs lose their numbers, and affixes their hyphens."""
+    return [
+        Morpheme(
+            kind=entry["class"].split()[-1],
+            forms=list(dict.fromkeys(re.findall("[a-z]+", heading))),
+            meaning=" ".join(entry["meaning"].split()).rstrip("."),
+            examples=[example.lower().rstrip("0123456789") for example in entry.get("example", ())],
+            source="ecdict-roots",
+        )
+        for heading, entry in json.loads((folder / "wordroot.txt").read_bytes()).items()
+    ]
+
+
 def read_morpho_challenge(folder: Path) -> Gold:
-    """Read lines of `word<TAB>surface:label ...`, in which commas part the analyses and `~` is no morph."""
+    """Read lines of `word<TAB>surface:label ...`, where commas separate analyses and `~` is no morph."""
     path = folder / "goldstd_combined.segmentation.eng"
     if not path.is_file():
         raise InputError(f"{path} is missing; give the folder that holds the Morpho Challenge annotations.")

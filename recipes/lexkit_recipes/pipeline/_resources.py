@@ -1,6 +1,7 @@
-"""An English wordnet, and what is keyed to WordNet 3.0, for any recipe that builds on their synsets."""
+"""What several recipes build on: an English wordnet, a wordnet of the user's, and HowNet's sememes."""
 
 import re
+import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,29 +10,49 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError, Language, SourceError
-from lexkit.files import read_wn_lmf
+from lexkit.files import read_text, read_wn_lmf
 from lexkit.progress import say, stage
 from lexkit.sources import source
 from lexkit.store import StrPath, file_digest
+from lexkit_recipes.pipeline._cache import run_stage
 from lexkit_recipes.pipeline._sources import Sources, files_digest
-from lexkit_recipes.pipeline._stages import run_stage
-from lexkit_recipes.readers._cili import read_index, with_ili
-from lexkit_recipes.readers._hownet import read_synset_sememes
-from lexkit_recipes.readers._wordnet import inflections, join_by_offset, read_senses
-from lexkit_recipes.readers._wordnet_files import (
+from lexkit_recipes.readers._hownet import (
+    downloaded_resources,
+    read_openhownet,
+    read_records,
+    read_resources,
+    read_synset_sememes,
+)
+from lexkit_recipes.readers._wordnet import (
     WordNetFiles,
     installed_copy,
+    irregular_forms,
     is_database,
+    join_by_offset,
     read_files,
+    read_index,
+    read_senses,
+    read_synsets,
     version_of,
+    with_ili,
 )
 from lexkit_recipes.readers._wordnet_lmf import LmfTables, as_princeton
-from lexkit_recipes.readers._wordnet_synsets import read_synsets
 
 _OPEN_LICENCE = re.compile(
     r"creativecommons|\bcc[ 0-]|opendatacommons|opensource|apache|wordnet|\bmit\b|cecill", re.I
 )
 _CLOSED_LICENCE = re.compile(r"\bnd\b", re.I)
+
+_ABOUT_OPENHOWNET = {
+    "version": "own copy",
+    "terms": "repository: MIT; data: as agreed with its publisher",
+    "citation": "Qi et al. (2019). OpenHowNet: An Open Sememe-based Lexical Knowledge Base.",
+}
+_ABOUT_RECORDS = {
+    "version": "own copy",
+    "terms": "as agreed with its publisher",
+    "citation": "Dong and Dong (2003). HowNet: a hybrid language and knowledge resource.",
+}
 
 
 @dataclass(frozen=True)
@@ -64,7 +85,7 @@ def english_wordnet(sources: Sources, given: StrPath | None, index: Path | None)
     files = _princeton_files(sources, place)
     senses = run_stage("senses", key := files_digest(files), read_senses, files)
     synsets_later = partial(run_stage, "synsets", key, read_synsets, files)
-    return Wordnet(with_ili(senses, index) if index else senses, synsets_later, inflections(files), index)
+    return Wordnet(with_ili(senses, index) if index else senses, synsets_later, irregular_forms(files), index)
 
 
 def own_wordnet(sources: Sources, name: str, file: Path, language: Language) -> LmfTables:
@@ -113,3 +134,22 @@ def synset_sememes(folder: Path, wordnet: Wordnet, senses: pd.DataFrame) -> pd.D
     """Give `senses`, which have word and sense_id, the sememes of their synsets."""
     rows = wordnet.linked(read_synset_sememes(folder), senses, "hownet-synsets")
     return rows[["word", "sense_id", "label"]].assign(source="hownet-synsets")
+
+
+def own_sememes(sources: Sources, given: StrPath | None, language: Language) -> pd.DataFrame | None:
+    """Return the sememes table from the given HowNet or OpenHowNet's own download, if there is either."""
+    if not sources.wants("openhownet"):
+        if given is not None:
+            raise InputError("--hownet and --without openhownet contradict each other; drop one of them.")
+        return None
+    if (place := downloaded_resources() if given is None else Path(given).expanduser()) is None:
+        return None
+    if place.is_file() and not zipfile.is_zipfile(place):
+        text = read_text(place, Language.of("zh"))  # HowNet is saved as Chinese, whichever side is wanted.
+        sources.own("hownet-records", {"records": text.encode()}, _ABOUT_RECORDS)
+        return read_records(text, place, language).assign(source="hownet-records")
+    files = read_resources(place)
+    say(f"Using OpenHowNet's resources in {place}")
+    sources.own("openhownet", files, _ABOUT_OPENHOWNET)
+    rows = run_stage("openhownet", (files_digest(files), language.code), read_openhownet, files, language)
+    return rows.assign(source="openhownet")

@@ -1,7 +1,8 @@
-"""The inflected forms of English words: those that dictionaries list, and regular ones in use."""
+"""The forms of English words: the inflections that are listed or in use, and their usual capitals."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 import wordfreq
@@ -11,6 +12,10 @@ _SHORTEST_LEMMA = 3  # or `as` and `us` would be plurals
 _SHORT_SYLLABLE = re.compile(r"(?:[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _CONSONANT_AND_Y = re.compile(r"[^aeiou]y$")
 _HISSING = ("s", "x", "z", "ch", "sh")
+
+# The first word of a sentence, a quotation or a bracket says nothing about capitals.
+_INSIDE_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]+\b(?!['’-])")
+_NAME_MENTIONS = 2  # one mention may be a word in a title
 
 
 def inflections(
@@ -78,3 +83,42 @@ def regular_forms(lemma: str, pos: str) -> Iterator[str]:
                 yield lemma + ending
         else:
             yield lemma + ending
+
+
+def count_spellings(columns: Iterable[pd.Series]) -> pd.DataFrame:
+    """Return word, spelling and count for the words of these texts, the commonest spelling first."""
+    texts = (text for column in columns for text in column.dropna().tolist())
+    counts = Counter(_INSIDE_SENTENCE.findall("\n".join(texts)))
+    rows = [(spelling.lower(), spelling, count) for spelling, count in counts.most_common()]
+    return pd.DataFrame(rows, columns=["word", "spelling", "count"]).astype({"word": str, "spelling": str})
+
+
+def proper_names(spellings: pd.DataFrame) -> set[str]:
+    """Return the words that usually have a capital."""
+    usual = spellings.drop_duplicates("word")
+    is_sure = (usual["count"] >= _NAME_MENTIONS) | usual["spelling"].str.isupper()
+    is_name = (usual["spelling"] != usual["word"]) & is_sure
+    return set(usual.loc[is_name, "word"].tolist())
+
+
+def display_forms(
+    words: Iterable[str], lemmas: Iterable[str], plain: set[str], spellings: pd.DataFrame
+) -> list[str]:
+    """Return the commonest of each word's spellings: WordNet's `lemmas`, and itself if it is `plain`.
+
+    The sentences may also show that a word which WordNet lacks is a name.
+    """
+    counts = dict(zip(spellings["spelling"].tolist(), spellings["count"].tolist(), strict=True))
+    usual = spellings.drop_duplicates("word")
+    in_sentences = dict(zip(usual["word"].tolist(), usual["spelling"].tolist(), strict=True))
+    proper = proper_names(spellings)
+    listed = defaultdict[str, list[str]](list)
+    for lemma in sorted(set(lemmas), reverse=True):  # lower case first, so that it wins a tie
+        listed[lemma.lower()].append(lemma)
+
+    def display(word: str) -> str:
+        if word in listed:
+            return max(listed[word] + [word] * (word in plain), key=lambda choice: counts.get(choice, 0))
+        return in_sentences.get(word, word) if word in proper or word not in plain else word
+
+    return list(map(display, words))

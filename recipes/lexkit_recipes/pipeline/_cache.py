@@ -1,20 +1,75 @@
-"""Digests of code, so that no cached result outlives the code that made it."""
+"""Doing again only the stages and builds whose inputs or code have changed.
+
+Every key has a digest of the code, so that no cached result outlives the code that made it.
+"""
 
 import ast
 import inspect
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import metadata
 from importlib.util import resolve_name
 from pathlib import Path
+from typing import TypeVarTuple
+
+import pandas as pd
 
 import lexkit
-from lexkit.store import digest, file_digest
+from lexkit.progress import stage
+from lexkit.store import cached, digest, file_digest, home
+
+_Args = TypeVarTuple("_Args")
 
 _CORE = Path(lexkit.__file__).parent
 _LANGUAGE = Path(inspect.getfile(lexkit.Language)).parent
 _RECIPES = Path(__file__).parents[1]
 _LIBRARIES = "ipadic jieba morfessor nltk opencc OpenHowNet pypinyin pythainlp regex simplemma wordfreq"
+
+
+def run_stage(
+    name: str, inputs: object, read: Callable[[*_Args], pd.DataFrame], *args: *_Args
+) -> pd.DataFrame:
+    """Return `read(*args)`, running it only if `inputs`, or the code that its module reaches, have changed.
+
+    `inputs` stands for the `args`, in values that JSON can hold.
+    """
+
+    def announced() -> pd.DataFrame:
+        with stage(f"Reading {name}"):
+            return read(*args)
+
+    return cached(name, digest(inputs, module_digest(read.__module__)), announced)
+
+
+def is_built(out: Path, inputs: object) -> bool:
+    """Say whether `out` holds, byte for byte, what an earlier build wrote from the same inputs and code."""
+    with suppress(PermissionError):
+        return (_fingerprints(out) / digest(inputs)).exists()
+    return False
+
+
+def mark_built(out: Path, inputs: object) -> None:
+    fingerprints = _fingerprints(out)
+    with suppress(OSError):  # Without a fingerprint, as in a read-only home, the work is only redone.
+        fingerprints.mkdir(parents=True, exist_ok=True)
+        (fingerprints / digest(inputs)).touch()
+
+
+@contextmanager
+def fingerprints_kept(out: Path) -> Iterator[None]:
+    """Let what was built stay so, while the block adds to the folder."""
+    before = _fingerprints(out)
+    yield
+    with suppress(OSError):
+        if before.is_dir() and (after := _fingerprints(out)) != before:
+            shutil.copytree(before, after, dirs_exist_ok=True)
+
+
+def _fingerprints(out: Path) -> Path:
+    files = {file.name: file_digest(file) for file in out.glob("*") if file.is_file()}
+    return home() / "builds" / digest(files, whole_digest())
 
 
 @cache

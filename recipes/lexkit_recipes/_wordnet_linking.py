@@ -7,10 +7,10 @@ from typing import Self
 import pandas as pd
 
 from lexkit import Language
-from lexkit_recipes.pipeline._columns import is_in
-from lexkit_recipes.pipeline._wordnet import Wordnet
+from lexkit.dataset._columns import is_in
+from lexkit_recipes.pipeline._resources import Wordnet
+from lexkit_recipes.readers._wordnet import relations, usage_labels
 from lexkit_recipes.readers._wordnet_lmf import LmfTables
-from lexkit_recipes.readers._wordnet_synsets import relations, usage_labels
 
 _LINK = ["synset", "relation", "target"]
 _ORDER = {"noun": 0, "verb": 1, "adj": 2, "adv": 3}

@@ -1,0 +1,98 @@
+"""The public functions that build a dataset, by choosing its language's recipe."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from lexkit import Dataset, InputError, Language
+from lexkit.files import Hints
+from lexkit.store import StrPath, check_replaceable
+from lexkit_recipes import _chinese, _english, _wordnets
+from lexkit_recipes.pipeline._build import Build, run_recipe
+from lexkit_recipes.pipeline._label_names import OPTIONAL_NAMES
+from lexkit_recipes.pipeline._own_files import OwnFiles
+from lexkit_recipes.pipeline._sources import Sources
+
+
+def build(
+    code: str,
+    out: StrPath | None = None,
+    *,
+    wordnet: StrPath | None = None,
+    words: StrPath | None = None,
+    dictionary: StrPath | Iterable[StrPath] = (),
+    labels: Mapping[str, StrPath] | None = None,
+    hownet: StrPath | None = None,
+    cilin: StrPath | None = None,
+    without: Iterable[str] = (),
+    skip_missing: bool = False,
+    seed: int = 0,
+    clean: bool = True,
+    columns: Mapping[str, str | int] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Build the dataset of a language in the folder `out`, or else in `data/CODE`, and return it.
+
+    `languages` lists the codes. Any other needs a `dictionary` or a `wordnet`.
+
+    `wordnet` is the user's own wordnet in WN-LMF or, for English, as Princeton's files. It takes the place of
+    a listed one. `hownet` is their OpenHowNet resources or HowNet's record text, for English and Chinese, and
+    `cilin` is their Cilin file, for Chinese.
+
+    `words` limits the vocabulary, `dictionary` adds definitions, and `labels` adds label tables by name. The
+    last four keywords say how to read those files, where that cannot be told. Without `clean`, a
+    dictionary's definitions keep their markup and stubs, and are not split into senses.
+
+    Sources named in `without` are left out; so are those that cannot be fetched, with `skip_missing`.
+    `seed` decides the dev split, any drawn test sets, and Morfessor's training.
+    """
+    listed = _wordnets.listed_wordnets()
+    code = code.lower() if code.lower() in listed else Language.usual_code(code)
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise InputError(
+            f"{code!r} is not the code of a language, such as fr. `lexkit languages` lists some."
+        )
+    is_chinese = code == "zh" and wordnet is None
+    if cilin is not None and not is_chinese:
+        raise InputError("--cilin is only for zh, with no --wordnet. Leave it out.")
+    if hownet is not None and not (is_chinese or code == "en"):
+        raise InputError("--hownet is only for en and zh, which are HowNet's languages. Leave it out.")
+    if not (code in ("en", "zh", *listed) or wordnet or dictionary):
+        raise InputError(
+            f"lexkit lists no wordnet for {code!r}. Give one with --wordnet, or a dictionary with "
+            "--dictionary, or choose a code from `lexkit languages`."
+        )
+    folder = Path(f"data/{code}" if out is None else out)
+    check_replaceable(folder, "dataset")
+
+    def begin(optional: Mapping[str, str]) -> Build:
+        """`optional` says what the dataset lacks without each source that the recipe can do without."""
+        language = Language.of(Language.usual_code(code))
+        sources = Sources({**optional, **OPTIONAL_NAMES}, without, skip_missing)
+        hints = Hints(columns or {}, encoding, delimiter, sheet)
+        own = OwnFiles(
+            sources, language, hints, words=words, dictionary=dictionary, labels=labels or {}, clean=clean
+        )
+        return Build(language, seed, sources, own)
+
+    if code == "en":
+        job = begin(_english.OPTIONAL)
+        return run_recipe(job, _english.gather(job, wordnet, hownet), _english.tables, folder)
+    if is_chinese:
+        job = begin(_chinese.OPTIONAL)
+        return run_recipe(job, _chinese.gather(job, cilin, hownet), _chinese.tables, folder)
+    job = begin(_wordnets.OPTIONAL)
+    return run_recipe(job, _wordnets.gather(job, listed.get(code, ()), wordnet), _wordnets.tables, folder)
+
+
+def build_en(out: StrPath, **options: Any) -> Dataset:
+    """Build the English dataset in the folder `out`, and return it. The keywords are those of `build`."""
+    return build("en", out, **options)
+
+
+def build_zh(out: StrPath, **options: Any) -> Dataset:
+    """Build the Chinese dataset in the folder `out`, and return it. The keywords are those of `build`."""
+    return build("zh", out, **options)

@@ -1,1 +1,0 @@
-"""The recipe for any language that has a wordnet, or only a dictionary."""
