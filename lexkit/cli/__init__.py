@@ -2,13 +2,12 @@
 
 from lexkit.cli._main import main
 from lexkit.cli._options import min_confidence_option, pairs, table_options
-from lexkit.reports._console import print_accuracy, print_json, print_table
+from lexkit.reports._console import print_json, print_table
 
 __all__ = [
     "main",
     "min_confidence_option",
     "pairs",
-    "print_accuracy",
     "print_json",
     "print_table",
     "table_options",

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from lexkit.dataset._dataset import Dataset
-
 
 def console() -> "Console":
     """Return a console that prints text as it is, and does not squeeze a table that goes to a pipe."""
@@ -35,14 +33,3 @@ def print_table(
     for row in rows:
         table.add_row(*map(str, row))
     console().print(table)
-
-
-def print_accuracy(dataset: "Dataset") -> None:
-    """Print how often each table's predictions are right, as `stats` does."""
-    from lexkit.reports._stats import prediction_stats
-    from lexkit.reports._stats_text import ACCURACY_HEADER, accuracy_rows
-
-    tables = prediction_stats(dataset, dataset.table("words", ["benchmark"])["benchmark"].to_numpy())
-    rows = [[name, *row] for name, own in tables.items() for row in accuracy_rows({"predicted": own})]
-    print_table(["Table", *ACCURACY_HEADER], rows, right=range(2, 1 + len(ACCURACY_HEADER)))
-    print("These figures are from held-out words. `lexkit stats` says how each is computed.")

@@ -1,9 +1,10 @@
 """Statistics as text for a terminal."""
 
 from lexkit.dataset._coverage import headline, percent, warnings
+from lexkit.dataset._dataset import Dataset
 from lexkit.reports._console import console, print_table
 from lexkit.reports._entry_text import named
-from lexkit.reports._stats import BREAKDOWNS, SCOPES
+from lexkit.reports._stats import BREAKDOWNS, SCOPES, prediction_stats
 from lexkit.store import Json
 
 TEST_SET_HEADER = ("Test set", "Queries", "Target in words", "Target in benchmark")
@@ -58,6 +59,14 @@ def print_stats(report: Json) -> None:
     if report["test_sets"]:
         out.print()
         print_table(TEST_SET_HEADER, query_rows(report), right=(1, 2, 3))
+
+
+def print_accuracy(dataset: Dataset) -> None:
+    """Print how often each table's predictions are right, as `stats` does."""
+    tables = prediction_stats(dataset, dataset.table("words", ["benchmark"])["benchmark"].to_numpy())
+    rows = [[name, *row] for name, own in tables.items() for row in accuracy_rows({"predicted": own})]
+    print_table(["Table", *ACCURACY_HEADER], rows, right=range(2, 1 + len(ACCURACY_HEADER)))
+    print("These figures are from held-out words. `lexkit stats` says how each is computed.")
 
 
 def summary(table: Json) -> str:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexkit_recipes
-from lexkit.cli import min_confidence_option, pairs, print_accuracy, print_table, table_options
+from lexkit.cli import min_confidence_option, pairs, print_table, table_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -137,6 +137,8 @@ def import_multird(folder: Path, out: Path | None) -> None:
 )
 def complete(dataset: Path, tables: tuple[str, ...]) -> None:
     """Predict the labels that a dataset lacks, each with a confidence."""
+    from lexkit.reports._stats_text import print_accuracy
+
     completed = lexkit_recipes.complete(dataset, tables)
     print_accuracy(completed)
     click.echo(f"The predictions are in {completed.path / 'predicted_labels.parquet'}")
