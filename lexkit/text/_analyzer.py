@@ -157,7 +157,7 @@ class Analyzer:
         """Return a lone word and then its lemmas, each with its parts of speech, or None for all.
 
         "Who" is no noun, unless it is in capitals, and "are" is only a form of "be". Under a `stated`
-        part of speech a function word can be an inflected form too, as the noun "does" is.
+        part of speech more words are inflected forms, such as the noun "does" and the French verb "porte".
         """
         index, form = self._index, self.spelling(word)
         if index.language.segmenter and not index.knows(form):  # In running text, it finds the lemma.
@@ -167,8 +167,8 @@ class Analyzer:
         for kind in sorted(range(len(CLASSES)), key=lambda kind: -readings.weights[kind]):
             if readings.weights[kind]:
                 lemmas.setdefault(readings.lemmas[kind], []).append(tags[kind])
-        for tag in stated if index.is_grammatical(form) else ():
-            for lemma in index.lemmatizer.listed_lemmas(form, tag):
+        for tag in stated:
+            for lemma in index.stated_lemmas(form, tag):
                 lemmas.setdefault(lemma, []).append(tag)
         is_acronym = word.isupper() and form in index.grammar.acronyms.split()
         is_open = is_acronym or readings.function_tag in _OPEN_TAGS or not index.is_grammatical(form)

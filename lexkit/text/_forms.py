@@ -47,14 +47,11 @@ class FormIndex:
         self.grammar = grammar = grammar_of(self.language)
         self._usual_tags = {**usual_tags, **by_word(grammar.usual_tags)}
         pos = _table(dataset, "pos", ["word", "label"])
-        inflections = _table(dataset, "inflections", ["form", "pos", "lemma"])
-        if inflections is not None:
-            inflections = inflections[~inflections["form"].isin(grammar.archaic_forms.split())]
         self.lemmatizer = Lemmatizer(
             self.language,
             senses=_table(dataset, "senses", ["word", "pos", "count"]),
             pos=pos,
-            inflections=inflections,
+            inflections=_table(dataset, "inflections", ["form", "pos", "lemma"]),
         )
         self.terms = {word for word in words if " " in word}
         self._words_of_terms = set(" ".join(self.terms).split())
@@ -62,6 +59,7 @@ class FormIndex:
         self._function_words = by_word(grammar.function_words)
         if not (self._function_words or usual_tags):
             self._function_words = dict.fromkeys(commonest_forms(self.language), "particle")
+        self._archaic_forms = set(grammar.archaic_forms.split())
         self._auxiliaries = by_word(grammar.auxiliaries)
         self._content_uses = [set(grammar.content_uses.get(name, "").split()) for name in CONTENT]
         self._other_tags: dict[str, str] = {}
@@ -95,6 +93,17 @@ class FormIndex:
         has_tag = any(self.lemmatizer.lemma(term, tag) for tag in self.content_tags)
         return term if kind == NOUN and not has_tag else None
 
+    def stated_lemmas(self, form: str, tag: str) -> list[str]:
+        """Return the further lemmas that a form has once its part of speech is certain."""
+        if tag != self.content_tags[VERB]:
+            return list(self.lemmatizer.listed_lemmas(form, tag)) if self.is_grammatical(form) else []
+        if self.is_grammatical(form):  # "Would" has none of the senses of the verb "will".
+            return []
+        rules = (rule.split(":") for rule in self.grammar.conjugations.split())
+        stems = [form.removesuffix(ending) + base for ending, base in rules if form.endswith(ending)]
+        frequencies = {stem: self.lemmatizer.frequency(stem, tag) for stem in stems}
+        return sorted(filter(frequencies.get, stems), key=frequencies.__getitem__, reverse=True)
+
     def is_grammatical(self, form: str) -> bool:
         """Say whether the grammar lists a form as a function word or an auxiliary."""
         return form in self._function_words or form in self._auxiliaries
@@ -126,6 +135,8 @@ class FormIndex:
         for kind, tag in enumerate(self.content_tags):
             if lemma := self.lemmatizer.lemma(form, tag):
                 weights[kind], lemmas[kind] = self.lemmatizer.frequency(lemma, tag) or 0.5, lemma
+        if form in self._archaic_forms:
+            lemmas[VERB] = form
         if function_tag := self._other_tags.get(form, ""):
             weights[FUNCTION] = _FUNCTION_ODDS * sum(weights) or 1
         if usual := self._usual_tags.get(form):

@@ -31,6 +31,7 @@ class Grammar:
     archaic_forms: str = ""  # listed forms of one verb that today are another, as "brake" is
     unknown: Mapping[str, float] = field(default_factory=dict)  # what a word outside the dataset tends to be
     endings: Mapping[str, str] = field(default_factory=dict)  # as ending:replacement
+    conjugations: str = ""  # the same, but too ambiguous for any word that a user has not called a verb
     prefixes: str = ""  # articles and other words that are written as one with the next
     prefixed: str = " ".join(CONTENT)  # the parts of speech that can have them
     clitics: Mapping[str, str] = field(default_factory=dict)  # and the words that they stand for

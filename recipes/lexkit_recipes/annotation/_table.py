@@ -11,6 +11,7 @@ from lexkit.files import MAX_WORD
 from lexkit.lexicon._labels import SENSE_TABLES, Tags
 from lexkit.progress import say, warn
 from lexkit.text import Analyzer
+from lexkit.text._grammar import grammar_of
 from lexkit_recipes.annotation._columns import FIRST, LAST, with_columns
 from lexkit_recipes.annotation._labels import SEPARATOR, Guess, LabelCells, Predictions, Wanted
 
@@ -46,7 +47,8 @@ class StatedPos:
         if name in _INFLECTED_TAGS:
             return cls(tags, odds=0)
         if tags == (language.tag("verb"),) and name not in _BASE_TAGS:
-            return cls(tags, _VERB_ODDS)
+            # Where the infinitive has its own ending, a conjugated form is no verb of its own.
+            return cls(tags, 0 if grammar_of(language).conjugations else _VERB_ODDS)
         if tags == ("num",):  # WordNet has numerals as adjectives.
             return cls(("num", "adj"))
         return cls(tags or None)
@@ -90,7 +92,7 @@ def _lemmas_with(pos: StatedPos, readings: list[tuple[str, Tags]], labels: Label
     (form, _), *others = readings
     wanted = set(pos.tags or [labels.language.tag("verb")])
     lemmas = [lemma for lemma, tags in others if wanted.intersection(tags or ())]
-    if not lemmas or pos.odds is None:
+    if not lemmas or pos.odds is None or form.endswith(f"'{lemmas[0]}"):  # "s'élever" is a verb of its own
         return [form, *lemmas]
     is_inflected = labels.uses(lemmas[0], pos.tags) >= pos.odds * labels.uses(form, pos.tags)
     return [*lemmas, form] if is_inflected else [form, *lemmas]

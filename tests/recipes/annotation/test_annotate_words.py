@@ -124,6 +124,18 @@ def test_an_archaic_form_is_its_own_verb_and_a_function_word_can_be_a_plural(tmp
     assert annotate(dataset, "They brake.")["lemma"].tolist() == ["they", "brake", "."]
 
 
+def test_a_conjugated_french_verb_leads_to_its_infinitive(tmp_path):
+    pos = [("lit", "noun"), ("lit", "verb"), ("lire", "verb"), ("marche", "noun"), ("marcher", "verb")]
+    senses = pd.DataFrame(pos, columns=["word", "pos"]).assign(rank=1, count=0, source="test")
+    ids = senses["word"] + "%" + senses["pos"]
+    senses = senses.assign(sense_id=ids, synset=ids, lexname=senses["pos"] + ".all")
+    synsets = senses.assign(gloss="a gloss", examples=None)
+    draft = tiny_text.draft("fr", senses["word"], pos=tiny_text.labels(pos), senses=senses, synsets=synsets)
+    words = pd.DataFrame({"word": ["lit", "marche", "marche"], "pos": ["verbe", "verb", "nom"]})
+    rows = annotate(write_dataset(draft, tmp_path / "data"), words)
+    assert rows["matched_word"].tolist() == ["lire", "marcher", "marche"]
+
+
 def test_an_unknown_pos_narrows_nothing_and_is_named(labelled, caplog):
     rows = annotate(labelled, pd.DataFrame({"word": "dust", "pos": ["gerundive", None]}))
     assert rows["lexnames"].tolist() == ["noun.substance; verb.contact"] * 2
