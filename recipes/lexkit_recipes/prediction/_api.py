@@ -8,24 +8,23 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from lexkit import Dataset, InputError, extend_dataset, load
+from lexkit.lexicon._labels import predictable_tables
 from lexkit.progress import say, stage, warn
 from lexkit.store import Json, StrPath, check_writable, file_digest
 from lexkit_recipes.pipeline._cache import fingerprints_kept, is_built, mark_built
-from lexkit_recipes.prediction._clues import DEFINITIONS, SENSES, TRANSLATIONS
-from lexkit_recipes.prediction._evidence import Evidence
-from lexkit_recipes.prediction._matrices import Indices
-from lexkit_recipes.prediction._predictor import Predictor
-from lexkit_recipes.prediction._scorer import Scorer
-from lexkit_recipes.prediction._stored import (
+from lexkit_recipes.prediction._classifier import (
     FIGURES,
     GLOSS_FREE,
     PREDICTED,
     PREDICTORS,
+    Classifier,
     predictor_json,
     read_json,
 )
-from lexkit_recipes.prediction._tables import predictable_tables
-from lexkit_recipes.prediction._target import Target
+from lexkit_recipes.prediction._evidence import Evidence, Target
+from lexkit_recipes.prediction._features import DEFINITIONS, SENSES, TRANSLATIONS
+from lexkit_recipes.prediction._matrices import Indices
+from lexkit_recipes.prediction._predictor import Predictor
 
 _FEWEST_WORDS = 10
 _HELD_OUT_WORDS, _GLOSS_FREE_WORDS = 8000, 2500
@@ -68,8 +67,8 @@ def _predict(target: Target) -> tuple[pd.DataFrame, Json, Json]:
     gaps = target.gaps()
     sources = target.useful_sources(gaps)
     predictor = Predictor(target, sources)
-    scorer, figures = predictor.learn(_HELD_OUT_WORDS, gaps)
-    return _rows(target, predictor, scorer, gaps), figures, predictor_json(sources, scorer)
+    classifier, figures = predictor.learn(_HELD_OUT_WORDS, gaps)
+    return _rows(target, predictor, classifier, gaps), figures, predictor_json(sources, classifier)
 
 
 def _predict_without_glosses(target: Target) -> pd.DataFrame:
@@ -84,10 +83,10 @@ def _predict_without_glosses(target: Target) -> pd.DataFrame:
     return _rows(target, predictor, predictor.learn(_GLOSS_FREE_WORDS, gaps)[0], gaps)
 
 
-def _rows(target: Target, predictor: Predictor, scorer: Scorer, gaps: Indices) -> pd.DataFrame:
+def _rows(target: Target, predictor: Predictor, classifier: Classifier, gaps: Indices) -> pd.DataFrame:
     if not len(gaps):
         return _no_rows()
-    evidence, rows = target.evidence, predictor.fill(gaps, scorer)
+    evidence, rows = target.evidence, predictor.fill(gaps, classifier)
     items = rows["item"].to_numpy()
     rows["word"] = evidence.words["word"].array[evidence.word_ids[items]]
     rows["sense_id"] = evidence.senses["sense_id"].array.take(

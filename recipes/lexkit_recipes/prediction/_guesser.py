@@ -7,8 +7,10 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from lexkit import Dataset, Language
-from lexkit_recipes.prediction._clues import DEFINITIONS, SENSES, Clue
-from lexkit_recipes.prediction._evidence import Evidence
+from lexkit.text._tfidf import document_frequency, idf
+from lexkit_recipes.prediction._classifier import read_predictors
+from lexkit_recipes.prediction._evidence import Evidence, Target
+from lexkit_recipes.prediction._features import DEFINITIONS, MENTIONS, SENSES, Feature
 from lexkit_recipes.prediction._matrices import (
     Floats,
     batches,
@@ -19,23 +21,20 @@ from lexkit_recipes.prediction._matrices import (
     unit_rows,
 )
 from lexkit_recipes.prediction._predictor import Predictor
-from lexkit_recipes.prediction._stored import read_predictors
-from lexkit_recipes.prediction._target import Target
 
-_MENTIONS = Clue(DEFINITIONS, "mentions")
-_NAMES = [Clue(SENSES, "synonyms"), Clue(SENSES, "parents' words")]
+_NAMES = [Feature(SENSES, "synonyms"), Feature(SENSES, "parents' words")]
 
 
 class Guesser:
-    """It takes some seconds to make, since the voters are not stored."""
+    """It takes some seconds to make, since the scorers are not stored."""
 
     def __init__(self, dataset: Dataset) -> None:
         saved, self._language = read_predictors(dataset), Language.of(dataset.language)
         self._evidence = Evidence(dataset)
         self._targets = {name: Target(self._evidence, name) for name in saved}
         self._predictors = {
-            name: (Predictor(self._targets[name], sources), scorer)
-            for name, (sources, scorer) in saved.items()
+            name: (Predictor(self._targets[name], sources), classifier)
+            for name, (sources, classifier) in saved.items()
         }
 
     def guess(self, words: Sequence[str], definitions: Sequence[str]) -> list[dict[str, dict[str, float]]]:
@@ -44,16 +43,16 @@ class Guesser:
         spelt, defined = pd.Series(words, dtype="str"), self._texts(words, definitions)
         for batch in batches(np.arange(len(words))):
             own_words, texts = (column[batch].reset_index(drop=True) for column in (spelt, defined))
-            clues, word_ids = (
-                self._evidence.new_clues(own_words, texts),
+            features, word_ids = (
+                self._evidence.new_features(own_words, texts),
                 places(own_words, self._evidence.words["word"]),
             )
-            for name, (predictor, scorer) in self._predictors.items():
+            for name, (predictor, classifier) in self._predictors.items():
                 target = self._targets[name]
                 # A labelled word's spelling would only lead back to the senses that it is known in.
                 is_new = (word_ids < 0) | ~target.is_labelled[word_ids]
                 with threadpool_limits(1):  # as in `complete`
-                    rows = predictor.guess(clues.as_new(is_new, np.ones_like(is_new)), scorer)
+                    rows = predictor.guess(features.as_new(is_new, np.ones_like(is_new)), classifier)
                 is_covered = self._evidence.kinds.covered(target.scope, own_words, (texts != "").to_numpy())
                 rows = rows[is_covered[rows["row"]]]
                 for row, label, confidence in zip(
@@ -68,13 +67,13 @@ class Guesser:
         items = evidence.items_of(
             pd.DataFrame({"word_id": -1, "sense_id": pd.Series(sense_ids, dtype="str")})
         )
-        clues = evidence.clues(items, [DEFINITIONS, SENSES]).matrices
-        in_gloss = clues[_MENTIONS].floor()  # The word's other definitions weigh less than 1.
-        of_senses = binary(in_gloss + sum(clues[clue] for clue in _NAMES))
-        of_texts = evidence.wording.of(self._texts(words, definitions))[_MENTIONS]
-        known = evidence.wording.known[_MENTIONS]
-        idf = np.log((1 + known.shape[0]) / (1 + np.bincount(known.indices, minlength=known.shape[1])))
-        ours, theirs = (unit_rows(scale_columns(rows, idf)) for rows in (of_senses, of_texts))
+        features = evidence.features(items, [DEFINITIONS, SENSES]).matrices
+        in_gloss = features[MENTIONS].floor()  # The word's other definitions weigh less than 1.
+        of_senses = binary(in_gloss + sum(features[feature] for feature in _NAMES))
+        of_texts = evidence.definitions.of(self._texts(words, definitions))[MENTIONS]
+        known = evidence.definitions.known[MENTIONS]
+        weights = idf(document_frequency(known), known.shape[0])
+        ours, theirs = (unit_rows(scale_columns(rows, weights)) for rows in (of_senses, of_texts))
         return row_sums(ours.multiply(theirs))
 
     def _texts(self, words: Sequence[str], definitions: Sequence[str]) -> pd.Series:

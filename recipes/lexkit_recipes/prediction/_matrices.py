@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.lib.stride_tricks import sliding_window_view
@@ -112,3 +113,14 @@ def has_values(matrix: Matrix) -> Mask:
 def unit_rows(matrix: Matrix) -> Matrix:
     lengths = np.sqrt(row_sums(with_values(matrix, matrix.data**2)))
     return scale_rows(matrix, 1 / lengths.clip(min=1e-9))
+
+
+def matrix_of(values: pd.Series, columns: pd.Series, rows: int) -> Matrix:
+    """Return a one for each value of each row. A value that is not among the `columns` is skipped."""
+    return binary(of_pairs(values.index, places(values, columns), (rows, len(columns))))
+
+
+def recurring(values: pd.Series) -> pd.Series:
+    """Return the values that occur at least twice, since no other can liken one row to another."""
+    counts = values.value_counts(sort=False)
+    return counts.index[counts > 1].to_series()

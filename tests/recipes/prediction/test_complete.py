@@ -12,7 +12,7 @@ import lexkit
 import tiny_gaps
 from lexkit import Draft, InputError, write_dataset
 from lexkit_recipes import annotate, complete
-from lexkit_recipes.prediction import _scorer as scorer
+from lexkit_recipes.prediction import _classifier
 from tiny_lexicon import contents
 
 FORMAT_1 = Path(__file__).parents[2] / "format-1" / "dataset"
@@ -144,14 +144,14 @@ def test_the_accuracy_is_that_of_words_like_the_predicted_ones(tmp_path):
     assert predicted["held_out"]["matched"] == 1 and "are weighted" in predicted["method"]
 
 
-def test_the_scorer_has_one_thread_whatever_the_program_has(gaps, monkeypatch):
-    threads, logits = set(), scorer._logits
+def test_the_classifier_has_one_thread_whatever_the_program_has(gaps, monkeypatch):
+    threads, logits = set(), _classifier._logits
 
     def watched(*arguments):
         threads.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
         return logits(*arguments)
 
-    monkeypatch.setattr(scorer, "_logits", watched)
+    monkeypatch.setattr(_classifier, "_logits", watched)
     with threadpool_limits(2):
         annotate(complete(gaps, ["habitat"]), ["xyxmip"], min_confidence=0.5)
     assert threads <= {1}  # Apple's Accelerate reports no pool.

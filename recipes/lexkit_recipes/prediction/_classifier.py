@@ -1,6 +1,8 @@
-"""From a candidate's signals to its confidence: small networks, and then Platt's calibration."""
+"""From a candidate's signals to its confidence, and what `complete` stores in a dataset."""
 
+import json
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
+from lexkit import Dataset, InputError
 from lexkit.store import Json
 from lexkit_recipes.prediction._matrices import Floats, Indices, Mask
 
@@ -24,10 +27,16 @@ _RATE = 0.003
 
 Network = list[tuple[Floats, Floats]]  # each layer's weights and biases
 
+PREDICTED, GLOSS_FREE = "predicted_labels", "gloss_free_labels"
+FIGURES, PREDICTORS = "predictions.json", "predictors.json"
+
+# Raise it when the scorers or the signals change, since stored classifiers then misread them.
+_SIGNALS_VERSION = 1
+
 
 @dataclass(frozen=True)
-class Scorer:
-    """It keeps only the weights, so that a dataset needs no pickle."""
+class Classifier:
+    """Small networks, and then Platt's calibration. It keeps only weights, so a dataset needs no pickle."""
 
     networks: list[Network]
     slope: float
@@ -35,18 +44,18 @@ class Scorer:
 
     @classmethod
     def fit(
-        cls, signals: Floats, right: Mask, word_ids: Indices, decoys: tuple[Floats, Mask]
+        cls, signals: Floats, right: Mask, word_ids: Indices, negatives: tuple[Floats, Mask]
     ) -> tuple[Self, Floats]:
         """Learn from [items, candidates], and score each as if it had not been learnt from.
 
-        The networks learn from the signals and answers of the `decoys` too. The calibration does not.
+        The networks learn from the signals and answers of the `negatives` too. The calibration does not.
         """
-        decoy_signals, decoy_answers = decoys
+        negative_signals, negative_answers = negatives
         parts = np.unique(word_ids, return_inverse=True)[1] % _PARTS
         networks, logits, confidence = [], np.empty(right.shape), np.empty(right.shape)
         for part in range(_PARTS):
-            shown = np.vstack([signals[parts != part], decoy_signals])
-            networks.append(_learn(shown, np.vstack([right[parts != part], decoy_answers])))
+            shown = np.vstack([signals[parts != part], negative_signals])
+            networks.append(_learn(shown, np.vstack([right[parts != part], negative_answers])))
             logits[parts == part] = _logits(networks[-1], signals[parts == part])
         for part in range(_PARTS):
             slope, intercept = _platt(logits[parts != part], right[parts != part])
@@ -102,3 +111,25 @@ def _platt(logits: Floats, right: Mask) -> tuple[float, float]:
     # One right and one wrong example that say nothing let a table with only one outcome be fitted too.
     line = LogisticRegression().fit(np.append(logits, [0, 0])[:, None], np.append(right, [True, False]))
     return float(line.coef_[0, 0]), float(line.intercept_[0])
+
+
+def read_json(dataset: Dataset, name: str) -> Json:
+    """Return one of the two files, which has an entry for each table that has been completed."""
+    if name not in dataset.manifest["files"]:
+        return {}
+    try:
+        return dict(json.loads((dataset.path / name).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        raise InputError(f"{dataset.path / name} is missing or damaged; build the dataset again.") from None
+
+
+def predictor_json(sources: Sequence[str], classifier: Classifier) -> Json:
+    return {"version": _SIGNALS_VERSION, "sources": list(sources), "scorer": classifier.to_json()}
+
+
+def read_predictors(dataset: Dataset) -> dict[str, tuple[list[str], Classifier]]:
+    """Return each completed table's sources of evidence and its classifier."""
+    saved = read_json(dataset, PREDICTORS)
+    if any(own["version"] != _SIGNALS_VERSION for own in saved.values()):
+        raise InputError(f"Another lexkit completed {dataset.path}. Run: lexkit complete {dataset.path}")
+    return {name: (own["sources"], Classifier.from_json(own["scorer"])) for name, own in saved.items()}
