@@ -1,25 +1,27 @@
-"""The web application, and serving it."""
+"""The web application, the names that it answers to, and serving it."""
 
 import re
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from os import PathLike
 from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request
+from fastapi.datastructures import Headers
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lexkit import InputError, __version__
 from lexkit.progress import say, stage
 from lexkit.store import StrPath
 from lexkit_model.reverse import ReverseDictionary
-from lexkit_model.server._hosts import HostCheck, is_loopback
 from lexkit_model.server._queue import Busy, Queue
 from lexkit_model.server._routes import routes
 
@@ -131,3 +133,45 @@ def serve(
         say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl-C stops it)")
         with suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+class HostCheck:
+    """A request that arrives on loopback must ask for an address, for `localhost` or for one of `hosts`.
+
+    Otherwise a web page could read the dictionary, by pointing a name of its own at the loopback address.
+    """
+
+    def __init__(self, app: ASGIApp, hosts: Iterable[str]) -> None:
+        self._app, self._names = app, {"localhost", *map(_name, hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (
+            scope["type"] == "http"
+            and "*" not in self._names
+            and is_loopback((scope.get("server") or [""])[0])
+        ):
+            name = _name(Headers(scope=scope).get("host", "localhost"))
+            if name not in self._names and _address(name) is None:
+                detail = "This server does not answer to that name. Use localhost, or give it --allow-host."
+                return await JSONResponse({"detail": detail}, 400)(scope, receive, send)
+        return await self._app(scope, receive, send)
+
+
+def is_loopback(text: str) -> bool:
+    address = _address(text)
+    return address is not None and (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def _name(host: str) -> str:
+    """
+    >>> _name("[::1]:8000"), _name("Words.Example:80")
+    ('::1', 'words.example')
+    """
+    return re.sub(r":\d+$", "", host).strip("[]").lower()
+
+
+def _address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(text)
+    except ValueError:
+        return None

@@ -10,9 +10,19 @@ from fastapi import APIRouter, HTTPException, Path, Query
 from lexkit import InputError
 from lexkit.store import Json
 from lexkit_model.reverse import Answer, ReverseDictionary
-from lexkit_model.server import _datamuse
 from lexkit_model.server._queue import Filters, Kind, Queue
-from lexkit_model.server._shapes import RUN, Entry, Health, NamedAnswer, Refusal, Run, Search
+from lexkit_model.server._shapes import (
+    RUN,
+    DatamuseParameters,
+    DatamuseWord,
+    Entry,
+    Health,
+    NamedAnswer,
+    Refusal,
+    RunInfo,
+    Search,
+    word_objects,
+)
 
 _SAMPLE = 200  # of a run's most frequent words, which show how it is written
 _REFUSALS: dict[int | str, Json] = {
@@ -44,18 +54,18 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
 
     @router.get(
         "/words/",
-        response_model=list[_datamuse.Word],
+        response_model=list[DatamuseWord],
         response_model_exclude_none=True,
         include_in_schema=False,
     )
-    @router.get("/words", response_model=list[_datamuse.Word], response_model_exclude_none=True)
-    async def words(given: Annotated[_datamuse.Parameters, Query()]) -> list[Json]:
+    @router.get("/words", response_model=list[DatamuseWord], response_model_exclude_none=True)
+    async def words(given: Annotated[DatamuseParameters, Query()]) -> list[Json]:
         """Find words by meaning and spelling, as Datamuse's `/words` does."""
         given.check()
         search = Search(q=given.ml, k=given.max, pos="", pattern=given.sp, length="", label="", v=given.v)
         near = bool(given.sp.strip()) and set(given.sp).isdisjoint("?*[？؟＊")
         answers = await find(search, near=near, details=bool(given.md))
-        return _datamuse.word_objects(answers, run_of(given.v), given)
+        return word_objects(answers, run_of(given.v), given)
 
     @router.get("/search", response_model=list[NamedAnswer])
     async def search(given: Annotated[Search, Query()]) -> list[Json]:
@@ -77,7 +87,7 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
             raise HTTPException(404, f"The run has no word {word[:100]!r}.")
         return entry
 
-    @router.get("/runs", response_model=list[Run])
+    @router.get("/runs", response_model=list[RunInfo])
     async def list_runs() -> list[Json]:
         """List the runs, with their parts of speech and their sources."""
         return [{"name": name} | facts for name, facts in about.items()]
