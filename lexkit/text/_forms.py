@@ -95,9 +95,9 @@ class FormIndex:
 
     def stated_lemmas(self, form: str, tag: str) -> list[str]:
         """Return the further lemmas that a form has once its part of speech is certain."""
+        if self.is_grammatical(form):  # Only as a noun: "would" has none of the senses of the verb "will".
+            return list(self.lemmatizer.listed_lemmas(form, tag)) if tag == self.content_tags[NOUN] else []
         if tag != self.content_tags[VERB]:
-            return list(self.lemmatizer.listed_lemmas(form, tag)) if self.is_grammatical(form) else []
-        if self.is_grammatical(form):  # "Would" has none of the senses of the verb "will".
             return []
         rules = (rule.split(":") for rule in self.grammar.conjugations.split())
         stems = [form.removesuffix(ending) + base for ending, base in rules if form.endswith(ending)]
