@@ -100,11 +100,12 @@ def test_every_label_has_a_name_a_parent_and_a_count(dataset):
     assert names(dataset, "pos")["动"][0] == "动词"
 
 
-def test_a_mirror_of_an_earlier_release_still_builds(cli, sources, tmp_path):
-    absent = ["cc-cedict", "cilin-names", "sememe-taxonomy"]
+def test_a_mirror_that_lacks_sources_builds_only_when_told(cli, sources, tmp_path):
+    absent = ["cilin-names", "sememe-taxonomy", "cc-cedict"]
     for name in absent:
         (sources / f"{name}.tar.xz").unlink()
-    assert cli("build-zh", "--out", tmp_path / "zh").exit_code == 0
+    assert cli("build-zh", "--out", tmp_path / "zh").exit_code != 0
+    assert cli("build-zh", "--out", tmp_path / "zh", "--skip-missing").exit_code == 0
     dataset = lexkit.load(tmp_path / "zh")
     assert all(f"lexkit sources fetch {name}" in " ".join(dataset.notes) for name in absent)
     assert names(dataset, "categories")["A"] == ["人士 人物", "", 2, "cilin"]

@@ -50,7 +50,7 @@ def run_recipe(
     """Write the tables of the gathered `resources` to `out`, unless it is up to date."""
     sources, language = build.sources, build.language
     names = gather_names(sources)
-    for note in (*sources.notes, *names.notes):
+    for note in sources.notes:
         warn(note)
     inputs = digest(language.code, sources.records, sources.options, build.seed)
     if is_built(out, inputs):
@@ -59,8 +59,9 @@ def run_recipe(
 
     made = {name: rows for name, rows in tables(build, resources).items() if rows is not None}
     made = _completed(build, made, names)
-    notes = [*sources.notes, *names.notes]
-    draft = Draft(language.code, made, sources.records, build.seed, sources.options, notes, build.files)
+    draft = Draft(
+        language.code, made, sources.records, build.seed, sources.options, sources.notes, build.files
+    )
     with stage("Writing the dataset"):
         dataset = write_dataset(draft, out)
     _report_withheld(dataset)

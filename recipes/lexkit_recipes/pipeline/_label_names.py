@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexkit import Language, SourceError
+from lexkit import Language
 from lexkit_recipes.pipeline._sources import Sources
 from lexkit_recipes.pipeline._vocabulary import is_in
 from lexkit_recipes.readers._cilin import parent_code, read_category_names
@@ -32,26 +32,15 @@ class NameSources:
 
     categories: list[pd.DataFrame] = field(default_factory=list)
     taxonomy: pd.DataFrame | None = None
-    notes: list[str] = field(default_factory=list)
 
 
 def gather_names(sources: Sources) -> NameSources:
-    """Get what explains the labels that a recipe has gathered. The user's own files come first.
-
-    These sources add no label, so with no network a build goes on without them, and says so.
-    """
+    """Get what explains the labels that a recipe has gathered. The user's own files come first."""
     names = NameSources()
 
     def pinned(name: str, file: str, encoding: str) -> str:
-        fix = f"build again without `--without {name}`"
-        if sources.wants(name):
-            try:
-                return (sources.require(name) / file).read_text(encoding=encoding)
-            except SourceError as error:
-                sources.go_on_without(error, needed_offline=False)
-                fix = f"run `lexkit sources fetch {name}`, and build again"
-        names.notes.append(f"Built without {name}, so {OPTIONAL_NAMES[name]}. To add it, {fix}.")
-        return ""
+        folder = sources.get(name)
+        return (folder / file).read_text(encoding=encoding) if folder else ""
 
     if sources.uses("cilin"):
         own = read_category_names(sources.supplied.get("cilin", {}).get("cilin.txt", b"").decode())

@@ -53,17 +53,13 @@ class Sources:
         try:
             return self.require(name)
         except SourceError as error:
-            self.go_on_without(error, other_way)
+            if not self._skip_missing:  # A bad connection must cost no data.
+                advice = f"{other_way} To build without it, add --skip-missing.".lstrip()
+                raise SourceError(f"{error} {advice}", offline=error.offline) from error
+            warn(str(error))
         fix = f"set LEXKIT_MIRROR or run `lexkit sources fetch {name}`, and build again"
         self._lack(name, "not available", fix)
         return None
-
-    def go_on_without(self, error: SourceError, other_way: str = "", *, needed_offline: bool = True) -> None:
-        """Warn of a source that could not be fetched, or else stop: a bad connection must cost no data."""
-        if not self._skip_missing and (needed_offline or not error.offline):
-            advice = f"{other_way} To build without it, add --skip-missing.".lstrip()
-            raise SourceError(f"{error} {advice}", offline=error.offline) from error
-        warn(str(error))
 
     def folders(self, names: Iterable[str]) -> dict[str, Path]:
         """Return the folder of each of these optional sources that is there."""
