@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import Language
+from lexkit.dataset._columns import is_in
 from lexkit_recipes.pipeline._sources import Sources
-from lexkit_recipes.pipeline._vocabulary import is_in
 from lexkit_recipes.readers._cilin import parent_code, read_category_names
 from lexkit_recipes.readers._hownet import TAXONOMY_FILE, read_taxonomy, sememes_by_name
 

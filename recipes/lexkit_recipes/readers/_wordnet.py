@@ -39,7 +39,7 @@ WordNetFiles = dict[str, bytes]
 
 _ENGLISH = Language.of("en")
 # Satellites (`s`, `5`) are adjectives. Letters are for synsets, and digits for sense keys.
-POS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv", "s": "adj"}
+POS: dict[str, str] = {"n": "noun", "v": "verb", "a": "adj", "r": "adv", "s": "adj"}
 KEY_POS = dict(zip("12345", POS.values(), strict=True))
 # Debian corrects two entries, which moves synsets: Princeton's offsets from, to, and by how much.
 _DEBIAN_SHIFTS = {"verb": (613_018, 2_422_966, 18), "adj": (1_681_477, 99_999_999, 1)}
