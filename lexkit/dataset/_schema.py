@@ -11,6 +11,7 @@ from lexkit._errors import InputError
 SPLITS = ("train", "dev", "unseen", "withheld")
 # Hugging Face `datasets` takes a split only from a file of its own, so these repeat `definitions`.
 SPLIT_FILES = {split: f"definitions.{split}.parquet" for split in SPLITS}
+MODEL_PREFIX = "model."  # of the files that hold the trained text models
 MORPH_KINDS = ("prefix", "root", "suffix", "inflection")
 SYNONYM_MARKS = ("=", "#", "@")  # Cilin's: synonyms, related words, and a word alone
 # What `lexkit complete` writes: its best predictions, and those that a reverse dictionary may be tested with.

@@ -1,0 +1,73 @@
+"""The text models' trained parts: the build stores them in the dataset, and otherwise they are cached."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from importlib import import_module
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexkit import __version__
+from lexkit._errors import InputError
+from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._schema import MODEL_PREFIX
+from lexkit.store import cached, digest
+
+Parts = Mapping[str, pd.DataFrame]
+
+_collected: ContextVar[dict[str, bytes] | None] = ContextVar("collected", default=None)
+
+
+def trained(dataset: Dataset, name: str, inputs: Iterable[str], train: Callable[[], Parts]) -> Parts:
+    """Return the tables that `train` makes from the dataset's tables `inputs`, without their indexes.
+
+    Stored parts are named by a digest of those inputs and of the module that defines `train`, so that
+    they are never used once either has changed.
+    """
+    tables = {table: dataset.manifest["tables"][table]["digest"] for table in inputs if dataset.has(table)}
+    key = digest(__version__, _source(train.__module__), dataset.language, tables)
+    prefix = f"{MODEL_PREFIX}{name}.{key[:12]}."
+    if files := [file for file in dataset.manifest["files"] if file.startswith(prefix)]:
+        parts = {file.split(".")[-2]: _read(dataset, file) for file in files}
+    else:
+        parts = _cached_parts(name, key, cache(train))
+    if (collected := _collected.get()) is not None:
+        collected |= {f"{prefix}{part}.parquet": _as_bytes(rows) for part, rows in parts.items()}
+    return parts
+
+
+@contextmanager
+def collecting() -> Iterator[dict[str, bytes]]:
+    """Gather the parts of every model that is loaded meanwhile, as files for a dataset."""
+    token = _collected.set(files := {})
+    try:
+        yield files
+    finally:
+        _collected.reset(token)
+
+
+def _source(module: str) -> str:
+    return inspect.getsource(import_module(module))
+
+
+def _cached_parts(name: str, key: str, train: Callable[[], Parts]) -> Parts:
+    names = cached(name, key, lambda: pd.DataFrame({"part": list(train())}, dtype="str"))["part"]
+    return {part: cached(f"{name}-{part}", key, lambda: train()[part]) for part in names}  # noqa: B023
+
+
+def _read(dataset: Dataset, name: str) -> pd.DataFrame:
+    try:
+        with pq.ParquetFile(dataset.path / name, page_checksum_verification=True) as file:
+            return file.read().to_pandas()
+    except (pa.ArrowException, OSError):
+        raise InputError(f"{dataset.path / name} is missing or damaged; build the dataset again.") from None
+
+
+def _as_bytes(rows: pd.DataFrame) -> bytes:
+    sink, table = pa.BufferOutputStream(), pa.Table.from_pandas(rows, preserve_index=False)
+    pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
+    return bytes(sink.getvalue())
