@@ -251,11 +251,6 @@ def load_arrays(file: Path) -> dict[str, Any]:
     return arrays
 
 
-def save_weights(file: Path, network: nn.Module) -> None:
-    # On CUDA an LSTM's weights share one buffer, which safetensors refuses.
-    save_tensors(file, {name: weights.cpu().clone() for name, weights in network.state_dict().items()})
-
-
 def with_bias(layer: nn.Linear) -> Floats:
     """Return [inputs + 1, outputs] for numpy, with the bias last."""
     return np.vstack([layer.weight.detach().cpu().T, layer.bias.detach().cpu()])

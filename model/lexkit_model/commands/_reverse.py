@@ -9,7 +9,7 @@ import click
 from lexkit.cli import min_confidence_option, print_json, print_table, table_options
 from lexkit.progress import say
 from lexkit.store import Json
-from lexkit_model.commands._options import device_option
+from lexkit_model.commands import device_option
 
 if TYPE_CHECKING:
     from lexkit_model.reverse import Answer

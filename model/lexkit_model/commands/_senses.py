@@ -11,7 +11,7 @@ import click
 
 from lexkit.cli import print_json, print_table
 from lexkit.progress import say
-from lexkit_model.commands._options import device_option
+from lexkit_model.commands import device_option
 
 if TYPE_CHECKING:
     from lexkit.store import Json

@@ -67,9 +67,6 @@ class Graph:
         (folder / _TOKENIZER).write_text(self.tokenizer.to_str(), encoding="utf-8")
         write_json(folder / _ABOUT, self.about)
 
-    def tokens(self, texts: Sequence[str], limit: int) -> list[list[int]]:
-        return token_ids(self.tokenizer, texts, limit)
-
     def __call__(self, output: str, tokens: Sequence[Sequence[int]]) -> Floats:
         """Run texts of one length. Bytes are scaled by the batch, so the others shift a result a little."""
         return np.asarray(self._session.run([output], {"ids": np.array(tokens, np.int64)})[0])
@@ -96,7 +93,8 @@ class Encoder:
         self.width: int = graph.about["width"]
 
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.graph.tokens([self.graph.about["prefix"] + text for text in texts], MAX_TOKENS)
+        prefixed = [self.graph.about["prefix"] + text for text in texts]
+        return token_ids(self.graph.tokenizer, prefixed, MAX_TOKENS)
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         """Return [texts, width]."""

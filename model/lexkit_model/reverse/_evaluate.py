@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lexkit import InputError, Language
+from lexkit._errors import needing_extra
 from lexkit.files import Hints, read_table
 from lexkit.progress import warn
 from lexkit.store import Json, StrPath, read_manifest, replacing_file, write_json
@@ -42,6 +43,7 @@ _RESAMPLES = 10_000
 _FEWEST = 20  # queries; a bootstrap of fewer is too sure of itself
 
 
+@needing_extra("model")
 def evaluate(
     run: StrPath,
     *,
@@ -164,6 +166,7 @@ def agreement(prior: str, lexicon: CandidateWords) -> Agreement:
     return share_a_tag
 
 
+@needing_extra("model")
 def compare(
     runs: Sequence[StrPath],
     *,

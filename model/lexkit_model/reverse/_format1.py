@@ -18,7 +18,7 @@ from lexkit.store import Json, digest, digests
 from lexkit_model.arrays import Floats, Indices, Mask, Rows, Vectors, best, chunks, softmax, union, unit
 from lexkit_model.encoder import Encoder, Graph, load_encoder
 from lexkit_model.reverse._glosses import Glosses, TermIndex, Terms, phrase_terms, spelling_terms
-from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, barred
+from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, open_words
 from lexkit_model.reverse._words import CandidateWords, Channel, WordLabels
 from lexkit_model.reverse.fused._components import GlossVectors, Match, Matcher, Speller
 from lexkit_model.reverse.fused._model import FusedSettings
@@ -162,8 +162,7 @@ class _Search:
             spelt = model.speller(text)
             spellings["speller"] = spelt - special.logsumexp(spelt[self.words])
 
-        is_open = (self.words if allowed is None else allowed).copy()
-        is_open[barred(text, lexicon)] = False
+        is_open = open_words(text, lexicon, self.words if allowed is None else allowed)
         near = match.nearest()[0][:500]
         by_gloss = near if allowed is None else match.nearest(allowed, WORST_RANK)[0]
         ids = union(

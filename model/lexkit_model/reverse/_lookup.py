@@ -9,6 +9,7 @@ from typing import overload
 import numpy as np
 
 from lexkit import InputError, Language
+from lexkit._errors import needing_extra
 from lexkit.store import Json, StrPath
 from lexkit_model._devices import on_device
 from lexkit_model.arrays import Floats, Indices, Mask
@@ -65,6 +66,7 @@ class ReverseDictionary:
     MAX_PATTERN: int = MAX_PATTERN
     MAX_ANSWERS: int = WORST_RANK
 
+    @needing_extra()
     def __init__(self, run: StrPath, *, device: str = "auto") -> None:
         """The `device` is for the paper's models. A fused run answers on the CPU."""
         loaded = load_run(Path(run), device)

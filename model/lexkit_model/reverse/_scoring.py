@@ -83,12 +83,13 @@ class Trained(Model, Protocol):
     def save(self, folder: Path) -> None: ...
 
 
-def barred(text: str, lexicon: CandidateWords) -> Indices:
-    """Return the words that are no answer to a query, since they are part of it."""
-    language = lexicon.language
+def open_words(text: str, lexicon: CandidateWords, allowed: Mask) -> Mask:
+    """Mark the `allowed` words that may answer a query, which those that are part of it may not."""
+    language, is_open = lexicon.language, allowed.copy()
     tokens = language.tokenize(text)
     ids = lexicon.ids_of([*tokens, language.normalize_word(text), language.join(tokens)])
-    return ids[ids >= 0]
+    is_open[ids[ids >= 0]] = False
+    return is_open
 
 
 @dataclass(frozen=True)

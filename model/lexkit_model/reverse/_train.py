@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lexkit import Dataset, InputError, Language
+from lexkit._errors import needing_extra
 from lexkit.dataset._dataset import as_dataset
 from lexkit.files import read_text
 from lexkit.progress import say, warn
@@ -34,6 +35,7 @@ from lexkit_model.reverse._settings import ModelSettings
 from lexkit_model.tensors import joined_processes, process_rank
 
 
+@needing_extra("model")
 def train(
     dataset: Dataset | StrPath,
     out: StrPath,

@@ -208,15 +208,15 @@ def test_misspelt_words_are_mended_and_the_user_is_told(cli, tables, make_datase
 
 
 @pytest.mark.parametrize(
-    ("is_benchmark", "mends", "correction"),
+    ("is_benchmark", "corrects", "correction"),
     [(False, True, "a green fish"), (True, True, None), (False, False, None)],
 )
 def test_a_rare_word_stays_if_it_is_in_the_benchmark_or_mending_is_off(
-    tables, make_dataset, tiny, tmp_path, is_benchmark, mends, correction
+    tables, make_dataset, tiny, tmp_path, is_benchmark, corrects, correction
 ):
     tables["words"].loc["green"] = ["green", 5.0, False]
     tables["words"].loc["grean"] = ["grean", 0.5, is_benchmark]
-    run = reverse.train(make_dataset(tables), tmp_path / "run", **tiny, mend_spelling=mends)
+    run = reverse.train(make_dataset(tables), tmp_path / "run", **tiny, mend_spelling=corrects)
     assert reverse.ReverseDictionary(run).correction("a grean fish") == correction
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexkit_model.arrays import Floats, Indices, Mask, Signs, best, smallest, union
-from lexkit_model.reverse._scoring import WORST_RANK, Scope, barred
+from lexkit_model.reverse._scoring import WORST_RANK, Scope, open_words
 from lexkit_model.reverse.fused._components import Components, Match, Matcher
 from lexkit_model.reverse.fused._signals import (
     Neighbours,
@@ -57,8 +57,8 @@ class Retriever:
         """`hidden` is for learning, as in `Match`."""
         model, query = self.model, Query.of(self.model, self.model.corrected(text))
         count = _depth(count, is_filtered=allowed is not None)
-        is_open = (self.words if allowed is None else allowed).copy()
-        is_open[barred(text, model.lexicon)] = is_open[barred(query.text, model.lexicon)] = False
+        is_open = open_words(text, model.lexicon, self.words if allowed is None else allowed)
+        is_open = open_words(query.text, model.lexicon, is_open)
         depth = max(count, _SHORTLIST["head"]) if self.matcher else WORST_RANK
         distances = self._signs.distances(query.predicted)
         likely, predicted = self._likely(query, distances, depth)

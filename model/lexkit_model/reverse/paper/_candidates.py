@@ -16,7 +16,7 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from lexkit_model.arrays import Indices, Mask, best
-from lexkit_model.reverse._scoring import WORST_RANK, Found, barred
+from lexkit_model.reverse._scoring import WORST_RANK, Found, open_words
 from lexkit_model.reverse._words import CandidateWords, Channel, WordLabels
 from lexkit_model.tensors import Sparse, device, linear, pooled_linear, sent
 
@@ -188,8 +188,7 @@ class ChannelSearch:
         by_channel = torch.stack([scores.T for scores in self.candidates.channel_scores(prediction)], 1)
         shortlists = []
         for row, (text, parts) in enumerate(zip(texts, by_channel.cpu().numpy(), strict=True)):
-            is_open = (self.words if allowed is None else allowed).copy()
-            is_open[barred(text, self.lexicon)] = False
+            is_open = open_words(text, self.lexicon, self.words if allowed is None else allowed)
             places = np.flatnonzero(is_open[ids])
             # One more than the worst rank, so that a tie at the boundary still counts against the target.
             places = places[best(parts.sum(0)[places], WORST_RANK + 1)]

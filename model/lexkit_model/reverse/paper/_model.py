@@ -37,7 +37,7 @@ from lexkit_model.reverse.paper._networks import (
     Recurrent,
     category_channels,
 )
-from lexkit_model.tensors import device, save_tensors, save_weights, sent
+from lexkit_model.tensors import device, save_tensors, sent
 
 MAX_TRAINING_TOKENS = 32
 
@@ -90,7 +90,9 @@ class TokenModel:
     def save(self, folder: Path) -> None:
         write_json(folder / "tokens.json", self.tokens)
         save_tensors(folder / "vectors.safetensors", {"vectors": self.vectors})
-        save_weights(folder / "network.safetensors", self.network)
+        # On CUDA an LSTM's weights share one buffer, which safetensors refuses.
+        weights = {name: values.cpu().clone() for name, values in self.network.state_dict().items()}
+        save_tensors(folder / "network.safetensors", weights)
 
     @classmethod
     def load(
