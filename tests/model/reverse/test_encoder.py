@@ -12,6 +12,7 @@ from transformers import AutoModel, AutoTokenizer, DistilBertConfig, ModernBertC
 
 from lexkit import SourceError
 from lexkit_model import reverse
+from lexkit_model.encoder import token_ids
 from lexkit_model.encoder._pretrained import open_encoder
 
 TEXTS = ["red fish", "a blue tree that is not a stone"]
@@ -67,9 +68,11 @@ def test_a_runs_encoder_serves_another_run(fused, dataset, tiny, tmp_path):
     assert reverse.evaluate(run) == reverse.evaluate(fused)
 
 
-def test_a_long_text_is_cut_and_keeps_its_end_mark(encoder):
+def test_a_long_text_is_truncated_and_keeps_its_end_mark(encoder):
     graph = open_encoder(encoder).graph
-    assert graph.tokens(["red fish blue tree"], 4) == graph.tokens(["red fish"], 4)
+    assert token_ids(graph.tokenizer, ["red fish blue tree"], 4) == token_ids(
+        graph.tokenizer, ["red fish"], 4
+    )
 
 
 def test_a_folder_with_no_model_is_named(tmp_path):
