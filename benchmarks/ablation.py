@@ -9,15 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from lexkit_model.reverse.data import TrainingData
-from lexkit_model.reverse.evaluation._compare import difference
-from lexkit_model.reverse.evaluation._report import change
-from lexkit_model.reverse.scoring import accuracies, rank_among, summarize
 
 import lexkit
 from lexkit.cli import print_table
+from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._evaluate import difference
+from lexkit_model.reverse._models import model_settings
+from lexkit_model.reverse._report import change
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse._settings import model_settings
+from lexkit_model.reverse._scoring import accuracies, rank_among, summarize
 from lexkit_model.reverse.fused._train_fusion import (
     Example,
     Examples,

@@ -17,10 +17,10 @@ import time
 from pathlib import Path
 
 import numpy as np
-from lexkit_model.reverse.scoring import WORST_RANK, accuracies, summarize
 
 import lexkit
 from lexkit.cli import print_table
+from lexkit_model.reverse._scoring import WORST_RANK, accuracies, summarize
 
 ROUNDS, QUERIES = 3, 60
 # It uses only what every release has.

@@ -13,10 +13,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from lexkit_model.reverse.evaluation._compare import difference
-from lexkit_model.reverse.evaluation._priors import PRIORS, agreement
-from lexkit_model.reverse.evaluation._report import change
-from lexkit_model.reverse.scoring import Pairs, Scope, accuracies, ranks, summarize
 from paper_figures import draw_figures
 from paper_rows import PUBLISHED
 
@@ -24,8 +20,11 @@ import lexkit
 from lexkit.progress import stage
 from lexkit.store import digest
 from lexkit_model import reverse
+from lexkit_model.reverse._evaluate import PRIORS, agreement, difference
+from lexkit_model.reverse._models import model_settings, pick_channels
+from lexkit_model.reverse._report import change
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse._settings import model_settings, pick_channels
+from lexkit_model.reverse._scoring import Pairs, Scope, accuracies, query_pairs, ranks, summarize
 from lexkit_model.reverse.paper import PaperSettings
 
 PLAIN, FULL = "BiLSTM", "Multi-channel"
@@ -97,7 +96,7 @@ def ranked(path, name, chosen, out):
 
 
 def scored(run, dataset, name):
-    search, sets = run.model.search(Scope.BENCHMARK), run.query_sets()
+    search, sets = run.model.search(Scope.BENCHMARK), query_pairs(run.queries, run.lexicon.language)
     jobs = [
         (test_set, sets[test_set], prior)
         for prior in ["none", *PRIORS * (name == BEST)]

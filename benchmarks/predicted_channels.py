@@ -7,14 +7,14 @@ from pathlib import Path
 
 import click
 import numpy as np
-from lexkit_model.reverse.data import TrainingData
-from lexkit_model.reverse.evaluation._compare import difference
-from lexkit_model.reverse.scoring import Scope, ranks
 
 from lexkit import load
 from lexkit.cli import print_table
 from lexkit_model import reverse
+from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._evaluate import difference
 from lexkit_model.reverse._run import load_run
+from lexkit_model.reverse._scoring import Scope, ranks
 
 
 @click.command(help=__doc__)

@@ -4,10 +4,11 @@ It has dense word-by-label matrices, padded batches and a full sort of the vocab
 """
 
 import torch
-from lexkit_model.reverse.paper._network import INPUT_SCALE, OUTPUT_SCALE
 from torch import nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+
+from lexkit_model.reverse.paper._networks import INPUT_SCALE, OUTPUT_SCALE
 
 
 class Reference:

@@ -15,13 +15,6 @@ from functools import cache
 
 import numpy as np
 import torch
-from lexkit_model.reverse.data._labels import lexicon_of
-from lexkit_model.reverse.lexicon import channel_of
-from lexkit_model.reverse.paper._bilstm import BiLSTM
-from lexkit_model.reverse.paper._train import MAX_TRAINING_TOKENS, token_task
-from lexkit_model.reverse.scoring import Scope
-from lexkit_model.reverse.training import Batch
-from lexkit_model.reverse.training._step import Stepper
 from reference_step import Reference
 from torch.nn import functional as F
 
@@ -29,9 +22,14 @@ import lexkit
 from lexkit.cli import print_table
 from lexkit_model._devices import REQUESTED
 from lexkit_model.arrays import equal_length_batches
-from lexkit_model.reverse._settings import model_settings, pick_channels
+from lexkit_model.reverse._data import lexicon_of
+from lexkit_model.reverse._fit import Batch, Stepper
+from lexkit_model.reverse._models import model_settings, pick_channels
+from lexkit_model.reverse._scoring import Scope
+from lexkit_model.reverse._words import channel_of
 from lexkit_model.reverse.paper._lstm import lstm_states
-from lexkit_model.reverse.paper._model import TokenModel
+from lexkit_model.reverse.paper._model import MAX_TRAINING_TOKENS, TokenModel, token_task
+from lexkit_model.reverse.paper._networks import BiLSTM
 from lexkit_model.tensors import fast_dtype, linear
 
 WIDTH, DEFINITIONS, ROUNDS, STEPS = 300, 60_000, 8, 8
