@@ -13,7 +13,8 @@ from scipy import sparse
 
 from lexkit import Dataset, Language
 from lexkit.lexicon._labels import label_names, word_labels
-from lexkit.text._grammar import CLOSED_CLASSES, CONTENT, commonest_forms, function_words
+from lexkit.text._grammar import CLOSED_CLASSES, CONTENT, by_word, commonest_forms, function_words, grammar_of
+from lexkit.text._lemmatizer import lemmas_by_form
 from lexkit_recipes.morphology._segmenter import segmenter_of
 from lexkit_recipes.prediction._features import (
     DEFINITIONS,
@@ -50,13 +51,15 @@ _OTHER_DEFINITIONS = 0.5  # what those of no sense count for a word's only sense
 _FUNCTION, _NUMBER, _SYMBOL = "function word", "number", "symbol"
 _JIEBA_CLOSED = "[cpruy]"  # the first letters of its tags for the closed classes
 _COMMON_ZIPF = 5
+_DEFINED_ZIPF = 4  # A word this common that no dictionary defines is mostly a name, or a sound such as "hmm".
 
 # A table labels a kind if it has enough such words, and a share of as many as their frequencies predict.
 _FEWEST_WORDS = 5
 _FEWEST_SHARE = 0.05  # of the labelled words, which is what suffices in a small table
 _LEAST_SHARE = 0.1
 # Many function words are labelled only as something else that is spelt alike: WordNet's "in" is an inch.
-_LEAST_FUNCTION_SHARE = 0.8
+# So are many inflected forms.
+_LEAST_HOMOGRAPH_SHARE = 0.8
 
 _USEFUL_SHARE = 0.01  # of the gaps
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
@@ -205,6 +208,8 @@ class WordKinds:
             self._pos = word_labels(dataset, "pos")
         self._function_words = function_words(self._language)
         is_closed = self._has_tag(self._tags(CLOSED_CLASSES))
+        usual_tags = by_word(grammar_of(self._language).usual_tags)
+        is_closed |= self._words.map(usual_tags).isin(CLOSED_CLASSES).to_numpy()
         if self._language.segmenter == "jieba":  # The table takes some pronouns, such as 什么, for nouns.
             tagged = read_jieba_dictionary()
             is_closed |= self._words.isin(tagged["word"][tagged["tag"].str.match(_JIEBA_CLOSED)]).to_numpy()
@@ -215,6 +220,12 @@ class WordKinds:
         # unlabelled, as far as the dataset has other common words.
         absent = len(self._function_words) - self._words.isin(self._function_words).sum()
         self._absent = absent * self._words.isin(self._common).sum() / max(len(self._common), 1)
+        self._has_senses = self._is_in(dataset, "senses")
+        # Dictionaries give "ran" a rare noun too. A form such as "glasses" is a word if the wordnet has it.
+        self._is_inflected = self._words.isin(lemmas_by_form(dataset).index).to_numpy() & ~self._has_senses
+        self._is_undefined = (words["zipf"] >= _DEFINED_ZIPF).to_numpy() & ~self._is_in(
+            dataset, "definitions"
+        )
 
     def labelled_by(self, is_labelled: Mask) -> Scope:
         """Return the kinds that a table labels, given the words that it labels."""
@@ -227,7 +238,7 @@ class WordKinds:
         is_kept = (forms["found"] >= fewest) & (forms["found"] >= _LEAST_SHARE * forms["expected"])
         if _FUNCTION in forms.index:
             expected = chances[is_function].mean() * (is_function.sum() + self._absent)
-            is_kept[_FUNCTION] &= forms["found"][_FUNCTION] >= _LEAST_FUNCTION_SHARE * expected
+            is_kept[_FUNCTION] &= forms["found"][_FUNCTION] >= _LEAST_HOMOGRAPH_SHARE * expected
         kept_forms = set(forms.index[is_kept])
 
         sole = self._pos.drop_duplicates("word_id", keep=False).set_index("word_id")["label"]
@@ -239,6 +250,14 @@ class WordKinds:
         if _FUNCTION not in kept_forms:
             kept_tags -= self._tags(CLOSED_CLASSES)
         fits = self._has_tag(kept_tags) | ~self._has_tag(tags.index)
+        # A rare noun does not make "ouch" a content word, but a sense in the wordnet does.
+        fits &= self._has_senses | ~self._has_tag(set(tags.index) - kept_tags - self._content_tags)
+        for is_of_kind, share in (
+            (self._is_inflected, _LEAST_HOMOGRAPH_SHARE),
+            (self._is_undefined & ~self._is_inflected, _LEAST_SHARE),
+        ):
+            if labelled[is_of_kind].sum() < share * chances[is_of_kind].sum():
+                fits &= ~is_of_kind
         return Scope(kept_forms, self._forms.isin(kept_forms).to_numpy() & fits)
 
     def covered(self, scope: Scope, words: pd.Series, is_defined: Mask) -> Mask:
@@ -251,6 +270,10 @@ class WordKinds:
 
     def _tags(self, names: Collection[str]) -> set[str]:
         return {self._language.tags.get(name, name) for name in names}
+
+    def _is_in(self, dataset: Dataset, table: str) -> Mask:
+        word_ids = dataset.table(table, ["word_id"])["word_id"] if dataset.has(table) else np.zeros(0, int)
+        return np.bincount(word_ids, minlength=len(self._words)) > 0
 
     def _has_tag(self, tags: Collection[str]) -> Mask:
         word_ids = self._pos["word_id"][self._pos["label"].isin(tags)]
