@@ -12,8 +12,7 @@ from lexkit import LexkitError
 from lexkit.cli import print_table
 from lexkit.sources import fetch
 from lexkit_recipes.morphology._gold import boundary_score, gold_split, split_of
-from lexkit_recipes.morphology._segmenter import MODEL_FILE, Segmenter
-from lexkit_recipes.morphology._tables import morpheme_tables
+from lexkit_recipes.morphology._segmenter import MODEL_FILE, Segmenter, morpheme_tables
 from lexkit_recipes.readers._morphemes import (
     Morpheme,
     read_morpho_challenge,

@@ -22,7 +22,7 @@ from sklearn.preprocessing import normalize
 
 from lexkit import Dataset, Draft, Language, load, write_dataset
 from lexkit.cli import print_table
-from lexkit.files import MULTIRD
+from lexkit.dataset._multird import ENGLISH_TESTS
 from lexkit.sources import fetch
 from lexkit_recipes import complete
 from lexkit_recipes.prediction._figures import HeldOut
@@ -77,9 +77,7 @@ def of_table(table: str, tables: Tables, count: int) -> Trial:
 def of_hownet(tables: Tables, count: int) -> Trial:
     """The paper's test words have HowNet's own sememes, by their English halves."""
     folder = fetch("multird-tests")
-    entries = [
-        row for file in MULTIRD.english_tests.values() for row in json.loads((folder / file).read_bytes())
-    ]
+    entries = [row for file in ENGLISH_TESTS.values() for row in json.loads((folder / file).read_bytes())]
     true = pd.DataFrame(entries).explode("sememes").dropna(subset="sememes")
     true = true.assign(label=true["sememes"].map(english_half)).astype({"word": "str"})
     return Trial("sememes", hiding(tables, "sememes", true["word"].tolist()), true, english_half)

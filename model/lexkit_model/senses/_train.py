@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from lexkit import Dataset, InputError
+from lexkit._errors import needing_extra
 from lexkit.dataset._dataset import as_dataset
 from lexkit.progress import say, stage, warn
 from lexkit.sources import write_notice
@@ -38,6 +39,7 @@ _LEXNAME = 0.4  # the weight of how the examples use all words of a synset's lex
 _CHUNK = 2000
 
 
+@needing_extra("model")
 def train(dataset: Dataset | StrPath, out: StrPath, *, device: str = "auto", **settings: Any) -> Path:
     """Learn sense vectors from an English dataset, write the run to `out`, and return its path.
 

@@ -276,6 +276,7 @@ def synset_features(dataset: Dataset, senses: pd.DataFrame, members: Matrix) -> 
 
 
 def label_features(dataset: Dataset) -> dict[Feature, Matrix]:
+    # Not `word_labels`: for stored classifiers, a label that recurs in only one word still has a column.
     columns = dict.fromkeys(predictable_tables(dataset), "label")
     if dataset.has("synonym_groups"):
         columns["synonym_groups"] = "group"

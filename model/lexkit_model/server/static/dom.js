@@ -21,7 +21,7 @@ export function button(label, onclick, lang = "en") {
   return text("button", { type: "button", onclick, lang }, label);
 }
 
-// Trying again would not mend it.
+// Trying again would not help.
 export function mistake(message) {
   return Object.assign(new Error(message), { final: true });
 }
