@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Collection
-from typing import Final, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,8 @@ from scipy import sparse
 
 from lexkit import Dataset
 
-HYPERNYMS: Final = ("hypernym", "instance_hypernym")
-HYPONYMS: Final = ("hyponym", "instance_hyponym")
+HYPERNYMS: tuple[str, ...] = ("hypernym", "instance_hypernym")
+HYPONYMS: tuple[str, ...] = ("hyponym", "instance_hyponym")
 _COLUMNS = ["synset", "relation", "target"]
 
 
