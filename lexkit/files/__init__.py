@@ -3,7 +3,6 @@
 from lexkit.files._columns import Hints
 from lexkit.files._file import MAX_WORD, folder_or_zip, read_json, read_text
 from lexkit.files._formats._wn_lmf import WnLmf, read_wn_lmf
-from lexkit.files._formats.multird import MULTIRD
 from lexkit.files._table import (
     Skipped,
     column_of,
@@ -18,7 +17,6 @@ from lexkit.files._writers import check_table_ending, write_table
 
 __all__ = [
     "MAX_WORD",
-    "MULTIRD",
     "Hints",
     "Skipped",
     "WnLmf",

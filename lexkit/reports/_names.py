@@ -1,1 +1,0 @@
-from lexkit.reports._entry_text import named as named

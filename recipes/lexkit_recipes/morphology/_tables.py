@@ -1,1 +1,0 @@
-from lexkit_recipes.morphology._segmenter import morpheme_tables as morpheme_tables
