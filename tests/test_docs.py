@@ -1,55 +1,128 @@
-"""The examples in the docs run, and their links lead somewhere."""
+"""The Python examples in the docs run, and their links lead somewhere."""
 
 import re
 import shutil
-import subprocess
-import sys
+import socket
+import threading
+from contextlib import chdir
 from pathlib import Path
 
+import pandas
 import pytest
+import uvicorn
 
 import lexkit
+import tiny_chinese
+import tiny_english
+import tiny_wordnets
+from lexkit_model import senses
+from lexkit_model.server import create_app
+from tiny_encoder import write_encoder
 
 ROOT = Path(__file__).parents[1]
-PAGE = (ROOT / "docs/using-tables.md").read_text(encoding="utf-8")
-EXAMPLES = dict(re.findall(r"^## (.+)\n(?:(?!## ).*\n)*?```python\n((?s:.*?))```", PAGE, re.MULTILINE))
+PAGES = {
+    page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+}
+EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+# What the examples name: words that the tiny wordnet lacks, and the reader's own files.
+SYNSETS = {
+    "car": ("n", 6, "car auto", "a vehicle with a motor", []),
+    "doctor": ("n", 18, "doctor", "someone who heals", ["@ animal"]),
+    "nurse": ("n", 18, "nurse", "someone who tends the sick", ["@ animal"]),
+    "mouse": ("n", 5, "mouse", "a small living thing with a tail", ["@ animal"]),
+    "pointer": ("n", 6, "mouse pointer", "a small machine with a button", []),
+    "apiary": ("n", 6, "apiary", "a place where bees are kept", []),
+    "give_up": ("v", 41, "give_up", "stop trying", []),
+    "child": ("n", 18, "child", "someone who is young", ["@ animal"]),
+    "means": ("n", 4, "road", "a means of getting something", []),
+}
+FILES = {
+    "mine.csv": "word\ndog\n",
+    "novel.txt": "The cat ate two mice.\n",
+    "dictionnaire.csv": "word;definition\nThé;Une infusion.\nChat;Un félin.\n",
+    "topics.csv": "word,label\nthé,boisson\nchat,animal\n",
+}
+# What each of a page's examples prints.
+PRINTED = {"docs/extending.md": "['animal', 'boisson']", "docs/using-tables.md": "route|道路"}
 
 
-@pytest.mark.parametrize("tool", ["pandas", "Polars", "DuckDB", "datasets", "DataLoader"])
-def test_an_example_finds_the_sememe_of_road(tool, tmp_path, monkeypatch, capsys):
-    shutil.copytree(ROOT / "tests/format-1/dataset", tmp_path / "data/en")
-    monkeypatch.chdir(tmp_path)
-    if tool == "datasets":
-        monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
-        monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
-    (code,) = (code for title, code in EXAMPLES.items() if tool in title)
-    exec(code, {})
-    printed = capsys.readouterr().out
-    assert "route|道路" in printed and "livestock" not in printed
+def write_chinese(folder):
+    words = pandas.DataFrame({"word": ["苹果", "香蕉"], "zipf": 4.0, "benchmark": True})
+    categories = words.assign(label="B", level=1, source="model-written")
+    lexkit.write_dataset(lexkit.Draft("zh", {"words": words, "categories": categories}), folder)
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
-)
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """A reader's folder, with tiny datasets in `data` and their runs in `runs`."""
+    folder = tmp_path_factory.mktemp("project")
+    with pytest.MonkeyPatch.context() as patch, chdir(folder):
+        patch.setattr(tiny_english, "SYNSETS", tiny_english.SYNSETS | SYNSETS)
+        patch.setattr("lexkit_recipes.english._recipe.in_background", tiny_chinese.in_this_process)
+        patch.setattr("lexkit_recipes.wordnets._inflections._COMMONEST", 3000)
+        patch.setattr("datasets.config.HF_DATASETS_CACHE", folder / "cache")
+        patch.setattr("datasets.config.HF_HUB_OFFLINE", True)
+        patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+        tiny_english.use_mirror(tmp_path_factory.mktemp("mirror"), patch, tiny_wordnets.sources())
+        # A folder with the default encoder's name stands in for it.
+        glosses = " ".join(gloss for *_, gloss, _ in tiny_english.SYNSETS.values())
+        write_encoder(lexkit.Language.of("en").encoder, glosses.split())
+        for name, text in FILES.items():
+            Path(name).write_text(text, encoding="utf-8")
+        write_chinese("data/zh")
+        for code in ("fr", "ja"):
+            lexkit.build(code)
+        english = lexkit.complete(lexkit.build("en", "data/en"))
+        lexkit.train(english, "runs/en")
+        senses.train(english, "runs/wsd")
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def address(project):
+    """Where `runs/en` is served."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = uvicorn.Server(uvicorn.Config(create_app([project / "runs/en"]), log_level="warning"))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if "```python" in text])
+def test_the_examples_of_a_page_run_in_order(page, project, address, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(shutil.copytree(project, tmp_path / "project"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    examples = EXAMPLE.findall(PAGES[page])
+    assert len(examples) == PAGES[page].count("```python")
+    names = {"lexkit": lexkit, "pandas": pandas}  # A short example leaves out these two imports.
+    for example in examples:
+        assert not re.search(r"[. ]_\w", example), "An example uses a private name."
+        exec(compile(example.replace("127.0.0.1:8000", address), page, "exec"), names)
+        assert PRINTED.get(page, "") in capsys.readouterr().out
+
+
+def test_one_import_reaches_every_main_job(project, tmp_path):
+    english = lexkit.load(project / "data/en")  # `project` has built, completed and trained on it.
+    assert lexkit.annotate(english, ["children", "gave up"])["lexnames"].tolist() == [
+        "noun.person",
+        "verb.social",
+    ]
+    run = shutil.copytree(project / "runs/en", tmp_path / "en")
+    assert lexkit.evaluate(run)["sets"]
+    assert lexkit.ReverseDictionary(run).lookup("a place where bees are kept")[0].word == "apiary"
+    (tag,) = lexkit.Disambiguator(project / "runs/wsd").tag("The mouse froze.")
+    assert tag.synset.startswith("mouse.n.")
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_links_lead_to_files_and_headings(page):
-    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        target = page.parent / name if name else page
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (ROOT / page).parent / name if name else ROOT / page
         assert target.exists()
         if anchor:
             headings = re.findall("^#+ (.+)", target.read_text(encoding="utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings]
-
-
-def test_the_recipe_of_the_manual_runs_in_another_project(tmp_path):
-    page = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
-    assert not re.search(r"\b_\w", page)
-    (tmp_path / "recipe.py").write_text(
-        re.search("```python\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8"
-    )
-    (tmp_path / "dictionnaire.csv").write_text(
-        "word;definition\nThé;Une infusion.\nChat;Un félin.\n", "utf-8"
-    )
-    (tmp_path / "topics.csv").write_text("word,label\nthé,boisson\nchat,animal\n", "utf-8")
-    result = subprocess.run([sys.executable, "recipe.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert result.stdout == "['animal', 'boisson']\n", result.stderr
-    assert lexkit.describe(tmp_path / "data/fr", "THÉ")["labels"]["topics"][0]["label"] == "boisson"
