@@ -14,9 +14,19 @@ from lexkit._jobs import _JOBS
 
 RUNS = Path(__file__).with_name("format-2")
 
+# SciPy would take a None in `sys.modules` for a torch that is installed.
+HIDE = """
+import sys
+class Hider:
+    def find_spec(name, path, target=None):
+        if name in {}:
+            raise ModuleNotFoundError(name=name)
+sys.meta_path.insert(0, Hider)
+"""
+
 
 def python(code, without=()):
-    code = f"import sys; sys.modules |= dict.fromkeys({list(without)})\n{code}"
+    code = HIDE.format(list(without)) + code
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
 
