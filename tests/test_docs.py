@@ -60,8 +60,8 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     with pytest.MonkeyPatch.context() as patch, chdir(folder):
         patch.setattr(tiny_english, "SYNSETS", tiny_english.SYNSETS | SYNSETS)
-        patch.setattr("lexkit_recipes.english._recipe.in_background", tiny_chinese.in_this_process)
-        patch.setattr("lexkit_recipes.wordnets._inflections._COMMONEST", 3000)
+        patch.setattr("lexkit_recipes._english.in_background", tiny_chinese.in_this_process)
+        patch.setattr("lexkit_recipes._wordnets._COMMONEST", 3000)
         patch.setattr("datasets.config.HF_DATASETS_CACHE", folder / "cache")
         patch.setattr("datasets.config.HF_HUB_OFFLINE", True)
         patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
