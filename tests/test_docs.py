@@ -34,6 +34,7 @@ SYNSETS = {
     "mouse": ("n", 5, "mouse", "a small living thing with a tail", ["@ animal"]),
     "pointer": ("n", 6, "mouse pointer", "a small machine with a button", []),
     "apiary": ("n", 6, "apiary", "a place where bees are kept", []),
+    "give": ("v", 40, "give", "hand over", []),
     "give_up": ("v", 41, "give_up", "stop trying", []),
     "child": ("n", 18, "child", "someone who is young", ["@ animal"]),
     "means": ("n", 4, "road", "a means of getting something", []),
@@ -61,11 +62,13 @@ def project(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, chdir(folder):
         patch.setattr(tiny_english, "SYNSETS", tiny_english.SYNSETS | SYNSETS)
         patch.setattr("lexkit_recipes._english.in_background", tiny_chinese.in_this_process)
-        patch.setattr("lexkit_recipes._wordnets._COMMONEST", 3000)
+        patch.setattr("lexkit_recipes.readers._frequencies._COMMONEST", 3000)
         patch.setattr("datasets.config.HF_DATASETS_CACHE", folder / "cache")
         patch.setattr("datasets.config.HF_HUB_OFFLINE", True)
         patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-        tiny_english.use_mirror(tmp_path_factory.mktemp("mirror"), patch, tiny_wordnets.sources())
+        sources = tiny_wordnets.sources()
+        sources["wordnet"] |= {"noun.exc": "children child\nmice mouse\n", "verb.exc": "gave give\n"}
+        tiny_english.use_mirror(tmp_path_factory.mktemp("mirror"), patch, sources)
         # A folder with the default encoder's name stands in for it.
         glosses = " ".join(gloss for *_, gloss, _ in tiny_english.SYNSETS.values())
         write_encoder(lexkit.Language.of("en").encoder, glosses.split())

@@ -25,7 +25,7 @@ from lexkit.progress import say, warn
 REST = "lexkit_rest.json"  # what the authors' layout has no place for
 
 ENGLISH_WORDS = "target_words.txt"
-ENGLISH_SPLITS = {"train": "data_train.json", "dev": "data_dev.json"}
+ENGLISH_SPLITS: dict[str, str] = {"train": "data_train.json", "dev": "data_dev.json"}
 ENGLISH_MORE_TRAINING = "data_defi_c.json"
 ENGLISH_LABELS = {"lexnames": "lexnames", "root_affix": "morphemes", "sememes": "sememes"}  # field: table
 ENGLISH_TESTS = {
@@ -35,7 +35,7 @@ ENGLISH_TESTS = {
 }
 
 # One file, as the authors' code and as their README name it.
-CHINESE_DICTIONARIES = ("dictionary_sense.json", "description_sense.json")
+CHINESE_DICTIONARIES: tuple[str, str] = ("dictionary_sense.json", "description_sense.json")
 CHINESE_SEMEMES = "hownet.json"
 CHINESE_CATEGORIES = "word_cilinClass.json"
 CHINESE_TESTS = {"description": "description_byHand.json", "question": "description_idio_locu.json"}
