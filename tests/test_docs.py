@@ -117,8 +117,8 @@ def test_one_import_reaches_every_main_job(project, tmp_path):
     run = shutil.copytree(project / "runs/en", tmp_path / "en")
     assert lexkit.evaluate(run)["sets"]
     assert lexkit.ReverseDictionary(run).lookup("a place where bees are kept")[0].word == "apiary"
-    (tag,) = lexkit.Disambiguator(project / "runs/wsd").tag("The mouse froze.")
-    assert tag.synset.startswith("mouse.n.")
+    tags = lexkit.Disambiguator(project / "runs/wsd").tag("The mouse froze.")
+    assert {tag.synset for tag in tags} & {"mouse.n.01", "mouse.n.02"}
 
 
 @pytest.mark.parametrize("page", PAGES)
