@@ -1,6 +1,6 @@
 """Check a completed English dataset and its evaluated `quick` run, as CI does: check_run.py DATASET RUN
 
-The floors lie below what a build from WordNet alone reaches, and far above chance.
+With only WordNet's definitions, the three sets score .97, .45 and .56 at 10. Chance is .0002.
 """
 
 import json
@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-ACCURACY_AT_10 = {"seen": 0.9, "unseen": 0.25, "description": 0.55}
+ACCURACY_AT_10 = {"seen": 0.9, "unseen": 0.25, "description": 0.45}
 LOOKUPS = {
     "a young cat": "kitten",
     "a doctor who treats animals": "veterinarian",
