@@ -1,5 +1,6 @@
 """A dataset in other formats, or the part of it that may be passed on."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ from lexkit.dataset._card import CARD, licence_text, terms_of
 from lexkit.dataset._dataset import Dataset, as_dataset
 from lexkit.dataset._licences import LICENCE_FILE, closed_sources, doubtful_sources, has_word_list
 from lexkit.dataset._multird import write_multird
-from lexkit.dataset._schema import GLOSS_FREE, PREDICTED, PREDICTION_TABLES, SPLIT_FILES
+from lexkit.dataset._schema import GLOSS_FREE, MODEL_PREFIX, PREDICTED, PREDICTION_TABLES, SPLIT_FILES
 from lexkit.dataset._shareable import Contents, public_entries, shareable_part
 from lexkit.dataset._splits import withhold
 from lexkit.dataset._writer import Draft, write_dataset
@@ -54,7 +55,9 @@ def export(
         _check_nothing_else(out, kind)
     contents = _read_contents(dataset, min_confidence, with_files=is_dataset)
     if shareable:
-        contents = shareable_part(dataset, contents)
+        # The text models hold words of every source, and are trained again wherever they are missing.
+        files = {name: own for name, own in contents.files.items() if not name.startswith(MODEL_PREFIX)}
+        contents = shareable_part(dataset, replace(contents, files=files))
     if is_dataset:
         _write_parquet(out, contents, dataset, with_licence=shareable)
     else:

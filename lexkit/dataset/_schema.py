@@ -48,6 +48,7 @@ def _labels(key: tuple[str, ...], *extra: pa.Field) -> TableSchema:
 
 _WORD = (_required("word_id", pa.int32()), _required("word"))
 _PLAIN_LABELS = _labels(("word_id", "label"))
+_SENSE_LABELS = _labels(("word_id", "sense_id", "label"), _optional("sense_id"))
 _PREDICTIONS = TableSchema(
     pa.schema(
         [
@@ -140,7 +141,7 @@ SCHEMAS = {
     ),
     "morphemes": _labels(("word_id", "position"), _required("position", pa.int16())),
     "categories": _labels(("word_id", "level", "label"), _required("level", pa.int8())),
-    "sememes": _labels(("word_id", "sense_id", "label"), _optional("sense_id")),
+    "sememes": _SENSE_LABELS,
 }
 # Format 1 let users give these names to their own label tables, so the columns tell which a table is.
 _LATER_SCHEMAS = {
@@ -198,9 +199,9 @@ def is_built_in(table: str, columns: Collection[str]) -> bool:
 
 
 def schema_of(table: str, columns: Collection[str]) -> TableSchema:
-    """Return the schema of a table that has these columns. `lexnames` and users' tables are plain labels."""
+    """Return the schema of a table that has these columns. Users' labels may be tied to senses."""
     if not is_built_in(table, columns):
-        return _PLAIN_LABELS
+        return _SENSE_LABELS if "sense_id" in columns and table not in _TAKEN else _PLAIN_LABELS
     schema = (SCHEMAS | _LATER_SCHEMAS)[table]
     added = [_optional(name) for name in schema.additions if name in columns]
     return replace(schema, columns=pa.schema([*schema.columns, *added]))

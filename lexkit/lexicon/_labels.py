@@ -1,22 +1,24 @@
 """The labels of a word, of a word with a part of speech, and of one sense."""
 
-from typing import Self
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._dataset import Dataset, read_arrow, stored_schema
+from lexkit.dataset._sorted import ByWord, Cells, SortedWords
 from lexkit.language import Language
 
 # The table and the column that tie each kind of label to senses. Other labels hold in all of a word's senses.
 _BY_SENSE = {"lexnames": ("senses", "lexname"), "sememes": ("sememes", "label")}
 SENSE_TABLES: tuple[str, ...] = tuple(_BY_SENSE)
 _SENSE_COLUMNS = ["sense_id", "pos", "lexname", "count"]
+_RECENT_WORDS = 64  # whose senses are kept, since each table asks for them in turn
 # Cilin's main classes go by part of speech: things, qualities, acts and states, and auxiliary words.
 _CILIN_CLASSES = {"noun": "ABCD", "adj": "E", "verb": "FGHIJ", "num": "D", "classifier": "D"}
 _CILIN_CLASSES |= dict.fromkeys(["adv", "prep", "conj", "particle", "interj", "onomatopoeia"], "K")
 
-Cells = list[list[str]]
 Tags = tuple[str, ...] | None  # None stands for every part of speech
 
 
@@ -52,47 +54,31 @@ def predictable_tables(dataset: Dataset) -> list[str]:
     return [name for name in dataset.label_tables if name != "morphemes"]
 
 
-class ByWord:
-    """Some columns of a table whose rows are in the order of their words."""
-
-    def __init__(self, dataset: Dataset, rows: pd.DataFrame, columns: list[str]) -> None:
-        word_ids = np.arange(dataset.manifest["tables"]["words"]["rows"] + 1)
-        self._starts = np.searchsorted(rows["word_id"], word_ids)
-        self._cells = np.empty((len(rows), len(columns)), object)
-        for place, column in enumerate(columns):
-            codes, values = pd.factorize(rows[column])
-            self._cells[:, place] = np.array([*values.tolist(), None], object)[codes]
-
-    @classmethod
-    def read(cls, dataset: Dataset, name: str, columns: list[str]) -> Self:
-        return cls(dataset, dataset.table(name, ["word_id", *columns]), columns)
-
-    def __getitem__(self, word_id: int) -> Cells:
-        cells: Cells = self._cells[self._starts[word_id] : self._starts[word_id + 1]].tolist()
-        return cells
-
-
 class WordLabels:
-    """A dataset's label tables, held for quick answers about very many words."""
+    """A dataset's label tables, held for quick answers about very many words. `words` are all of its own."""
 
-    def __init__(self, dataset: Dataset) -> None:
-        self.language = Language.of(dataset.language)
+    def __init__(self, dataset: Dataset, words: SortedWords) -> None:
+        self.language, self.words = Language.of(dataset.language), words
         self.names, self.has_senses = dataset.label_tables, dataset.has("senses")
-        words = dataset.table("words", ["word", "zipf"])
-        self.ids = dict(zip(words["word"].tolist(), range(len(words)), strict=True))
-        self._zipf = words["zipf"].astype(float).round(2).to_numpy()
+        self._zipf = read_arrow(dataset, "words", ["zipf"])["zipf"].to_numpy().astype(float).round(2)
+        self._tied = {name for name in self.names if "sense_id" in stored_schema(dataset, name).columns.names}
+
+        def read(name: str, columns: Sequence[str]) -> ByWord:
+            return ByWord.by_id(words, read_arrow(dataset, name, ["word_id", *columns]))
+
         self._tables = {
-            name: ByWord.read(dataset, name, ["label", "sense_id"] if name == "sememes" else ["label"])
+            name: read(name, ["label", "sense_id"] if name in self._tied else ["label"])
             for name in self.names
         }
-        self._senses = ByWord.read(dataset, "senses", _SENSE_COLUMNS) if self.has_senses else None
+        senses = read("senses", _SENSE_COLUMNS) if self.has_senses else None
+        self._senses_of = lru_cache(_RECENT_WORDS)(lambda word: senses[word] if senses else [])
         self._cilin_classes = {self.language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
 
     def __contains__(self, word: str) -> bool:
-        return word in self.ids
+        return word in self.words
 
     def zipf(self, word: str) -> float:
-        return float(self._zipf[self.ids[word]]) if word in self.ids else np.nan
+        return np.nan if (place := self.words.place(word)) is None else float(self._zipf[place])
 
     def tags_of(self, tag: str, pos: str) -> Tags:
         """Return the parts of speech whose labels a token has. The auxiliary "can" puts nothing in tins."""
@@ -103,7 +89,7 @@ class WordLabels:
 
     def senses_of(self, word: str) -> Cells:
         """Return the key, the part of speech, the lexname and the count of each sense."""
-        return self._senses[self.ids[word]] if self._senses and word in self.ids else []
+        return self._senses_of(word)
 
     def uses(self, word: str, tags: Tags) -> int:
         """Count a word's senses with these parts of speech, and their uses in tagged text."""
@@ -112,19 +98,29 @@ class WordLabels:
 
     def labels(self, table: str, word: str, tags: Tags = None, sense_id: str | None = None) -> list[str]:
         """Return a known word's labels. A label that is tied to no sense or part of speech always holds."""
-        rows = self.fitting(table, self._tables[table][self.ids[word]], word, tags, sense_id)
+        rows = self.fitting(table, self._tables[table][word], word, tags, sense_id)
         labels = [row[0] for row in rows]
         return labels if table == "morphemes" else list(dict.fromkeys(labels))
+
+    def commonest_first(self, table: str, word: str, tags: Tags) -> list[str]:
+        """Return the same labels in the order of the commonest sense that has each."""
+        labels = self.labels(table, word, tags)
+        if len(labels) < 2 or not (table in self._tied or table == "lexnames"):
+            return labels
+        senses = [sense for sense in self.senses_of(word) if tags is None or sense[1] in tags]
+        senses.sort(key=lambda sense: -sense[-1])
+        ordered = [label for own, *_ in senses for label in self.labels(table, word, tags, own)]
+        return list(dict.fromkeys(ordered + labels))
 
     def fitting(self, name: str, rows: Cells, word: str, tags: Tags, sense_id: str | None) -> Cells:
         """Keep a word's rows that fit a part of speech or a sense. A row is a label and any sense."""
         if name == "morphemes":
             return [row for row in rows if row[0] != " "]
-        if rows and name == "sememes" and tags is not None:
+        if rows and name in self._tied and tags is not None:
             senses = self.senses_of(word)
             others = {own for own, pos, *_ in senses if (own != sense_id if sense_id else pos not in tags)}
             return [row for row in rows if row[1] not in others]
-        if name == "lexnames" and self._senses and sense_id:
+        if name == "lexnames" and self.has_senses and sense_id:
             lexnames = [lexname for own, _, lexname, _ in self.senses_of(word) if own == sense_id]
             return [row for row in rows if row[0] in lexnames]
         if name in ("lexnames", "pos") and tags is not None:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lexkit._errors import InputError
-from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._dataset import Dataset, read_arrow
+from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
 from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
@@ -17,6 +19,28 @@ from lexkit.text._terms import TermFinder
 from lexkit.text._tokenizer import Jieba, Segmented, Tokenizer, passages, telling_capitals
 
 _OPEN_TAGS = ("num", "interj")  # WordNet's nouns "two" and "hello" are those very words
+_COLUMNS = ("text", "lemma", "tag", "pos", "sentence", "document")
+_GAP = "\n\n"  # between documents, so that each begins a paragraph
+_BATCH = 200_000  # characters
+
+
+class _Passage(NamedTuple):
+    document: int
+    start: int
+    text: str
+
+
+def _batches(documents: Iterable[str]) -> Iterator[list[_Passage]]:
+    """Yield the passages to analyse together, at least once. No two in a batch are of one document."""
+    batch, size = list[_Passage](), 0
+    for number, text in enumerate(documents):
+        for start, end in passages(text):
+            if batch and (start or size + end - start > _BATCH):
+                yield batch
+                batch, size = [], 0
+            batch.append(_Passage(number, start, text[start:end]))
+            size += end - start + len(_GAP)
+    yield batch or [_Passage(0, 0, "")]
 
 
 class Analyzer:
@@ -24,10 +48,11 @@ class Analyzer:
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, language = dataset, Language.of(dataset.language)
-        words = set(dataset.table("words" if dataset.has("words") else "senses", ["word"])["word"].tolist())
+        table = "words" if dataset.has("words") else "senses"
+        self.words = words = SortedWords(read_arrow(dataset, table, ["word"])["word"])
         segmenter: Jieba | Segmented | None = None
         if language.segmenter:
-            segmenter = (Jieba if language.segmenter == "jieba" else Segmented)(language, words)
+            segmenter = (Jieba if language.segmenter == "jieba" else Segmented)(language, set(words))
         self._index = FormIndex(dataset, words, segmenter.usual_tags if segmenter else {})
         self._tokenizer = Tokenizer(self._index, segmenter.segment if segmenter else None)
 
@@ -38,13 +63,29 @@ class Analyzer:
         each passage. Punctuation has the tag "". `pos` is the part of speech under which the tables have the
         token's senses, or "" if it has none.
         """
-        if re.search("[\ud800-\udfff]", text):
-            raise InputError("The text is not valid Unicode. Check the encoding of your terminal or file.")
-        for start, end in passages(text):
-            rows = self._with_terms(self._tagged(self._tokenizer.table(text[start:end])), text[start:end])
-            rows = rows.assign(start=rows["start"] + start, end=rows["end"] + start)
+        for rows in self.analyze_documents([text]):
+            yield rows.drop(columns="document")
+
+    def analyze_documents(self, documents: Iterable[str]) -> Iterator[pd.DataFrame]:
+        """Yield the same tables for many texts, with each row's `document`, which counts from 0.
+
+        Short documents share a table. `start` and `end` count from the start of the row's document.
+        """
+        for batch in _batches(documents):
+            text = _GAP.join(passage.text for passage in batch)
+            if re.search("[\ud800-\udfff]", text):
+                raise InputError(
+                    "The text is not valid Unicode. Check the encoding of your terminal or file."
+                )
+            numbers, starts = np.array([(passage.document, passage.start) for passage in batch]).T
+            places = np.cumsum([0, *(len(passage.text) + len(_GAP) for passage in batch[:-1])])
+            rows = self._tokenizer.table(text)
+            rows["document"] = numbers[np.searchsorted(places, rows["start"].to_numpy(), "right") - 1]
+            rows = self._with_terms(self._tagged(rows), text)
             rows["pos"] = self._content_pos(rows)
-            yield rows[["start", "end", "text", "lemma", "tag", "pos", "sentence"]]
+            shifts = (starts - places)[np.searchsorted(numbers, rows["document"].to_numpy())]
+            spans = {name: rows[name].to_numpy() + shifts for name in ("start", "end")}
+            yield pd.DataFrame(spans | {name: rows[name].array for name in _COLUMNS}, copy=False)
 
     def spelling(self, word: str) -> str:
         """Spell a word as the tables do. If they have it only with other accents, it gets those."""

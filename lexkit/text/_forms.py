@@ -5,9 +5,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import pandas as pd
+import pyarrow.compute as pc
 import regex
 
 from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
 from lexkit.text._grammar import (
     AUXILIARY,
@@ -20,9 +22,8 @@ from lexkit.text._grammar import (
     commonest_forms,
     grammar_of,
 )
-from lexkit.text._lemmatizer import Lemmatizer
+from lexkit.text._lemmatizer import CACHED_FORMS, Lemmatizer
 
-CACHED_FORMS = 1 << 16
 _NUMBER = regex.compile(r"\p{N}[\p{N}.,:/]*")
 _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
 # A word that a dictionary also lists as a function word is mostly that.
@@ -42,19 +43,16 @@ class Readings(NamedTuple):
 class FormIndex:
     """`usual_tags` has the likeliest part of speech of some words, by its English name."""
 
-    def __init__(self, dataset: Dataset, words: set[str], usual_tags: Mapping[str, str]) -> None:
+    def __init__(self, dataset: Dataset, words: SortedWords, usual_tags: Mapping[str, str]) -> None:
         self.language, self.words = Language.of(dataset.language), words
         self.grammar = grammar = grammar_of(self.language)
         self._usual_tags = {**usual_tags, **by_word(grammar.usual_tags)}
-        pos = _table(dataset, "pos", ["word", "label"])
         self.lemmatizer = Lemmatizer(
             self.language,
             senses=_table(dataset, "senses", ["word", "pos", "count"]),
-            pos=pos,
+            pos=_table(dataset, "pos", ["word", "label"]),
             inflections=_table(dataset, "inflections", ["form", "pos", "lemma"]),
         )
-        self.terms = {word for word in words if " " in word}
-        self._words_of_terms = set(" ".join(self.terms).split())
         self.content_tags = [self.tag(name) for name in CONTENT]
         self._function_words = by_word(grammar.function_words)
         if not (self._function_words or usual_tags):
@@ -62,11 +60,12 @@ class FormIndex:
         self._archaic_forms = set(grammar.archaic_forms.split())
         self._auxiliaries = by_word(grammar.auxiliaries)
         self._content_uses = [set(grammar.content_uses.get(name, "").split()) for name in CONTENT]
-        self._other_tags: dict[str, str] = {}
-        if pos is not None:
-            others = pos[~pos["label"].isin(self.content_tags)].drop_duplicates("word")
-            self._other_tags = dict(zip(others["word"].tolist(), others["label"].tolist(), strict=True))
         self.readings = lru_cache(CACHED_FORMS)(self._readings)
+
+    @cached_property
+    def terms(self) -> SortedWords:
+        """The words that have a space."""
+        return SortedWords(self.words.array.filter(pc.match_substring(self.words.array, " ")))
 
     def tag(self, name: str) -> str:
         return self.language.tags.get(name, name)
@@ -137,7 +136,8 @@ class FormIndex:
                 weights[kind], lemmas[kind] = self.lemmatizer.frequency(lemma, tag) or 0.5, lemma
         if form in self._archaic_forms:
             lemmas[VERB] = form
-        if function_tag := self._other_tags.get(form, ""):
+        other_tags = (tag for tag in self.lemmatizer.frequencies(form) if tag not in self.content_tags)
+        if function_tag := next(other_tags, ""):
             weights[FUNCTION] = _FUNCTION_ODDS * sum(weights) or 1
         if usual := self._usual_tags.get(form):
             kind = CONTENT.index(usual) if usual in CONTENT else FUNCTION
@@ -161,6 +161,10 @@ class FormIndex:
 
     def _is_attested(self, word: str) -> bool:
         return word in self.words or word in self._words_of_terms
+
+    @cached_property
+    def _words_of_terms(self) -> set[str]:
+        return set(pc.utf8_split_whitespace(self.terms.array).flatten().unique().to_pylist())
 
 
 def _table(dataset: Dataset, name: str, columns: list[str]) -> pd.DataFrame | None:

@@ -1,16 +1,17 @@
 """From an inflected form to its lemma."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
 import pandas as pd
 
 from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._sorted import ByWord
 from lexkit.language import Language
 from lexkit.text._grammar import grammar_of
 
+CACHED_FORMS = 1 << 16
 _GUESSES = 64  # are kept, since a form is asked for under each part of speech in turn
 _SHORTEST_STEM = 3  # letters after a prefix, as in a Semitic root
 _OWN_WORD = 1  # A form that is commoner than its lemma by more Zipf units than this is a word of its own.
@@ -42,23 +43,16 @@ class Lemmatizer:
             language.tag(name): [rule.split(":") for rule in rules.split()]
             for name, rules in grammar_of(language).endings.items()
         }
-        self._frequencies = defaultdict[str, dict[str, int]](dict)
-        for tag, words in () if pos is None else pos.groupby("label")["word"]:
-            self._frequencies[tag] = dict.fromkeys(words.tolist(), 0)
-        for tag, rows in () if senses is None else senses[["word", "pos", "count"]].groupby("pos"):
-            uses = (rows["count"] + 1).groupby(rows["word"], sort=False).sum()
-            self._frequencies[tag].update(zip(uses.index.tolist(), uses.tolist(), strict=True))
-        self._inflections = defaultdict[str, dict[str, tuple[str, ...]]](dict)
-        for tag, rows in () if inflections is None else inflections.groupby("pos"):
-            lemmas = self._inflections[tag]
-            for form, lemma in zip(rows["form"].tolist(), rows["lemma"].tolist(), strict=True):
-                lemmas[form] = (*lemmas.get(form, ()), lemma)
+        self._senses = ByWord.by_text(senses, "word", ["pos", "count"])
+        self._tags = ByWord.by_text(pos, "word", ["label"])
+        self._inflections = ByWord.by_text(inflections, "form", ["pos", "lemma"])
+        self.frequencies = lru_cache(CACHED_FORMS)(self._frequencies)
+        self._listed = lru_cache(_GUESSES)(self._inflections.__getitem__)
 
     def lemma(self, form: str, pos: str) -> str | None:
         """Return the most frequent of the lemmas that a form can have as this part of speech."""
-        known = self._frequencies[pos]
-        lemmas = [stem for stem in self.stems(form, pos) if stem in known]
-        return max(lemmas, key=known.__getitem__) if lemmas else None
+        lemmas = [stem for stem in self.stems(form, pos) if pos in self.frequencies(stem)]
+        return max(lemmas, key=lambda lemma: self.frequency(lemma, pos)) if lemmas else None
 
     def commonest_lemma(self, form: str, tags: Iterable[str]) -> str:
         """Return the most frequent lemma under any of these parts of speech, or else the form."""
@@ -75,7 +69,7 @@ class Lemmatizer:
             return [form, *self._phrase_stems(form, pos)]
         stems = list(dict.fromkeys([form, self._guess(form)]))
         for prefix in self._prefixes:
-            is_prefixed = form.startswith(prefix) and form not in self._frequencies[pos]
+            is_prefixed = form.startswith(prefix) and pos not in self.frequencies(form)
             if is_prefixed and len(stem := form.removeprefix(prefix)) >= _SHORTEST_STEM:
                 stems += [stem, self._guess(stem)]
         for ending, replacement in self._endings.get(pos, ()):
@@ -87,14 +81,21 @@ class Lemmatizer:
         return stems
 
     def listed_lemmas(self, form: str, pos: str) -> tuple[str, ...]:
-        return self._inflections[pos].get(form, ())
+        return tuple(lemma for tag, lemma in self._listed(form) if tag == pos)
 
     def listed_forms(self) -> set[str]:
-        return {form for lemmas in self._inflections.values() for form in lemmas}
+        return set(self._inflections.words)
 
     def frequency(self, lemma: str, pos: str) -> int:
         """Return the number of a lemma's senses, and of their uses in tagged text."""
-        return self._frequencies[pos].get(lemma, 0)
+        return self.frequencies(lemma).get(pos, 0)
+
+    def _frequencies(self, lemma: str) -> dict[str, int]:
+        """Return the frequency in each of a lemma's parts of speech, in the order of the `pos` table."""
+        frequencies = {tag: 0 for (tag,) in self._tags[lemma]}
+        for tag, count in self._senses[lemma]:
+            frequencies[tag] = frequencies.get(tag, 0) + count + 1
+        return frequencies
 
     def _phrase_stems(self, phrase: str, pos: str) -> list[str]:
         """A verb inflects its first word, and a noun its last or, as in "heads of state", its first."""

@@ -13,8 +13,9 @@ import regex
 
 from lexkit.language import Language
 from lexkit.language._scripts import segment_with_lemmas
-from lexkit.text._forms import CACHED_FORMS, FormIndex
+from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import by_word, grammar_of
+from lexkit.text._lemmatizer import CACHED_FORMS
 
 CAPITAL, ACRONYM = 1, 2
 _PASSAGE = 200_000  # characters, which are analysed together

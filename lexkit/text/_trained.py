@@ -31,7 +31,7 @@ def trained(dataset: Dataset, name: str, inputs: Iterable[str], train: Callable[
     tables = {table: dataset.manifest["tables"][table]["digest"] for table in inputs if dataset.has(table)}
     key = digest(__version__, _source(train.__module__), dataset.language, tables)
     prefix = f"{MODEL_PREFIX}{name}.{key[:12]}."
-    if files := [file for file in dataset.manifest["files"] if file.startswith(prefix)]:
+    if files := [file for file in dataset.manifest.get("files", ()) if file.startswith(prefix)]:
         parts = {file.split(".")[-2]: _read(dataset, file) for file in files}
     else:
         parts = _cached_parts(name, key, cache(train))

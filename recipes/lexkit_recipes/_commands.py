@@ -155,7 +155,13 @@ def complete(dataset: Path, tables: tuple[str, ...]) -> None:
 )
 @click.option("--text", is_flag=True, help="FILE is running text: give a row for each token.")
 @click.option(
-    "--senses", type=_PATH, metavar="RUN", help="Give only the labels of the sense that this wsd run chooses."
+    "--senses",
+    type=_PATH,
+    metavar="RUN",
+    help="Let this wsd run choose the senses, and not the dataset's model.",
+)
+@click.option(
+    "--all-senses", is_flag=True, help="Give a token the labels of all its senses, commonest first."
 )
 @min_confidence_option
 @table_options
@@ -173,10 +179,8 @@ def annotate(
     elif isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # CSV has its own line ends
     if text:
-        write_table(
-            _passages(dataset, file, senses, options["encoding"], options["min_confidence"]),
-            out or sys.stdout,
-        )
+        reading = {name: options[name] for name in ("encoding", "all_senses", "min_confidence")}
+        write_table(_passages(dataset, file, senses, **reading), out or sys.stdout)
     else:
         write_table(lexkit_recipes.annotate(dataset, file, **options), out or sys.stdout)
     if out:
@@ -184,7 +188,7 @@ def annotate(
 
 
 def _passages(
-    folder: Path, file: Path, run: Path | None, encoding: str | None, min_confidence: float | None
+    folder: Path, file: Path, run: Path | None, encoding: str | None, **options: Any
 ) -> "Iterator[pd.DataFrame]":
     from lexkit import Language, load
     from lexkit.files import read_text
@@ -194,7 +198,7 @@ def _passages(
     text = read_text(source, Language.of(dataset.language), name, encoding=encoding)
     # By name, as `lexkit` loads its commands: the recipes need no model to be installed.
     senses = import_module("lexkit_model.senses").Disambiguator(run) if run else None
-    passages = lexkit_recipes.annotate_text(dataset, text, senses=senses, min_confidence=min_confidence)
+    passages = lexkit_recipes.annotate_text(dataset, text, senses=senses, **options)
     gc.freeze()  # or the collector would go through the loaded tables again and again
     return passages
 

@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
 
-from lexkit import Dataset, InputError, Language, load
+from lexkit import Dataset, InputError, Language
 from lexkit.dataset._dataset import as_dataset
 from lexkit.files import (
     Hints,
@@ -19,12 +18,11 @@ from lexkit.files import (
     words_of,
     write_table,
 )
-from lexkit.store import StrPath, digest
-from lexkit.text import Analyzer
+from lexkit.store import StrPath
 from lexkit_recipes.annotation._columns import without_ours
-from lexkit_recipes.annotation._labels import LabelCells, Predictions, Wanted
+from lexkit_recipes.annotation._loaded import SenseChooser, loaded
 from lexkit_recipes.annotation._table import labelled_table
-from lexkit_recipes.annotation._text import SenseChooser, labelled_passages
+from lexkit_recipes.annotation._text import Annotator
 
 _FILE_NAME = re.compile(r"(?i)[^\n]*\.(?:[ct]sv|txt|xlsx?|(?:nd)?jsonl?|parquet|gz)|\.{,2}[/\\]\S*")
 _PROSE_ENDINGS = ("", ".txt", ".text", ".md")
@@ -41,13 +39,14 @@ def annotate(
     sheet: str | None = None,
     text: bool = False,
     senses: SenseChooser | None = None,
+    all_senses: bool = False,
     min_confidence: float | None = None,
 ) -> pd.DataFrame:
     """Return words or running text with a column for each label table, and write that to any `out`.
 
     `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. A
     `pos` column narrows each row to that part of speech. With `text`, `file` is a file of running text. A
-    string that is no file's name is itself running text.
+    string that is no file's name is itself running text. `annotate_text` explains `senses` and `all_senses`.
 
     With `min_confidence`, predicted labels fill the empty cells. A table's `definition` column then chooses
     among a word's senses, and is what a new word or sense is predicted from.
@@ -61,17 +60,16 @@ def annotate(
     if text and isinstance(file, os.PathLike):
         file = read_text(file, language, encoding=encoding)
     if isinstance(file, str):
-        table = pd.concat(
-            annotate_text(dataset, file, senses=senses, min_confidence=min_confidence), ignore_index=True
-        )
+        table = Annotator(dataset, senses=senses, all_senses=all_senses, min_confidence=min_confidence)(file)
     elif text or senses:
         raise InputError("`text` and `senses` need running text: give a string, or a file with text=True.")
     else:
         rows, words = _read_words(file, language, hints)
         definitions = None if min_confidence is None else column_of(rows, "definition", language, hints)
         pos = column_of(without_ours(rows, ["pos"]), "pos", language, hints)
-        wanted = _wanted(dataset, min_confidence)
-        table = labelled_table(rows, words, definitions, pos, *_tools(dataset), wanted)
+        tools = loaded(dataset)
+        wanted = tools.wanted(min_confidence)
+        table = labelled_table(rows, words, definitions, pos, tools.analyzer, tools.labels, wanted)
     if out is not None:
         write_table(table, out)
     return table
@@ -82,19 +80,17 @@ def annotate_text(
     text: str,
     *,
     senses: SenseChooser | None = None,
+    all_senses: bool = False,
     min_confidence: float | None = None,
 ) -> Iterator[pd.DataFrame]:
     """Yield a table for each passage of a text, with a row for each token or multiword term.
 
-    A row has the labels of its lemma with its part of speech or, with `senses`, of the sense that was chosen.
-    With `min_confidence`, predicted labels fill the empty cells.
+    A row has the labels of the sense that the dataset's own model chooses, or that `senses` does. With
+    `all_senses` it has those of every sense with its part of speech, commonest first. With `min_confidence`,
+    predicted labels fill the empty cells.
     """
-    dataset = as_dataset(dataset)
-    if senses and not dataset.has("senses"):
-        raise InputError(
-            f"{dataset.path} has no senses to choose among. Give a dataset from `lexkit build-en`."
-        )
-    return labelled_passages(text, *_tools(dataset), senses, _wanted(dataset, min_confidence))
+    annotator = Annotator(dataset, senses=senses, all_senses=all_senses, min_confidence=min_confidence)
+    return annotator.parts([text])
 
 
 def check_out(out: StrPath, file: StrPath | None) -> None:
@@ -126,25 +122,3 @@ def _as_table(words: pd.DataFrame | Iterable[str]) -> pd.DataFrame:
     if isinstance(words, pd.DataFrame):
         return words
     return pd.DataFrame({"word": words if isinstance(words, pd.Series) else list(words)})
-
-
-def _tools(dataset: Dataset) -> tuple[Analyzer, LabelCells]:
-    return _loaded(dataset.path.resolve(), digest(dataset.manifest))
-
-
-def _wanted(dataset: Dataset, min_confidence: float | None) -> Wanted | None:
-    if min_confidence is None:
-        return None
-    return Wanted(_predictions(dataset.path.resolve(), digest(dataset.manifest)), min_confidence)
-
-
-@lru_cache(1)
-def _predictions(path: Path, version: str) -> Predictions:
-    return Predictions(load(path), _loaded(path, version)[1])
-
-
-@lru_cache(2)
-def _loaded(path: Path, version: str) -> tuple[Analyzer, LabelCells]:
-    """Loading takes seconds, and a program may well annotate one sentence at a time."""
-    dataset = load(path)
-    return Analyzer(dataset), LabelCells(dataset)

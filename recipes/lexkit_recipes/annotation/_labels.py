@@ -7,15 +7,18 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+import pyarrow as pa
+
 from lexkit import Dataset, InputError
+from lexkit.dataset._sorted import ByWord, SortedWords
 from lexkit.files import MAX_WORD
-from lexkit.lexicon._labels import ByWord, Tags, WordLabels, predictable_tables
+from lexkit.lexicon._labels import Tags, WordLabels, predictable_tables
 from lexkit.progress import stage
 from lexkit_recipes.annotation._columns import free_name
-from lexkit_recipes.morphology._segmenter import segmenter_of
 
 SEPARATOR = "; "
 _CACHED_WORDS = 1 << 17
+_PREDICTED = ["word_id", "label", "sense_id", "table", "confidence"]
 _FORMAL = ("pos", "morphemes")  # every other table says something of a word's meaning
 
 if TYPE_CHECKING:
@@ -27,28 +30,26 @@ Guess = dict[str, dict[str, float]]  # the confidence by table and label, the su
 class LabelCells(WordLabels):
     """`of` gives a word's cell for each table, in which the labels are joined by "; "."""
 
-    def __init__(self, dataset: Dataset) -> None:
-        super().__init__(dataset)
+    def __init__(self, dataset: Dataset, words: SortedWords) -> None:
+        super().__init__(dataset, words)
         self._dataset = dataset
         # The further columns that predictions bring.
         predictable = predictable_tables(dataset)
         self.confidence_columns = {name: free_name(f"{name}_confidence", self.names) for name in predictable}
         self.sense_column = free_name("sense_id", self.names)
         self.of = lru_cache(_CACHED_WORDS)(self._of)
+        self.of_all_senses = lru_cache(_CACHED_WORDS)(self._of_all_senses)
 
     def has_meaning(self, word: str, tags: Tags) -> bool:
         return any(labels for name, labels in self.of(word, tags).items() if name not in _FORMAL)
-
-    def usual_sememes(self, word: str) -> str:
-        """Return the sememes of a word's commonest sense that has any, whatever its part of speech."""
-        commonest_first = sorted(self.senses_of(word), key=itemgetter(-1), reverse=True)
-        sememes = (self.of(word, (), sense_id)["sememes"] for sense_id, *_ in commonest_first)
-        return next(filter(None, sememes), "")
 
     def _of(self, word: str, tags: Tags, sense_id: str | None = None) -> dict[str, str]:
         if word not in self:
             return {name: self._new_morphemes(word) if name == "morphemes" else "" for name in self.names}
         return {name: SEPARATOR.join(self.labels(name, word, tags, sense_id)) for name in self.names}
+
+    def _of_all_senses(self, word: str, tags: Tags) -> dict[str, str]:
+        return {name: SEPARATOR.join(self.commonest_first(name, word, tags)) for name in self.names}
 
     def _new_morphemes(self, word: str) -> str:
         if len(word) > MAX_WORD or not self._segment:
@@ -57,6 +58,8 @@ class LabelCells(WordLabels):
 
     @cached_property
     def _segment(self) -> Callable[[str], list[str]] | None:
+        from lexkit_recipes.morphology._segmenter import segmenter_of  # Running text never needs it.
+
         return segmenter_of(self._dataset)
 
 
@@ -65,7 +68,7 @@ class Predictions:
 
     def __init__(self, dataset: Dataset, labels: LabelCells) -> None:
         self._dataset, self._labels = dataset, labels
-        self._rows = ByWord(dataset, dataset.predictions(), ["label", "sense_id", "table", "confidence"])
+        self._rows = ByWord.by_id(labels.words, pa.Table.from_pandas(dataset.predictions()[_PREDICTED]))
         self._lacks_tables = not set(labels.confidence_columns) <= set(dataset.completed_tables)
 
     def check_completed(self) -> None:
@@ -75,7 +78,7 @@ class Predictions:
     def of(self, word: str, tags: Tags, sense_id: str | None = None) -> Guess:
         """Return the predictions that fit a part of speech or a sense, for a word of the dataset."""
         found: Guess = {}
-        for table, own in groupby(self._rows[self._labels.ids[word]], itemgetter(2)):
+        for table, own in groupby(self._rows[word], itemgetter(2)):
             surest_first = sorted(own, key=itemgetter(3), reverse=True)
             for label, _, _, confidence in self._labels.fitting(table, surest_first, word, tags, sense_id):
                 found.setdefault(table, {}).setdefault(label, float(confidence))

@@ -182,7 +182,7 @@ def _fitting(guess: Guess, entry: Entry, labels: LabelCells) -> Guess:
     return {
         table: {
             label: own[label]
-            for label, _ in labels.fitting(table, [[label, ""] for label in own], "", entry.stated, None)
+            for label, _ in labels.fitting(table, [(label, "") for label in own], "", entry.stated, None)
         }
         for table, own in guess.items()
     }

@@ -1,111 +1,171 @@
 """Labels for running text."""
 
-from collections.abc import Iterator
-from typing import Protocol
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from lexkit import Dataset, InputError
+from lexkit.dataset._dataset import as_dataset
 from lexkit.files import MAX_WORD
 from lexkit.progress import say
-from lexkit.text import Analyzer
+from lexkit.store import StrPath
 from lexkit_recipes.annotation._columns import free_name
-from lexkit_recipes.annotation._labels import LabelCells, Wanted
+from lexkit_recipes.annotation._labels import Guess, Wanted
+from lexkit_recipes.annotation._loaded import SenseChooser, loaded
 
-_REPORT_EVERY = 1_000_000  # characters
+_REPORT_EVERY = 200_000  # tokens
+_NAME_LEXNAMES = {entity: f"noun.{entity}" for entity in ("person", "location", "group")}
 
-
-class SenseChooser(Protocol):
-    """`lexkit_model.senses.Disambiguator` is one."""
-
-    def choose(self, tokens: pd.DataFrame) -> pd.DataFrame:
-        """Return a table from `lexkit.text.Analyzer` with each row's `sense_id`, or "", and its lemma."""
+Columns = dict[str, list[str]]
 
 
-def labelled_passages(
-    text: str, analyzer: Analyzer, labels: LabelCells, senses: SenseChooser | None, wanted: Wanted | None
-) -> Iterator[pd.DataFrame]:
-    reported = 0
-    for tokens in analyzer.analyze(text):
-        yield _labelled(tokens, analyzer, labels, senses, wanted)
-        if len(tokens) and (done := tokens["end"].iat[-1]) >= reported + _REPORT_EVERY:
-            say(f"Annotated {done:,} of {len(text):,} characters.")
-            reported += _REPORT_EVERY
+class Reading(NamedTuple):
+    """All that a token's labels depend on. What does not apply is ""."""
+
+    lemma: str
+    tag: str
+    pos: str
+    entity: str
+    sense_id: str
+    categories: str  # those that the context chose
+
+    @property
+    def is_unlisted_name(self) -> bool:
+        return bool(self.entity) and not self.sense_id
 
 
-def _labelled(
-    tokens: pd.DataFrame,
-    analyzer: Analyzer,
-    labels: LabelCells,
-    senses: SenseChooser | None,
-    wanted: Wanted | None,
-) -> pd.DataFrame:
-    tokens = senses.choose(tokens) if senses else tokens
-    table = tokens.drop(columns=["pos", "sentence"])
-    sense_ids = tokens["sense_id"].tolist() if senses else [""] * len(tokens)
-    columns = [tokens[name].tolist() for name in ("lemma", "tag", "pos")]
-    numbers: dict[tuple[str, str, str, str], int] = {}
-    places = np.array(
-        [numbers.setdefault(key, len(numbers)) for key in zip(*columns, sense_ids, strict=True)], int
-    )
-    # A word outside the dataset is mostly a name, and splitting those into morphemes would double the time.
-    found = [
-        labels.of(lemma, labels.tags_of(tag, pos), sense_id) if lemma in labels else {}
-        for lemma, tag, pos, sense_id in numbers
+class Annotator:
+    """Labels documents with a dataset that loads once in a process. `annotate_text` has the keywords."""
+
+    def __init__(
+        self,
+        dataset: Dataset | StrPath,
+        *,
+        senses: SenseChooser | None = None,
+        all_senses: bool = False,
+        min_confidence: float | None = None,
+    ) -> None:
+        dataset = as_dataset(dataset)
+        if senses and not dataset.has("senses"):
+            raise InputError(f"{dataset.path} has no senses to choose among. Leave out --senses.")
+        tools = loaded(dataset)
+        self._analyzer, self._labels, self._all_senses = tools.analyzer, tools.labels, all_senses
+        self._wanted = tools.wanted(min_confidence)
+        self._choosers = [senses] if senses else tools.choosers
+
+    def __call__(self, documents: str | Iterable[str]) -> pd.DataFrame:
+        """Return a row for each token or multiword term of one text, or of many."""
+        parts = list(self.parts([documents] if isinstance(documents, str) else documents))
+        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
+
+    def parts(self, documents: Iterable[str]) -> Iterator[pd.DataFrame]:
+        """Yield the same rows in tables of a bounded size, and at least one table."""
+        last_document, next_sentence, done = 0, 0, 0
+        for tokens in self._analyzer.analyze_documents(documents):
+            for chooser in self._choosers:
+                tokens = chooser.choose(tokens)
+            numbers = tokens["document"].to_numpy()
+            sentences = _within_documents(tokens["sentence"].to_numpy(), numbers)
+            sentences[numbers == last_document] += next_sentence
+            yield self._labelled(tokens, sentences)
+            if len(tokens):
+                last_document, next_sentence = numbers[-1], sentences[-1] + 1
+            if (done + len(tokens)) // _REPORT_EVERY > done // _REPORT_EVERY:
+                say(f"Annotated {done + len(tokens):,} tokens.")
+            done += len(tokens)
+
+    def _labelled(self, tokens: pd.DataFrame, sentences: np.ndarray) -> pd.DataFrame:
+        readings, places = _distinct_readings(tokens)
+        sense_ids = pd.array([reading.sense_id or None for reading in readings], "str").take(places)
+        confidences = np.asarray(tokens.get("sense_confidence", np.nan), float).round(3)
+        table = {
+            "document": tokens["document"].array,
+            "sentence": sentences,
+            **{name: tokens[name].array for name in ("start", "end", "text", "lemma", "tag")},
+            "sense_id": sense_ids,
+            "sense_confidence": np.where(sense_ids.isna(), np.nan, confidences),
+            "zipf": np.array([self._labels.zipf(reading.lemma) for reading in readings], float)[places],
+        }
+        for name, cells in self._columns(readings).items():
+            table[free_name(name, table)] = pd.array(cells, "str").take(places)
+        return pd.DataFrame(table, copy=False)
+
+    def _columns(self, readings: list[Reading]) -> Columns:
+        labels = self._labels
+        found = list(map(self._cells, readings))
+        columns = {name: [cells.get(name, "") for cells in found] for name in labels.names}
+        if self._wanted:
+            columns = self._with_predictions(columns, readings, self._wanted)
+        if "sememes" in columns and labels.has_senses:
+            columns["sememes_from"] = [
+                "tag" if cells.get("sememes") else "prediction" if sememes else ""
+                for cells, sememes in zip(found, columns["sememes"], strict=True)
+            ]
+        return columns
+
+    def _cells(self, reading: Reading) -> dict[str, str]:
+        labels, lemma = self._labels, reading.lemma
+        tags = labels.tags_of(reading.tag, reading.pos)
+        # Words outside the dataset are mostly names, and finding their morphemes would double the time.
+        if lemma not in labels or (reading.is_unlisted_name and labels.senses_of(lemma)):
+            cells = {}
+        elif self._all_senses and not reading.entity:
+            cells = labels.of_all_senses(lemma, tags)
+        else:
+            cells = labels.of(lemma, tags, reading.sense_id)
+        if reading.categories and not self._all_senses:
+            cells = cells | {"categories": reading.categories}
+        if reading.is_unlisted_name:
+            cells = cells | {"lexnames": _NAME_LEXNAMES.get(reading.entity, "")}
+        return cells
+
+    def _with_predictions(self, columns: Columns, readings: list[Reading], wanted: Wanted) -> Columns:
+        """Fill the empty cells."""
+        guesses, beside, filled = self._guesses(readings, wanted), self._labels.confidence_columns, {}
+        for name, given in columns.items():
+            pairs = [
+                (own, "") if own else wanted.cells(guess.get(name, {}))
+                for own, guess in zip(given, guesses, strict=True)
+            ]
+            filled[name] = [own for own, _ in pairs]
+            if name in beside:
+                filled[beside[name]] = [confidence for _, confidence in pairs]
+        return filled
+
+    def _guesses(self, readings: list[Reading], wanted: Wanted) -> list[Guess]:
+        """Nothing is predicted for names, nor for punctuation and addresses, which have no tag."""
+        labels, predictions = self._labels, wanted.predictions
+        new = predictions.guess(
+            (lemma, "")
+            for lemma, tag, _, entity, *_ in readings
+            if tag and not entity and lemma not in labels and lemma[0].isalpha() and len(lemma) <= MAX_WORD
+        )
+
+        def guess(reading: Reading) -> Guess:
+            if reading.is_unlisted_name:
+                return {}
+            if reading.lemma not in labels:
+                return new.get((reading.lemma, ""), {})
+            sense_id = "" if self._all_senses and not reading.entity else reading.sense_id
+            return predictions.of(reading.lemma, labels.tags_of(reading.tag, reading.pos), sense_id)
+
+        return list(map(guess, readings))
+
+
+def _distinct_readings(tokens: pd.DataFrame) -> tuple[list[Reading], np.ndarray]:
+    """Return the readings, and each token's place among them."""
+    columns = [
+        tokens[name].to_numpy(object, na_value="").tolist() if name in tokens else [""] * len(tokens)
+        for name in Reading._fields
     ]
-    table["zipf"] = np.array([labels.zipf(lemma) for lemma, *_ in numbers], float)[places]
-    cells = {name: [own.get(name, "") for own in found] for name in labels.names}
-    if wanted:
-        cells = _with_predictions(cells, list(numbers), labels, wanted)
-    if "sememes" in cells and labels.has_senses and not senses:
-        confidences = cells.get(labels.confidence_columns["sememes"], [""] * len(numbers))
-        filled = [
-            (own, "prediction" if confidence else "tag")
-            if own
-            else _nearest_sememes(lemma, pos, analyzer, labels)
-            for own, confidence, (lemma, _, pos, _) in zip(
-                cells["sememes"], confidences, numbers, strict=True
-            )
-        ]
-        cells |= {"sememes": [own for own, _ in filled], "sememes_from": [source for _, source in filled]}
-    for name, values in cells.items():
-        table[free_name(name, table.columns)] = pd.array(values, dtype="str").take(places)
-    return table
+    numbers: dict[tuple[str, ...], int] = {}
+    places = [numbers.setdefault(key, len(numbers)) for key in zip(*columns, strict=True)]
+    return list(map(Reading._make, numbers)), np.array(places, int)
 
 
-def _with_predictions(
-    cells: dict[str, list[str]], readings: list[tuple[str, str, str, str]], labels: LabelCells, wanted: Wanted
-) -> dict[str, list[str]]:
-    """Fill the empty cells. Punctuation and addresses, which have no tag, stay as they are."""
-    predictions, beside = wanted.predictions, labels.confidence_columns
-    new = predictions.guess(
-        (lemma, "")
-        for lemma, tag, *_ in readings
-        if tag and lemma not in labels and lemma[0].isalpha() and len(lemma) <= MAX_WORD
-    )
-    guesses = [
-        predictions.of(lemma, labels.tags_of(tag, pos), sense_id)
-        if lemma in labels
-        else new.get((lemma, ""), {})
-        for lemma, tag, pos, sense_id in readings
-    ]
-    filled = {}
-    for name, given in cells.items():
-        pairs = [
-            (own, "") if own else wanted.cells(guess.get(name, {}))
-            for own, guess in zip(given, guesses, strict=True)
-        ]
-        filled[name] = [own for own, _ in pairs]
-        if name in beside:
-            filled[beside[name]] = [confidence for _, confidence in pairs]
-    return filled
-
-
-def _nearest_sememes(lemma: str, pos: str, analyzer: Analyzer, labels: LabelCells) -> tuple[str, str]:
-    """HowNet defines only a third of WordNet's synsets. Return some sememes of a content word, and whose."""
-    if pos and (sememes := labels.usual_sememes(lemma)):
-        return sememes, "lemma"
-    head = pos and " " in lemma and analyzer.head(lemma, pos)
-    if head and head in labels and (sememes := labels.of(head, (pos,))["sememes"]):
-        return sememes, "head"
-    return "", ""
+def _within_documents(sentences: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """Number each document's sentences from 0. Both arrays ascend."""
+    numbers = np.unique(sentences, return_inverse=True)[1]
+    return np.asarray(numbers - numbers[np.searchsorted(documents, documents)])

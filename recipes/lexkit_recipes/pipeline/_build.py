@@ -15,6 +15,7 @@ import pandas as pd
 from lexkit import Dataset, Draft, Language, load, write_dataset
 from lexkit.progress import say, stage, warn
 from lexkit.store import digest
+from lexkit_recipes.annotation._loaded import with_text_models
 from lexkit_recipes.pipeline._cache import is_built, mark_built
 from lexkit_recipes.pipeline._label_names import NameSources, gather_names, label_names
 from lexkit_recipes.pipeline._own_files import OwnFiles
@@ -65,6 +66,7 @@ def run_recipe(
     with stage("Writing the dataset"):
         dataset = write_dataset(draft, out)
     _report_withheld(dataset)
+    dataset = with_text_models(dataset)
     mark_built(out, inputs)
     return dataset
 

@@ -1,4 +1,5 @@
 import io
+import random
 import subprocess
 import sys
 
@@ -6,9 +7,11 @@ import pandas as pd
 import pytest
 
 import tiny_text
-from lexkit import InputError, write_dataset
+from lexkit import InputError, export, extend_dataset, load, validate, write_dataset
 from lexkit.files import write_table
 from lexkit_recipes import annotate, annotate_text
+from lexkit_recipes.annotation._loaded import with_text_models
+from lexkit_recipes.annotation._text import Annotator
 
 TEXT = "The children’s café:\r\nwho can book the book?\r\n"
 
@@ -25,7 +28,7 @@ def csv(printed):
 
 
 def test_labels_are_those_of_the_lemma_with_its_tag(labelled):
-    rows = annotate(labelled, "Who can book the book? Two are.")
+    rows = annotate(labelled, "Who can book the book? Two are.", all_senses=True)
     assert rows[["lemma", "tag", "lexnames", "sememes", "lexkit_tag"]].to_numpy().tolist() == [
         ["who", "pron", "", "", "A1"],
         ["can", "verb", "", "", ""],
@@ -39,30 +42,114 @@ def test_labels_are_those_of_the_lemma_with_its_tag(labelled):
     ]
 
 
-def test_borrowed_sememes_say_whose_they_are(labelled):
+def test_a_sense_borrows_no_sememes(labelled):
     rows = annotate(labelled, "children, the dust, interest rates").query("tag == 'noun'")
-    assert rows[["sememes", "sememes_from"]].to_numpy().tolist() == [
-        ["young", "tag"],
-        ["wipe", "lemma"],
-        ["ratio", "head"],
-    ]
+    assert rows[["sememes", "sememes_from"]].to_numpy().tolist() == [["young", "tag"], ["", ""], ["", ""]]
 
 
-def test_only_the_commonest_sense_lends_its_sememes(labelled):
-    assert annotate(labelled, "fine")[["tag", "sememes"]].iloc[0].tolist() == ["adj", "punish"]
+def test_a_token_has_the_lexname_of_one_sense_and_a_function_word_has_nulls(labelled):
+    rows = annotate(labelled, "The book. Two are.")
+    lexnames = labelled.table("senses").set_index("sense_id")["lexname"]
+    assert rows["sentence"].tolist() == [0, 0, 0, 1, 1, 1]
+    assert rows["sense_id"].notna().tolist() == [False, True, False, True, False, False]
+    assert rows["sense_confidence"].between(0, 1).tolist() == rows["sense_id"].notna().tolist()
+    assert rows["lexnames"].tolist() == rows["sense_id"].map(lexnames).fillna("").tolist()
+
+
+class Chooser:
+    def __init__(self, **senses):
+        self.senses = senses
+
+    def choose(self, tokens):
+        return tokens.assign(sense_id=tokens["lemma"].map(self.senses).fillna(""))
 
 
 def test_a_chosen_sense_has_only_its_own_labels(labelled):
-    class Chooser:
-        def choose(self, tokens):
-            senses = {"book": "book%noun.artifact", "dust": "dust%noun.substance"}
-            return tokens.assign(sense_id=tokens["lemma"].map(senses).fillna(""))
-
-    rows = annotate(labelled, "the book, the dust", senses=Chooser()).query("sense_id != ''")
-    assert rows[["lexnames", "sememes"]].to_numpy().tolist() == [
+    senses = Chooser(book="book%noun.artifact", dust="dust%noun.substance")
+    rows = annotate(labelled, "the book, the dust", senses=senses)
+    assert rows.dropna(subset="sense_id")[["lexnames", "sememes"]].to_numpy().tolist() == [
         ["noun.artifact", "thing"],
         ["noun.substance", ""],
     ]
+    assert rows.dtypes.equals(annotate(labelled, "the book").dtypes)
+
+
+def test_all_senses_come_commonest_first(cli, tmp_path):
+    draft = tiny_text.english()
+    senses = draft.tables["senses"]
+    senses.loc[senses["sense_id"] == "book%noun.communication", "count"] = 1000
+    dataset = write_dataset(draft, tmp_path / "data")
+    rows = csv(cli("annotate", dataset.path, "-", "--text", "--all-senses", input=b"the book").stdout)
+    assert rows.loc[1, ["lexnames", "sememes"]].tolist() == [
+        "noun.communication; noun.artifact",
+        "publications; thing",
+    ]
+
+
+def test_a_users_table_with_senses_follows_the_sense(tmp_path):
+    topics = tiny_text.labels([("book", "object"), ("book", "reading"), ("book", "A1")])
+    topics["sense_id"] = ["book%noun.artifact", "book%noun.communication", None]
+    dataset = write_dataset(tiny_text.english(topic=topics), tmp_path / "data")
+    for sense, expected in {
+        "noun.artifact": {"object", "A1"},
+        "noun.communication": {"reading", "A1"},
+    }.items():
+        rows = annotate(dataset, "the book", senses=Chooser(book=f"book%{sense}"))
+        assert set(rows["topic"][1].split("; ")) == expected
+
+
+def test_documents_in_a_batch_are_labelled_as_they_are_alone(labelled):
+    generator = random.Random(0)
+    words = [
+        "the",
+        "to",
+        "can",
+        "book",
+        "Book",
+        "interest",
+        "rates",
+        "gave",
+        "it",
+        "up",
+        ".",
+        "-",
+        "\n",
+        "\r",
+    ]
+    documents = [" ".join(generator.choices(words, k=generator.randrange(6))) for _ in range(60)]
+    annotator = Annotator(labelled)
+    alone = [annotator(text).assign(document=number) for number, text in enumerate(documents)]
+    pd.testing.assert_frame_equal(annotator(documents), pd.concat(alone, ignore_index=True))
+    assert annotator([]).dtypes.equals(annotator(documents).dtypes)
+
+
+def test_offsets_and_sentences_run_on_through_a_long_document(labelled):
+    long = ("The book" + " " * 990 + ". ") * 450
+    rows = Annotator(labelled)(["Two books.", long, "The book."]).query("text == 'The'")
+    assert rows[["document", "sentence", "start"]].to_numpy().tolist() == [
+        *([1, number, 1000 * number] for number in range(450)),
+        [2, 0, 0],
+    ]
+
+
+def test_stored_models_need_no_cache_and_are_not_used_once_stale(tmp_path, monkeypatch):
+    dataset = with_text_models(write_dataset(tiny_text.english(), tmp_path / "data"))
+    dataset = extend_dataset(dataset, {"level": tiny_text.labels([("book", "A1")])}, {})
+    copy = export(dataset, tmp_path / "copy", format="parquet")
+    monkeypatch.setenv("LEXKIT_HOME", str(cache := tmp_path / "cache"))
+    assert annotate(dataset, "the book").equals(annotate(copy, "the book"))
+    assert not cache.exists() and validate(dataset) == validate(copy) == []
+
+    senses = dataset.table("senses").query("sense_id != 'book%noun.artifact'")
+    changed = extend_dataset(dataset, {"senses": senses}, {})
+    assert annotate(changed, "the book")["sense_id"][1] == "book%noun.communication"
+    assert cache.exists()
+
+
+def test_a_shareable_export_has_no_trained_models(tmp_path):
+    dataset = with_text_models(write_dataset(tiny_text.english(), tmp_path / "data"))
+    shared = load(export(dataset, tmp_path / "shared", format="parquet", shareable=True))
+    assert list(dataset.path.glob("model.*")) and not list(shared.path.glob("model.*"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
