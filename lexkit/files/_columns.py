@@ -19,6 +19,7 @@ _OTHER_NAMES = {
     "pos": "partofspeech wordclass 词性 詞性 / upos postag / xpos / speechpart wordtype",
     "label": "labels category tag tags 标签 类别",
     "query": "queries description descriptions definition definitions 描述",
+    "sense_id": "senseid sensekey",
 }
 _RANKS = {name: [[name], *map(str.split, others.split("/"))] for name, others in _OTHER_NAMES.items()}
 ENTRY_COLUMNS = ("word", "definition", "pos")

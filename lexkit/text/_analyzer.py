@@ -159,7 +159,7 @@ class Analyzer:
         # "Gates" and "AIDS" are no plurals.
         is_noun = np.array([index.lemmatizer.frequency(form, names[NOUN]) for form in tokens.forms], bool)
         lemmas = forms.where((capitals > 0) & (classes == NOUN) & is_noun[tokens.kinds], lemmas)
-        following = np.append(classes[1:], FUNCTION)
+        following = np.append(np.where(np.diff(tokens.sentences), FUNCTION, classes[1:]), FUNCTION)
         for form, choices in index.grammar.tag_before.items():
             for name, tag in choices.items():
                 tags[(forms == form) & (following == CLASSES.index(name))] = index.tag(tag)

@@ -162,8 +162,10 @@ class CueTagger:
         weights, forms = tokens.weights.copy(), pd.Series(tokens.forms, dtype="str")
         for gap, cues in ((1, self.grammar.after), (-1, self.grammar.before)):
             for name, words in cues.items():
-                is_cue = pd.Series(forms.isin(words.split()).to_numpy()[tokens.kinds])
-                weights[is_cue.shift(gap, fill_value=False).to_numpy(), CLASSES.index(name)] *= _CUE_ODDS
+                cued = np.flatnonzero(forms.isin(words.split()).to_numpy()[tokens.kinds]) + gap
+                cued = cued[(cued >= 0) & (cued < len(weights))]
+                cued = cued[tokens.sentences[cued] == tokens.sentences[cued - gap]]
+                weights[cued, CLASSES.index(name)] *= _CUE_ODDS
         return np.asarray(weights.argmax(1))
 
 

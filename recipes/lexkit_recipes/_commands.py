@@ -158,7 +158,7 @@ def complete(dataset: Path, tables: tuple[str, ...]) -> None:
     "--senses",
     type=_PATH,
     metavar="RUN",
-    help="Let this wsd run choose the senses, and not the dataset's model.",
+    help="Let this wsd run choose the senses.",
 )
 @click.option(
     "--all-senses", is_flag=True, help="Give a token the labels of all its senses, commonest first."

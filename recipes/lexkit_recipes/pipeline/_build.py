@@ -90,4 +90,4 @@ def _completed(build: Build, made: dict[str, pd.DataFrame], names: NameSources) 
             "To have both, give yours another name."
         )
         warn(build.sources.notes[-1])
-    return made | ours | own
+    return made | ours | {name: build.own.tied_to_senses(name, made.get("senses")) for name in own}

@@ -82,6 +82,20 @@ class OwnFiles:
             tables[name] = rows[known].assign(source=f"user-{name}")
         return tables
 
+    def tied_to_senses(self, name: str, senses: pd.DataFrame | None) -> pd.DataFrame:
+        """Return one of the `label_tables`. It keeps `sense_id` only if that names known senses."""
+        path, rows = self._labels[name][0], self._label_tables[name]
+        is_given, is_known = rows["sense_id"] != "", pd.Series(False, rows.index)
+        if senses is not None and is_given.any():
+            words = senses.drop_duplicates("sense_id").set_index("sense_id")["word"]
+            is_known = rows["sense_id"].map(words) == rows["word"]
+        if not is_known.any():
+            if is_given.any():
+                warn(f"{path}: no sense_id is a sense of its word, so each label holds in all senses.")
+            return rows.drop(columns="sense_id")
+        self._skip(path, "its sense_id is not a sense of its word", rows[is_given & ~is_known])
+        return rows.assign(sense_id=rows["sense_id"].where(is_given))[is_known | ~is_given]
+
     def _word_list(self, path: Path) -> set[str]:
         rows = self._read("user-words", path, partial(read_words, path, self._language, self._hints))
         self._sources.options["words"] = True
@@ -132,7 +146,8 @@ class OwnFiles:
 
     def _label_table(self, name: str, path: Path) -> tuple[Path, pd.DataFrame]:
         check_table_name(name)
-        read = partial(read_table, path, self._language, ["word", "label"], hints=self._hints, also=name)
+        columns = ["word", "label"], ["sense_id"]
+        read = partial(read_table, path, self._language, *columns, hints=self._hints, also=name)
         return path, self._read(f"user-{name}", path, read)
 
     def _read(self, name: str, path: Path, read: Callable[[], tuple[pd.DataFrame, Skipped]]) -> pd.DataFrame:

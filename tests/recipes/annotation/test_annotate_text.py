@@ -34,7 +34,7 @@ def test_labels_are_those_of_the_lemma_with_its_tag(labelled):
         ["can", "verb", "", "", ""],
         ["book", "verb", "verb.social", "reserve", ""],
         ["the", "det", "", "", ""],
-        ["book", "noun", "noun.artifact; noun.communication", "thing; publications", ""],
+        ["book", "noun", "noun.communication; noun.artifact", "publications; thing", ""],
         ["?", "", "", "", ""],
         ["two", "num", "adj.all", "cardinal", ""],
         ["be", "verb", "", "", ""],
@@ -77,12 +77,12 @@ def test_a_chosen_sense_has_only_its_own_labels(labelled):
 def test_all_senses_come_commonest_first(cli, tmp_path):
     draft = tiny_text.english()
     senses = draft.tables["senses"]
-    senses.loc[senses["sense_id"] == "book%noun.communication", "count"] = 1000
+    senses.loc[senses["sense_id"] == "book%noun.artifact", "count"] = 1000
     dataset = write_dataset(draft, tmp_path / "data")
     rows = csv(cli("annotate", dataset.path, "-", "--text", "--all-senses", input=b"the book").stdout)
     assert rows.loc[1, ["lexnames", "sememes"]].tolist() == [
-        "noun.communication; noun.artifact",
-        "publications; thing",
+        "noun.artifact; noun.communication",
+        "thing; publications",
     ]
 
 
@@ -140,9 +140,9 @@ def test_stored_models_need_no_cache_and_are_not_used_once_stale(tmp_path, monke
     assert annotate(dataset, "the book").equals(annotate(copy, "the book"))
     assert not cache.exists() and validate(dataset) == validate(copy) == []
 
-    senses = dataset.table("senses").query("sense_id != 'book%noun.artifact'")
+    senses = dataset.table("senses").query("sense_id != 'book%noun.communication'")
     changed = extend_dataset(dataset, {"senses": senses}, {})
-    assert annotate(changed, "the book")["sense_id"][1] == "book%noun.communication"
+    assert annotate(changed, "the book")["sense_id"][1] == "book%noun.artifact"
     assert cache.exists()
 
 
