@@ -58,6 +58,7 @@ class Language:
     _small_letters: Mapping[str, str] = field(default_factory=dict)  # where they are not the usual ones
     normal_form: Literal["NFC", "NFKC"] = "NFC"
     _respellings: Mapping[str, str] = field(default_factory=dict)  # what stands for each regular expression
+    radicals: Mapping[str, str] = field(default_factory=dict)  # where it writes another form than Unicode's
     elides: bool = True  # whether an apostrophe ends a word, as in "l'eau"
     conversion: str | None = None  # OpenCC's table that leads to the script of the tables
     segmenter: str | None = None  # the library that finds words, where no space separates them

@@ -15,6 +15,7 @@ from lexkit._errors import InputError
 from lexkit.dataset._dataset import load, read_arrow, stored_schema
 from lexkit.dataset._schema import PREDICTED
 from lexkit.language import Language
+from lexkit.language._cleaning import Cleaner
 from lexkit.store import Json, StrPath
 
 # Hashing every key would take longer than reading the table. So a search goes through every so many keys,
@@ -71,6 +72,7 @@ class Tables:
         self.language = Language.of(self.dataset.language)
         self.label_tables = self.dataset.label_tables
         self._built_in = set(filter(self.dataset.has, self.dataset.tables))
+        self._cleaner = Cleaner(self.language, self._knows)
         self._indexes: dict[tuple[str, str], Index] = {}
 
     def has(self, name: str) -> bool:
@@ -107,15 +109,18 @@ class Tables:
         return self._indexes[name, key]
 
     def spell(self, text: str) -> str:
-        """Spell typed text as the tables do. Bytes that a terminal could not decode match nothing."""
-        return self.language.normalize_word(text.encode(errors="backslashreplace").decode())
+        """Spell typed text as the tables do."""
+        return self.language.normalize_word(_decodable(text))
 
     def headword(self, text: str) -> str:
         """Spell a typed word. One that the tables have only with accents, such as `ΟΔΟΣ`, gets them."""
-        word = self.spell(text)
-        if not self.language.separator or self.word_id(word) is not None or self._listed_lemmas(word):
+        word = self.spell(self._cleaner.word(_decodable(text)))
+        if not self.language.separator or self._knows(word):
             return word
         return self._accented.get(word, word)
+
+    def _knows(self, word: str) -> bool:
+        return self.word_id(word) is not None or bool(self._listed_lemmas(word))
 
     @cached_property
     def _accented(self) -> dict[str, str]:
@@ -183,6 +188,11 @@ class Tables:
 
     def near_words(self, word: str) -> list[str]:
         return self.language.near_spellings(word, self.words["word"].to_pylist(), self.zipf, 5)
+
+
+def _decodable(text: str) -> str:
+    """Bytes that a terminal could not decode match nothing."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def did_you_mean(suggestions: Sequence[str]) -> str:

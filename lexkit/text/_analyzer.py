@@ -89,7 +89,7 @@ class Analyzer:
 
     def spelling(self, word: str) -> str:
         """Spell a word as the tables do. If they have it only with other accents, it gets those."""
-        index = self._index
+        index, word = self._index, self._tokenizer.cleaner.word(word)
         if (plain := index.language.normalize_word(word)) in index.words:
             return plain
         form = self._tokenizer.form(word)
@@ -122,7 +122,7 @@ class Analyzer:
 
         One word has no head.
         """
-        forms = [form for _, _, form in self._tokenizer.tokens(term)]
+        forms = [form for _, _, form in self._tokenizer.tokens(self._tokenizer.cleaner.word(term))]
         if len(forms) == 1:
             forms = re.split("[- ]", forms[0])
         if len(forms) < 2:

@@ -12,6 +12,7 @@ import pandas as pd
 import regex
 
 from lexkit.language import Language
+from lexkit.language._cleaning import Cleaner, is_footnote_mark
 from lexkit.language._scripts import segment_with_lemmas
 from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import by_word, grammar_of
@@ -25,8 +26,8 @@ _PASSAGE_ENDS = [regex.compile(f"(?r){end}") for end in (r"\n\s{,9}\n", r"[.!?]\
 _SENTENCE_ENDS = [".", "!", "?", "؟", "。", "！", "？"]
 _OPENERS = ['"', "«", "¿", "¡", "'", "(", "[", ":", "-", "--", "*", "•", ">"]
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\u3099\u309a[\p{Thai}--\p{N}]]"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\xad\u200c]--{_UNSPACED}]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー[\p{Thai}--\p{N}]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--{_UNSPACED}]"
 _TOKEN = r"""(?i-f)
     (?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/=\#]
   | (?:[a-z0-9][a-z0-9_.+-]{,63}+)?@[a-z0-9_-]+(?:\.[a-z0-9-]+)*
@@ -42,10 +43,12 @@ _TOKEN = r"""(?i-f)
 """
 _RUN = regex.compile(_UNSPACED, regex.V1)
 _PART = regex.compile(r"[^-‐‑־_]+|.")
+# A PDF's raised digits are often copied as plain ones.
+_NUMBERED = regex.compile(r"(\p{Ll}{4,})([1-9]\d?)")
 _ELISION = regex.compile(r"\p{L}+['’](?=\p{L})")
 # Capitals often go without their accents, and in Greek they always do. Arabic often goes without its hamza.
 _OFTEN_UNACCENTED = regex.compile(r"[\p{Lu}\p{Arabic}]")
-_PLAIN_MARKS = str.maketrans("’‘“”‐‑–—", "''\"\"----", "\xad")
+_PLAIN_MARKS = str.maketrans("’‘“”‐‑–—", "''\"\"----")
 _QUOTES = {"``": '"', "''": '"'}
 
 Segment = Callable[[str], Iterable[tuple[int, str]]]  # gives the length and the form of each word
@@ -93,6 +96,7 @@ class Tokenizer:
     def __init__(self, index: FormIndex, segment: Segment | None) -> None:
         self._index, self._grammar, self._segment = index, index.grammar, segment
         self._elides = index.language.elides
+        self.cleaner = Cleaner(index.language, lru_cache(CACHED_FORMS)(self._frequency))
         lists = {
             "CLITICS": [clitic[1:] for clitic in self._grammar.clitics if clitic.startswith("'")],
             "ABBREVIATIONS": self._grammar.abbreviations.split(),
@@ -114,7 +118,19 @@ class Tokenizer:
         ]
 
     def table(self, text: str) -> pd.DataFrame:
-        """Return start, end, form, text, sentence, and whether a paragraph begins with the token."""
+        """Return start, end, form, text, sentence, and whether a paragraph begins with the token.
+
+        The tokens are those of the cleaned text, while `start`, `end` and `text` refer to the given one.
+        """
+        cleaned = self.cleaner.text(text)
+        rows = self._in_sentences(cleaned.text)
+        if cleaned.text == text:
+            return rows
+        starts, ends = cleaned.original(rows["start"].to_numpy(), rows["end"].to_numpy())
+        texts = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        return rows.assign(start=starts, end=ends, text=pd.array(texts, dtype="str"))
+
+    def _in_sentences(self, text: str) -> pd.DataFrame:
         rows = self._spans(text)
         line_ends = [found.start() for found in re.finditer(r"\r\n?|[\n\f\u2028\u2029]", text)]
         breaks = np.diff(np.searchsorted(line_ends, rows["start"]), prepend=-2)
@@ -136,6 +152,13 @@ class Tokenizer:
             plain = index.language.without_accents(form)
             form = form if form in index.words and not index.knows(plain) else plain
         return self._grammar.clitics.get(form) or _QUOTES.get(form, form)
+
+    def _frequency(self, word: str) -> float:
+        index, form = self._index, self.form(word)
+        if index.is_grammatical(form) or form in self._grammar.contractions:
+            return np.inf
+        lemmas = ((index.lemmatizer.lemma(form, tag), tag) for tag in index.content_tags)
+        return index.knows(form) + sum(index.lemmatizer.frequency(own, tag) for own, tag in lemmas if own)
 
     def _spans(self, text: str) -> pd.DataFrame:
         """Most of what stands between spaces recurs, so each such chunk is tokenised once."""
@@ -163,7 +186,7 @@ class Tokenizer:
     def _pieces(self, token: str) -> list[Piece]:
         if self._segment and _RUN.match(token):
             return _in_a_row(*zip(*self._segment(token), strict=True))
-        form = self.form(token)
+        form = token if is_footnote_mark(token) else self.form(token)
         if (parts := self._grammar.contractions.get(form)) and len(form) == len(token):
             return _in_a_row(map(len, parts), parts.values())
         if token.isalpha() or not token[0].isalnum() or regex.search("[@:/]|^www[.]", token):
@@ -193,7 +216,8 @@ class Tokenizer:
             cut = elided.end()
             rest = [(cut + start, cut + end, own) for start, end, own in self._pieces(token[cut:])]
             return [(0, cut, self.form(elided[0])), *rest]
-        parts = _PART.findall(token)
+        numbered = _NUMBERED.fullmatch(token)
+        parts = numbered.groups() if numbered and self._frequency(numbered[1]) else _PART.findall(token)
         return _in_a_row(map(len, parts), map(self.form, parts))
 
 
