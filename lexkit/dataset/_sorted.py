@@ -30,9 +30,10 @@ class SortedWords(Set[str]):
         number = bisect_right(self._firsts, word)
         return (self._blocks.get(number) or self._block(number)).get(word)
 
-    def starting(self, prefix: str) -> slice:
-        """Return the places of the words that start with a prefix."""
-        return slice(self._rank(prefix), self._rank(prefix + _LAST_CHARACTER))
+    def starting(self, prefix: str) -> list[str]:
+        """Return the words that start with a prefix."""
+        start, end = self._rank(prefix), self._rank(prefix + _LAST_CHARACTER)
+        return self.array[start:end].to_pylist() if end > start else []
 
     def issuperset(self, words: Iterable[str]) -> bool:
         return all(word in self for word in words)

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import ADJ, ADV, AUXILIARY, FUNCTION, NOUN, VERB
+from lexkit.text._lemmatizer import CACHED_FORMS
 
 _ELIDED = re.compile(r"\w+'")  # as in "coup d'état", where no space follows
 
@@ -33,10 +35,17 @@ class TermFinder:
 
     def __init__(self, index: FormIndex, cohesion: Mapping[str, bool]) -> None:
         self._index, self._cohesion = index, cohesion
-        self._terms = {term for term in index.terms if cohesion.get(term, True)}
-        self._beginnings = set[str]()
+        self._terms, self._beginnings = set[str](), set[str]()
         self._second_words = defaultdict[str, set[str]](set)
-        for term in self._terms:
+        self._load = lru_cache(CACHED_FORMS)(self._load_terms)
+
+    def _load_terms(self, start: str) -> None:
+        """Terms are read by their first word as it is met, since a short text needs few of them."""
+        words, start = self._index.words, start.partition(" ")[0]
+        for term in [*words.starting(f"{start} "), *words.starting(f"{start}'s ")]:
+            if not self._cohesion.get(term, True):
+                continue
+            self._terms.add(term)
             first, second, *_ = term.replace("'s ", " 's ").split()
             self._second_words[first].update([second, *_ELIDED.findall(second)])
             self._beginnings.update(term[: elided.end()] for elided in _ELIDED.finditer(term))
@@ -54,6 +63,8 @@ class TermFinder:
 
     def _candidates(self, forms: list[str], lemmas: list[str]) -> list[int]:
         """Return the places where the first two words of some term stand."""
+        for word in {*forms, *lemmas}:
+            self._load(word)
         seconds = self._second_words.get
         pairs = enumerate(zip(forms, lemmas, forms[1:], lemmas[1:], strict=False))
         return [

@@ -5,6 +5,7 @@ import io
 import json
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -169,8 +170,9 @@ def annotate(
     dataset: Path, file: Path, out: Path | None, text: bool, senses: Path | None, **options: Any
 ) -> None:
     """Add a dataset's labels to your own table of words, or to running text."""
-    from lexkit.files import write_table
-    from lexkit_recipes.annotation._api import check_out
+    with _without_collection():
+        from lexkit.files import write_table
+        from lexkit_recipes.annotation._api import check_out
 
     if senses and not text:
         raise click.UsageError("--senses needs running text. Add --text.")
@@ -180,11 +182,24 @@ def annotate(
         sys.stdout.reconfigure(newline="")  # CSV has its own line ends
     if text:
         reading = {name: options[name] for name in ("encoding", "all_senses", "min_confidence")}
-        write_table(_passages(dataset, file, senses, **reading), out or sys.stdout)
+        with _without_collection():
+            passages = _passages(dataset, file, senses, **reading)
+        write_table(passages, out or sys.stdout)
     else:
         write_table(lexkit_recipes.annotate(dataset, file, **options), out or sys.stdout)
     if out:
         click.echo(f"Wrote {out}")
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Spare the garbage collector what loads here and stays to the end. It would slow a short job."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _passages(
@@ -198,9 +213,7 @@ def _passages(
     text = read_text(source, Language.of(dataset.language), name, encoding=encoding)
     # By name, as `lexkit` loads its commands: the recipes need no model to be installed.
     senses = import_module("lexkit_model.senses").Disambiguator(run) if run else None
-    passages = lexkit_recipes.annotate_text(dataset, text, senses=senses, **options)
-    gc.freeze()  # or the collector would go through the loaded tables again and again
-    return passages
+    return lexkit_recipes.annotate_text(dataset, text, senses=senses, **options)
 
 
 def _report(dataset: "Dataset") -> None:

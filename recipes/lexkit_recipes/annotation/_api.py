@@ -7,17 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexkit import Dataset, InputError, Language
+from lexkit import Dataset, InputError, Language, files
 from lexkit.dataset._dataset import as_dataset
-from lexkit.files import (
-    Hints,
-    check_table_ending,
-    column_of,
-    read_text,
-    read_whole_table,
-    words_of,
-    write_table,
-)
+from lexkit.files import Hints, check_table_ending, read_text, write_table
 from lexkit.store import StrPath
 from lexkit_recipes.annotation._columns import without_ours
 from lexkit_recipes.annotation._loaded import SenseChooser, loaded
@@ -65,8 +57,8 @@ def annotate(
         raise InputError("`text` and `senses` need running text: give a string, or a file with text=True.")
     else:
         rows, words = _read_words(file, language, hints)
-        definitions = None if min_confidence is None else column_of(rows, "definition", language, hints)
-        pos = column_of(without_ours(rows, ["pos"]), "pos", language, hints)
+        definitions = None if min_confidence is None else files.column_of(rows, "definition", language, hints)
+        pos = files.column_of(without_ours(rows, ["pos"]), "pos", language, hints)
         tools = loaded(dataset)
         wanted = tools.wanted(min_confidence)
         table = labelled_table(rows, words, definitions, pos, tools.analyzer, tools.labels, wanted)
@@ -109,9 +101,9 @@ def _read_words(
 ) -> tuple[pd.DataFrame, pd.Series]:
     if not isinstance(file, os.PathLike):
         rows = _as_table(file)
-        return rows, words_of(rows, language, hints)
+        return rows, files.words_of(rows, language, hints)
     try:
-        return read_whole_table(file, language, hints)
+        return files.read_whole_table(file, language, hints)
     except InputError as error:
         if Path(file).suffix.lower() in _PROSE_ENDINGS and Path(file).is_file():
             raise InputError(f"{error} If it is running text, add --text.") from None

@@ -1,0 +1,17 @@
+from ._columns import Hints as Hints
+from ._file import MAX_WORD as MAX_WORD
+from ._file import folder_or_zip as folder_or_zip
+from ._file import read_json as read_json
+from ._file import read_text as read_text
+from ._formats._wn_lmf import WnLmf as WnLmf
+from ._formats._wn_lmf import read_wn_lmf as read_wn_lmf
+from ._table import Skipped as Skipped
+from ._table import column_of as column_of
+from ._table import read_dictionary as read_dictionary
+from ._table import read_table as read_table
+from ._table import read_whole_table as read_whole_table
+from ._table import read_words as read_words
+from ._table import words_of as words_of
+from ._vectors import read_vectors as read_vectors
+from ._writers import check_table_ending as check_table_ending
+from ._writers import write_table as write_table
