@@ -13,7 +13,12 @@ from lexkit import Language
 
 _ENGLISH = Language.of("en")
 _MARKUP = re.compile(r"<(math|chem)\b.*?</\1>|</?[a-z]+\b[^<>]*>|\[\[|\]\]|'{2,}|\bw:|[\u200b-\u200f\xad]")
-_LABELS = re.compile(r"^(?:[*=#] |\d\) |\((?:[^()]|\([^()]*\))*\)(?!-)[\s:,;.]*)+")
+# A bracket that is no label, but optional words of the definition, as in "(An instance of) nonsense".
+_OPENING_WORDS = (
+    r"(?:An?|The|To) [a-z]"
+    r"|(?![^()]*\b(?:[Ww]ith|by)\b)(?:[A-Z][a-z]+|an?|the|capable|superior)(?: [a-z-]+)* (?:of|to|for)\)"
+)
+_LABELS = re.compile(rf"^(?:[*=#] |\d\) |\((?!{_OPENING_WORDS})(?:[^()]|\([^()]*\))*\)(?!-)[\s:,;.]*)+")
 _ASIDES = re.compile(
     r"\s*\((?:now |chiefly |often |usually )?(?:archaic|colloquial|dated|figurative(?:ly)?|(?:in)?formal"
     r"|(?:in)?transitive|obsolete|rare|slang|(?:un)?countable)(?:, [^()]*)?\)"

@@ -87,6 +87,25 @@ def test_a_stub_names_the_lemma_of_a_standard_form(tmp_path, sense, lemma):
     assert read_wiktionary(tmp_path)["lemma"].fillna("").tolist() == [lemma]
 
 
+@pytest.mark.parametrize(
+    ("sense", "definition", "usage"),
+    [
+        ("(slang) (An instance of) idle talk.", "(An instance of) idle talk.", "slang"),
+        ("(rare) (The act of) mowing.", "(The act of) mowing.", "rare"),
+        ("(music) (To be sung) softly.", "(To be sung) softly.", "music"),
+        ("(Courses for) a degree.", "(Courses for) a degree.", ""),
+        ("(Usually with of) Fond.", "Fond.", "Usually with of"),
+        ("(The Bahamas) A small boat.", "A small boat.", "The Bahamas"),
+    ],
+)
+def test_the_optional_words_of_a_definition_are_no_usage_label(tmp_path, sense, definition, usage):
+    parts = [{"partOfSpeech": "Noun", "senses": [{"sense": sense}]}]
+    entries = json.dumps({"word": {"etymologies": [{"partsOfSpeech": parts}]}})
+    tiny_english.write_files(tmp_path / "api" / "w", {"wo.json": entries})
+    rows = read_wiktionary(tmp_path)[["definition", "usage"]].fillna("")
+    assert rows.to_numpy().tolist() == [[definition, usage]]
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_synsets_are_those_that_nltk_reads(tmp_path, monkeypatch):
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
