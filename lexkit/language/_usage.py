@@ -12,6 +12,7 @@ _QUALIFIER = (
 # "with and" and "with of" are whole labels, which name the word that follows the headword.
 _UNFINISHED = re.compile(
     rf"(?i)(?<!with )(?<!by )\b{_LINK}$|(?:^| )(?:&|{_QUALIFIER})$|^(?:{_QUALIFIER} )*(?:of|in)$"
+    r"|^(?!with |by )\w+ in$"
 )
 _EMPTY = re.compile(rf"(?i)(?:(?:{_LINK}|{_QUALIFIER}|of|in|hence|more)(?: |$))+")
 _GOES_ON = re.compile(rf"(?i){_LINK}(?: |$)|etc\b|&c\b")

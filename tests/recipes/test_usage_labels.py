@@ -15,6 +15,7 @@ EN = Language.of("en")
         ("uncommon or, dated", ["uncommon or dated"]),
         ("obsolete, Scotland, &, Northern England", ["obsolete", "Scotland & Northern England"]),
         ("obsolete, except in, dialects", ["obsolete", "except in dialects"]),
+        ("slang, vulgar in, Britain, with in, rare", ["slang", "vulgar in Britain", "with in", "rare"]),
         ("aviation, of, an aircraft", ["aviation", "of an aircraft"]),
         ("UK, of a word, form, or phoneme, rare", ["UK", "of a word, form, or phoneme", "rare"]),
         ("with of, with and, informal", ["with of", "with and", "informal"]),
