@@ -220,7 +220,7 @@ def test_the_authors_english_folder(tmp_path, caplog):
 
 
 def test_the_authors_chinese_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexkit_recipes.multird._recipe.words_with_frequencies", tiny_chinese.no_frequencies)
+    monkeypatch.setattr("lexkit_recipes._multird.words_with_frequencies", tiny_chinese.no_frequencies)
     entries = {
         f"{sign}号": {"POS": ["名"] * (sign != "乙"), "definition_words": [["第", sign], ["某", sign]]}
         for sign in "甲乙丙丁戊己庚辛壬癸子丑"
