@@ -6,11 +6,16 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import regex
+from pandas.api.extensions import ExtensionArray
 
+from lexkit.dataset._columns import is_in
 from lexkit.language import Language
 from lexkit.language._cleaning import Cleaner, is_footnote_mark
 from lexkit.language._scripts import segment_with_lemmas
@@ -131,15 +136,15 @@ class Tokenizer:
         return rows.assign(start=starts, end=ends, text=pd.array(texts, dtype="str"))
 
     def _in_sentences(self, text: str) -> pd.DataFrame:
-        rows = self._spans(text)
+        columns = self._spans(text)
         line_ends = [found.start() for found in re.finditer(r"\r\n?|[\n\f\u2028\u2029]", text)]
-        breaks = np.diff(np.searchsorted(line_ends, rows["start"]), prepend=-2)
-        rows["begins_paragraph"] = breaks > 1
+        breaks = np.diff(np.searchsorted(line_ends, columns["start"]), prepend=-2)
         # A headline has no full stop, while wrapped lines go on in lower case.
-        begins = (breaks > 1) | ((breaks > 0) & rows["text"].str.match(r"\p{Lu}"))
-        begins |= rows["form"].isin(_SENTENCE_ENDS).shift(fill_value=False)
-        begins |= rows.groupby(begins.cumsum()).cumcount() % _LONGEST_SENTENCE == 0
-        return rows.assign(sentence=begins.cumsum() - 1)
+        begins = (breaks > 1) | ((breaks > 0) & _matches(columns["text"], r"^\p{Lu}"))
+        begins[1:] |= is_in(columns["form"], _SENTENCE_ENDS)[:-1]
+        places = np.arange(len(begins))
+        begins |= (places - np.maximum.accumulate(places * begins)) % _LONGEST_SENTENCE == 0
+        return pd.DataFrame(columns | {"begins_paragraph": breaks > 1, "sentence": begins.cumsum() - 1})
 
     def form(self, token: str) -> str:
         index = self._index
@@ -160,28 +165,29 @@ class Tokenizer:
         lemmas = ((index.lemmatizer.lemma(form, tag), tag) for tag in index.content_tags)
         return index.knows(form) + sum(index.lemmatizer.frequency(own, tag) for own, tag in lemmas if own)
 
-    def _spans(self, text: str) -> pd.DataFrame:
+    def _spans(self, text: str) -> dict[str, Any]:
         """Most of what stands between spaces recurs, so each such chunk is tokenised once."""
         parts = re.split(r"(\s+)", text)
         offsets = np.cumsum([0, *map(len, parts)])[::2]
         numbers: dict[str, int] = {}
         kinds = np.array([numbers.setdefault(chunk, len(numbers)) for chunk in parts[::2]])
         pieces = list(map(self._of_chunk, numbers))
-        distinct = pd.DataFrame(
-            [
-                (start, end, form, chunk[start:end])
-                for chunk, own in zip(numbers, pieces, strict=True)
-                for start, end, form in own
-            ],
-            columns=["start", "end", "form", "text"],
-        ).astype({"start": int, "end": int, "form": "str", "text": "str"})
+        distinct = [piece for own in pieces for piece in own]
+        starts, ends = np.array([piece[:2] for piece in distinct], int).reshape(-1, 2).T
+        forms = [form for _, _, form in distinct]
+        texts = [
+            chunk[start:end] for chunk, own in zip(numbers, pieces, strict=True) for start, end, _ in own
+        ]
         sizes = np.array(list(map(len, pieces)))
         counts = sizes[kinds]
         shifts = np.cumsum(sizes)[kinds] - np.cumsum(counts)  # from a token's place to its row in `distinct`
-        rows = distinct.take(np.arange(counts.sum()) + shifts.repeat(counts)).reset_index(drop=True)
-        return rows.assign(
-            start=rows["start"] + offsets.repeat(counts), end=rows["end"] + offsets.repeat(counts)
-        )
+        rows, offsets = np.arange(counts.sum()) + shifts.repeat(counts), offsets.repeat(counts)
+        return {
+            "start": starts[rows] + offsets,
+            "end": ends[rows] + offsets,
+            "form": pd.array(forms, "str").take(rows),
+            "text": pd.array(texts, "str").take(rows),
+        }
 
     def _pieces(self, token: str) -> list[Piece]:
         if self._segment and _RUN.match(token):
@@ -226,18 +232,25 @@ def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series) -
 
     The start of a sentence or a quotation says nothing, and nor does a headline.
     """
-    is_capital, is_lower = texts.str.match(r"\p{Lu}"), texts.str.match(r"\p{Ll}")
-    is_acronym = texts.str.fullmatch(r"\p{Lu}{2,}")
-    is_first = (sentences != sentences.shift()) | forms.isin(_OPENERS).shift(fill_value=True)
+    strings, numbers = pa.array(texts), sentences.to_numpy()
+    is_capital, is_lower = _matches(strings, r"^\p{Lu}"), _matches(strings, r"^\p{Ll}")
+    is_acronym = _matches(strings, r"^\p{Lu}{2,}$")
+    is_first = np.diff(numbers, prepend=-1) != 0
+    is_first[1:] |= is_in(forms, _OPENERS)[:-1]
 
-    def lacks(kind: pd.Series) -> pd.Series:
-        return ~kind.groupby(sentences).transform("any")
+    def in_sentence(kind: np.ndarray) -> np.ndarray:
+        return np.asarray(np.bincount(numbers, kind)[numbers])
 
-    is_long = texts.str.len() > 3
-    is_headline = lacks(is_lower & is_long) & ((is_capital & is_long).groupby(sentences).transform("sum") > 2)
-    is_shouted = lacks(texts.str.contains(r"\p{Ll}"))
+    is_long = np.asarray(pc.utf8_length(strings)) > 3
+    is_headline = (in_sentence(is_lower & is_long) == 0) & (in_sentence(is_capital & is_long) > 2)
+    is_shouted = in_sentence(_matches(strings, r"\p{Ll}")) == 0
     is_name = is_capital & ~is_first & ~is_headline & ~is_shouted
     return np.where(is_acronym & ~is_shouted, ACRONYM, CAPITAL * is_name).astype(np.int8)
+
+
+def _matches(texts: pa.Array | ExtensionArray, pattern: str) -> np.ndarray:
+    """On one sentence, pandas' own methods cost many times the work."""
+    return np.asarray(pc.match_substring_regex(pa.array(texts), pattern), bool)
 
 
 def _in_a_row(lengths: Iterable[int], forms: Iterable[str]) -> list[Piece]:
