@@ -65,6 +65,11 @@ TESTS = {
     "data_desc_c.json": {"road": "cars go along it", "undefined": "no dictionary has it"},
 }
 
+TREEBANK = """# newdoc id = review-1
+1-2\tAnna's\t_\t_\t_\t_\t_\t_\t_\t_
+1\tAnna\tAnna\tPROPN\t_\t_\t0\troot\t_\t_
+2\t's\t's\tPART\t_\t_\t1\tcase\t_\t_
+"""
 SEMCOR = """<contextfile><s>
 <wf pos="DT">The</wf><wf pos="JJ" lemma="honest" wnsn="1" lexsn="5:00:00:true(a):00">honest</wf>
 <wf pos="NN" lemma="book" wnsn="2;1" lexsn="1:21:00::;1:10:00::">book</wf>
@@ -166,6 +171,7 @@ def sources():
         },
         "multird-words": {"all_words.json": json.dumps(["roads", "was", "null", "007"])},
         "semcor": {"brown1/tagfiles/br-a01.xml": SEMCOR},
+        "ud-en": {"en_ewt-ud-dev.conllu": TREEBANK},
         "wsd-eval": {"senseval2/senseval2.data.xml": SENSEVAL, "senseval2/senseval2.gold.key.txt": KEYS},
         "wordnet-ic": dict.fromkeys(["ic-brown-add1.dat", "ic-semcor-add1.dat"], "wnver::x\n" + counts),
         "morphochallenge-2010": {

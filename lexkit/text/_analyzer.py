@@ -12,14 +12,17 @@ from lexkit._errors import InputError
 from lexkit.dataset._dataset import Dataset, read_arrow
 from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
+from lexkit.text._corpus import TrainingCorpus
 from lexkit.text._forms import FormIndex
+from lexkit.text._gazetteer import ENTITIES
 from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
-from lexkit.text._tagger import CueTagger, LinearTagger, TaggerTraining, Tokens
-from lexkit.text._terms import TermFinder
+from lexkit.text._names import NameFinder
+from lexkit.text._tagger import CueTagger, LinearTagger, Tokens, load_tagger
+from lexkit.text._terms import TermFinder, cohesion, split_verbs, without_overlaps
 from lexkit.text._tokenizer import Jieba, Segmented, Tokenizer, passages, telling_capitals
 
 _OPEN_TAGS = ("num", "interj")  # WordNet's nouns "two" and "hello" are those very words
-_COLUMNS = ("text", "lemma", "tag", "pos", "sentence", "document")
+_COLUMNS = ("text", "lemma", "tag", "pos", "entity", "sentence", "document")
 _GAP = "\n\n"  # between documents, so that each begins a paragraph
 _BATCH = 200_000  # characters
 
@@ -59,9 +62,10 @@ class Analyzer:
     def analyze(self, text: str) -> Iterator[pd.DataFrame]:
         """Yield a table for each passage of a text, and at least one. A row is a token or a multiword term.
 
-        The columns are `start`, `end`, `text`, `lemma`, `tag`, `pos` and `sentence`, which counts from 0 in
-        each passage. Punctuation has the tag "". `pos` is the part of speech under which the tables have the
-        token's senses, or "" if it has none.
+        The columns are `start`, `end`, `text`, `lemma`, `tag`, `pos`, `entity` and `sentence`, which counts
+        from 0 in each passage. Punctuation has the tag "". `pos` is the part of speech under which the tables
+        have the token's senses, or "" if it has none. `entity` is the class of a name, which has senses only
+        if it is likely to mean the wordnet's own.
         """
         for rows in self.analyze_documents([text]):
             yield rows.drop(columns="document")
@@ -81,7 +85,7 @@ class Analyzer:
             places = np.cumsum([0, *(len(passage.text) + len(_GAP) for passage in batch[:-1])])
             rows = self._tokenizer.table(text)
             rows["document"] = numbers[np.searchsorted(places, rows["start"].to_numpy(), "right") - 1]
-            rows = self._with_terms(self._tagged(rows), text)
+            rows = self._with_terms(self._with_names(self._tagged(rows)), text)
             rows["pos"] = self._content_pos(rows)
             shifts = (starts - places)[np.searchsorted(numbers, rows["document"].to_numpy())]
             spans = {name: rows[name].to_numpy() + shifts for name in ("start", "end")}
@@ -140,9 +144,9 @@ class Analyzer:
         return head
 
     @cached_property
-    def _learnt(self) -> tuple[LinearTagger | CueTagger, TermFinder]:
-        training = TaggerTraining(self._dataset, self._index, self._tokenizer)
-        return training.tagger(), TermFinder(self._index, training.cohesion())
+    def _learnt(self) -> tuple[LinearTagger | CueTagger, TermFinder, NameFinder]:
+        corpus = TrainingCorpus(self._dataset, self._index, self._tokenizer)
+        return load_tagger(corpus), TermFinder(self._index, cohesion(corpus)), NameFinder(corpus)
 
     def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Add each token's `capital`, its class as `kind`, its `lemma` and its `tag`."""
@@ -165,8 +169,23 @@ class Analyzer:
                 tags[(forms == form) & (following == CLASSES.index(name))] = index.tag(tag)
         return rows.assign(capital=capitals, kind=classes, lemma=lemmas, tag=pd.Series(tags, dtype="str"))
 
+    def _with_names(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Add the columns of `Names`. A word of a name is a noun, and its own lemma."""
+        names = self._learnt[2].find(rows)
+        is_name = names.entity > 0
+        return rows.assign(
+            entity=pd.array(ENTITIES, dtype="str").take(names.entity),
+            in_wordnet=names.in_wordnet,
+            continues=names.continues,
+            kind=np.where(is_name, NOUN, rows["kind"]),
+            lemma=rows["lemma"].mask(is_name, rows["form"]),
+            tag=rows["tag"].mask(is_name, self._index.content_tags[NOUN]),
+        )
+
     def _content_pos(self, rows: pd.DataFrame) -> pd.Series:
-        index, pos = self._index, rows["tag"].where(rows["kind"] < AUXILIARY, "")
+        is_part = rows["continues"] | rows["continues"].shift(-1, fill_value=False)
+        is_unlisted = (rows["entity"] != "") & (is_part | ~rows["in_wordnet"])
+        index, pos = self._index, rows["tag"].where((rows["kind"] < AUXILIARY) & ~is_unlisted, "")
         for tag, name in index.grammar.senses_as.items():
             lemmas = rows.loc[rows["tag"] == tag, "lemma"]
             has_senses = [index.lemmatizer.frequency(lemma, name) > 0 for lemma in lemmas.tolist()]
@@ -174,21 +193,23 @@ class Analyzer:
         return pos
 
     def _with_terms(self, rows: pd.DataFrame, text: str) -> pd.DataFrame:
-        """Make one row of each multiword term."""
-        terms = pd.DataFrame(self._learnt[1].find(rows))
-        if terms.empty:
+        """Make one row of each multiword term. A phrasal verb that its object splits keeps its rows."""
+        terms, verbs = without_overlaps(list(self._learnt[1].find(rows)), split_verbs(rows, self._index))
+        if not (terms or verbs):
             return rows
-        starts, ends = rows["start"].take(terms["first"]).tolist(), rows["end"].take(terms["last"]).tolist()
-        joined = {
-            "end": ends,
-            "text": [text[start:end] for start, end in zip(starts, ends, strict=True)],
-            "lemma": terms["lemma"].tolist(),
-            "kind": terms["kind"].tolist(),
-            "tag": [self._index.content_tags[kind] for kind in terms["kind"]],
-        }
-        for name, values in joined.items():
-            rows.loc[terms["first"], name] = values
-        inside = [
-            at for first, last in zip(terms["first"], terms["last"], strict=True) for at in range(first, last)
-        ]
-        return rows.drop(np.add(inside, 1)).reset_index(drop=True)
+        index, is_kept = self._index, np.ones(len(rows), bool)
+        names = ("end", "text", "lemma", "kind", "tag", "entity")
+        new = {name: rows[name].to_numpy(copy=True) for name in names}
+        starts, in_wordnet = rows["start"].to_numpy(), rows["in_wordnet"].to_numpy()
+        for first, last, lemma, kind in terms:
+            # "Alzheimer's disease" holds a name, and is none.
+            entity = new["entity"][first] if in_wordnet[first : last + 1].all() else ""
+            end = new["end"][last]
+            values = (end, text[starts[first] : end], lemma, kind, index.content_tags[kind], entity)
+            for name, value in zip(names, values, strict=True):
+                new[name][first] = value
+            is_kept[first + 1 : last + 1] = False
+        for first, last, lemma, _ in verbs:
+            new["lemma"][first] = lemma
+            new["kind"][last], new["tag"][last] = FUNCTION, index.tag("particle")
+        return rows.assign(**new)[is_kept].reset_index(drop=True)

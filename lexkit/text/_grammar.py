@@ -22,6 +22,14 @@ class Grammar:
 
     corpus: str | None = None  # the part of `tagged_text` that the tagger learns from
     corpus_tags: Mapping[str, str] = field(default_factory=dict)  # any other marks a function word
+    disputed: str = ""  # lemmas whose tags in a treebank are not those of its wordnet, such as a copula's
+    capital_nouns: bool = False  # whether every noun has a capital, which then marks no name
+    name_links: str = ""  # the function words that can stand inside a name
+    articles: str = ""  # after one, a capitalised word that is nobody's name is the common noun
+    particles: Mapping[str, str] = field(
+        default_factory=dict
+    )  # of phrasal verbs, by how often they are adverbs
+    possessives: str = ""  # pronouns that begin a noun phrase
     plain_letters: bool = False  # whether its dictionaries leave accents out
     abbreviations: str = ""  # their full stop ends no sentence
     acronyms: str = ""  # function words that are nouns when they are in capitals

@@ -1,32 +1,26 @@
 """The part-of-speech tagger: its features, its choice in context, and its training on tagged text.
 
-Features are worked out once for a form. Training takes some seconds, so its result is kept in the cache.
+Features are worked out once for a form.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 from typing import Self
-from zlib import crc32
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-from scipy import sparse
 
-from lexkit.dataset._dataset import Dataset
 from lexkit.progress import stage
-from lexkit.store import cached, digest, file_digest
+from lexkit.text._corpus import INPUTS, UNKNOWN, TrainingCorpus
 from lexkit.text._forms import FormIndex, Readings
-from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB, Grammar
-from lexkit.text._tokenizer import ACRONYM, CAPITAL, Tokenizer, telling_capitals
+from lexkit.text._grammar import AUXILIARY, CLASSES, NOUN, Grammar
+from lexkit.text._linear import feature_numbers, fit, hashes, look_up, nearby, scores
+from lexkit.text._tokenizer import ACRONYM, CAPITAL, telling_capitals
+from lexkit.text._trained import Parts, trained
 
 _FEATURES = 1 << 18  # are hashed to this many columns
 _PRIOR_TOKENS = 2  # a form's weights in the tables are worth this many of its uses in the corpus
 _NAME_WEIGHT = 0.5
 _ODDS = np.array([0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97], np.float32)
-_MIXER = np.uint32(2654435761)  # Knuth's multiplicative hash
 
 # Each feature joins attributes of the tokens at some distances.
 _TEMPLATES: list[list[tuple[str, int]]] = [
@@ -50,12 +44,9 @@ _TEMPLATES: list[list[tuple[str, int]]] = [
 
 _CUE_ODDS = 5
 
-_INPUTS = ("tagged_text", "words", "senses", "pos", "inflections")
-_FEWEST_TOKENS = 10_000  # with fewer, the grammar's cues do better
 _LOWER_CASED = 8  # one sentence in so many is learnt without its capitals, as people type
-_COHESION = 2  # a term must be one token this many times as often as its words just meet
-_UNKNOWN = -1
-_SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 2, "average": True}
+_TREEBANK_WEIGHT = 2  # it is small, and the only text from the web
+_SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 2}
 
 
 @dataclass(frozen=True)
@@ -97,27 +88,16 @@ class Tokens:
         seen = counts * (self.weights > 0) + _PRIOR_TOKENS * self.weights
         return np.asarray(seen / seen.sum(1, keepdims=True), np.float32)
 
-    def features(self, chances: np.ndarray, wanted: np.ndarray) -> sparse.csr_array:
-        """Return the tokens at the places `wanted`, by features."""
+    def features(self, chances: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """Return the features of the tokens at the places `wanted`."""
         attributes = self._attributes(chances)
-        near: dict[tuple[str, int], np.ndarray] = {}
-        for name, gap in {part for template in _TEMPLATES for part in template}:
-            places = (wanted + gap) % len(self.kinds)
-            is_inside = (self.sentences[places] == self.sentences[wanted]) & (places == wanted + gap)
-            near[name, gap] = (attributes[name][places].astype(np.uint32) + 1) * is_inside
-        columns = np.empty((len(wanted), len(_TEMPLATES)), np.int32)
-        for number, template in enumerate(_TEMPLATES):
-            mixed = np.full(len(wanted), number + 1, np.uint32) * _MIXER
-            for part in template:
-                mixed = (mixed ^ (mixed >> 15) ^ near[part]) * _MIXER
-            columns[:, number] = (mixed >> 8) % _FEATURES
-        ends = np.arange(0, columns.size + 1, len(_TEMPLATES), dtype=np.int32)
-        ones = np.ones(columns.size, np.float32)
-        return sparse.csr_array((ones, columns.ravel(), ends), (len(wanted), _FEATURES))
+        parts = {part for template in _TEMPLATES for part in template}
+        near = {(name, gap): nearby(attributes[name], wanted, gap, self.sentences) for name, gap in parts}
+        return feature_numbers([[near[part] for part in template] for template in _TEMPLATES], _FEATURES)
 
     def _attributes(self, chances: np.ndarray) -> dict[str, np.ndarray]:
         def hashed(texts: list[str]) -> np.ndarray:
-            return np.take(np.array([crc32(text.encode()) for text in texts], np.uint32), self.kinds)
+            return hashes(texts).take(self.kinds)
 
         best, odds = chances.argmax(1), np.searchsorted(_ODDS, chances).astype(np.uint8)
         forms = hashed(["0" if form[0].isdigit() else form for form in self.forms])
@@ -135,20 +115,23 @@ class Tokens:
         }
 
 
-@dataclass(frozen=True)
 class LinearTagger:
-    """`counts` says how often the corpus has each of `Tokens.cased_forms` in each class."""
+    """Its `counts` say how often the corpus has each of `Tokens.cased_forms` in each class."""
 
-    counts: pd.DataFrame
-    weights: np.ndarray  # [features, classes]
+    def __init__(self, parts: Parts) -> None:
+        self._keys, self._counts = (
+            parts["counts"]["key"].to_numpy(),
+            parts["counts"][list(CLASSES)].to_numpy(),
+        )
+        self._weights = parts["weights"].to_numpy().copy("C")
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
-        counts = self.counts.reindex(tokens.cased_forms, fill_value=0).to_numpy(np.float32)
+        counts = look_up(self._keys, self._counts, hashes(tokens.cased_forms))
         chances = tokens.chances(counts[tokens.cased_kinds])
         classes = chances.argmax(1)
         ambiguous = np.flatnonzero(np.count_nonzero(chances, axis=1) > 1)
-        scores = tokens.features(chances, ambiguous) @ self.weights
-        classes[ambiguous] = np.where(chances[ambiguous] > 0, scores, -np.inf).argmax(1)
+        fits = scores(tokens.features(chances, ambiguous), self._weights)
+        classes[ambiguous] = np.where(chances[ambiguous] > 0, fits, -np.inf).argmax(1)
         return np.asarray(classes)
 
 
@@ -169,117 +152,44 @@ class CueTagger:
         return np.asarray(weights.argmax(1))
 
 
-class TaggerTraining:
-    """What the corpus teaches. Its sense keys are not read, and the test sets are no part of it."""
+def load_tagger(corpus: TrainingCorpus) -> LinearTagger | CueTagger:
+    parts = trained(corpus.dataset, "tagger", INPUTS, lambda: _train(corpus))
+    return LinearTagger(parts) if "weights" in parts else CueTagger(corpus.index.grammar)
 
-    def __init__(self, dataset: Dataset, index: FormIndex, tokenizer: Tokenizer) -> None:
-        self._dataset, self._index, self._tokenizer = dataset, index, tokenizer
-        self._has_corpus = bool(index.grammar.corpus) and dataset.has("tagged_text")
 
-    def tagger(self) -> LinearTagger | CueTagger:
-        if self._has_corpus:
-            counts = cached("tagger-counts", self._key, self._counts).set_index("key")
-            if counts.to_numpy().sum() >= _FEWEST_TOKENS:
-                return LinearTagger(
-                    counts, cached("tagger-weights", self._key, self._weights).to_numpy().copy("C")
-                )
-        return CueTagger(self._index.grammar)
-
-    def cohesion(self) -> dict[str, bool]:
-        """Say of each term in the corpus whether its words are mostly one token there, or just meet."""
-        if not self._has_corpus:
-            return {}
-        rows = cached("term-cohesion", self._key, self._cohesion)
-        return dict(zip(rows["term"].tolist(), rows["coheres"].tolist(), strict=True))
-
-    @cached_property
-    def _key(self) -> str:
-        tables = [self._dataset.path / f"{name}.parquet" for name in _INPUTS if self._dataset.has(name)]
-        code = sorted(file for file in Path(__file__).parent.iterdir() if file.is_file())
-        return digest(list(map(file_digest, [*tables, *code])))
-
-    @cached_property
-    def _corpus(self) -> pd.DataFrame:
-        columns = ["corpus", "document", "position", "text", "tag", "lemma", "pos"]
-        rows = self._dataset.table("tagged_text", columns)
-        rows = rows[(rows["corpus"] == self._index.grammar.corpus) & (rows["text"].str.strip() != "")]
-        sentences = (rows["position"].diff() <= 0).cumsum()
-        return rows.assign(sentence=sentences).reset_index(drop=True)
-
-    @cached_property
-    def _examples(self) -> tuple[Tokens, np.ndarray]:
-        """Return the corpus as our tokens, and their classes. In a term only the head's class is known."""
-        rows, index = self._corpus, self._index
-        names = rows["tag"].str[:2].map(index.grammar.corpus_tags).fillna("function")
-        classes = pd.Index(CLASSES).get_indexer(names)
-        classes[(classes == VERB) & rows["pos"].isna()] = AUXILIARY
-        # Tags are surest on words with senses, which in half of the documents only verbs have.
-        is_whole = (rows["pos"] == "adj").groupby(rows["document"]).transform("any")
-        is_trusted = rows["pos"].notna() | (classes == AUXILIARY) | ((classes == FUNCTION) & is_whole)
-        classes[~is_trusted] = _UNKNOWN
-        words = pc.utf8_split_whitespace(pa.array(rows["text"].str.strip()))
-        texts = pd.Series(pc.list_flatten(words).to_pandas().array, pc.list_parent_indices(words).to_numpy())
-        classes, is_first, is_last = (
-            classes[texts.index],
-            ~texts.index.duplicated(),
-            ~texts.index.duplicated("last"),
+def _train(corpus: TrainingCorpus) -> Parts:
+    if not corpus.is_enough:
+        return {"counts": pd.DataFrame({"key": hashes([])})}
+    with stage("Training the tagger"):
+        tokens, classes = _examples(corpus)
+        # Each half sees only the other's counts, so the model learns how far to trust them.
+        is_early = np.arange(len(classes)) < len(classes) // 2
+        early, late = (_tally(tokens, np.where(half, classes, UNKNOWN)) for half in (is_early, ~is_early))
+        chances = tokens.chances(
+            np.where(is_early[:, None], late[tokens.cased_kinds], early[tokens.cased_kinds])
         )
-        is_head = (is_first & is_last) | (is_first & (classes == VERB)) | (is_last & (classes == NOUN))
-        sentences = rows["sentence"].take(texts.index).reset_index(drop=True)
-        texts = texts.reset_index(drop=True)
-        forms = self._forms(texts)
-        capitals = telling_capitals(texts, forms, sentences) * (sentences % _LOWER_CASED > 0).to_numpy()
-        tokens = Tokens.of(forms, capitals, sentences.to_numpy(), index)
-        # The corpus tags each word of an idiom as the whole, which gives "of" as a verb.
-        is_possible = tokens.weights[np.arange(len(classes)), classes] > 0
-        return tokens, np.where(is_head & is_possible, classes, _UNKNOWN)
+        wanted = np.flatnonzero((classes != UNKNOWN) & (np.count_nonzero(chances, axis=1) > 1))
+        importance = np.where(corpus.words["is_treebank"], _TREEBANK_WEIGHT, 1)[wanted]
+        features = tokens.features(chances, wanted)
+        weights = fit(features, classes[wanted], importance, size=_FEATURES, names=CLASSES, **_SETTINGS)
+    counts = pd.DataFrame(early + late, columns=CLASSES)
+    counts = counts.assign(key=hashes(tokens.cased_forms))[counts.any(axis=1)]
+    return {"counts": counts.sort_values("key"), "weights": weights}
 
-    def _forms(self, texts: pd.Series) -> pd.Series:
-        kinds, distinct = pd.factorize(texts)
-        forms = pd.Series(map(self._tokenizer.form, distinct.tolist()), dtype="str")
-        return forms.take(kinds).reset_index(drop=True)
 
-    def _tally(self, among: np.ndarray) -> np.ndarray:
-        """Return [forms without a capital and then with one, classes]."""
-        tokens, classes = self._examples
-        counts = np.zeros((2 * len(tokens.forms), len(CLASSES)), np.float32)
-        among = among & (classes != _UNKNOWN)
-        np.add.at(counts, (tokens.cased_kinds[among], classes[among]), 1)
-        return counts
+def _examples(corpus: TrainingCorpus) -> tuple[Tokens, np.ndarray]:
+    words = corpus.words
+    sentences, classes = words["sentence"].to_numpy(), words["kind"].to_numpy()
+    capitals = telling_capitals(words["text"], words["form"], words["sentence"])
+    tokens = Tokens.of(words["form"], capitals * (sentences % _LOWER_CASED > 0), sentences, corpus.index)
+    # SemCor tags each word of an idiom as the whole, which gives "of" as a verb.
+    is_possible = tokens.weights[np.arange(len(classes)), classes] > 0
+    return tokens, np.where(is_possible, classes, UNKNOWN)
 
-    def _counts(self) -> pd.DataFrame:
-        with stage("Counting parts of speech, once for these tables"):
-            tokens, classes = self._examples
-        counts = pd.DataFrame(self._tally(np.ones(len(classes), bool)), columns=CLASSES)
-        return counts.assign(key=pd.Series(tokens.cased_forms, dtype="str"))[counts.any(axis=1)]
 
-    def _weights(self) -> pd.DataFrame:
-        with stage("Training the tagger, once for these tables"):
-            from sklearn.linear_model import SGDClassifier
-
-            tokens, classes = self._examples
-            # Each half sees only the other's counts, so the model learns how far to trust them.
-            is_early = np.arange(len(classes)) < len(classes) // 2
-            early, late = (self._tally(half)[tokens.cased_kinds] for half in (is_early, ~is_early))
-            chances = tokens.chances(np.where(is_early[:, None], late, early))
-            wanted = np.flatnonzero((classes != _UNKNOWN) & (np.count_nonzero(chances, axis=1) > 1))
-            model = SGDClassifier(**_SETTINGS, tol=None, fit_intercept=False, random_state=0)
-            model.fit(tokens.features(chances, wanted), classes[wanted])
-        weights = np.zeros((_FEATURES, len(CLASSES)), np.float32)
-        # With two classes, scikit-learn keeps only the second one's weights.
-        weights[:, model.classes_[-len(model.coef_) :]] = model.coef_.T
-        return pd.DataFrame(weights, columns=CLASSES)
-
-    def _cohesion(self) -> pd.DataFrame:
-        rows = self._corpus
-        forms = rows["text"].str.lower()
-        heads = rows["lemma"].where(rows["pos"] == "verb", forms)
-        pairs = heads + " " + forms.shift(-1)
-        triples = pairs + " " + forms.shift(-2)
-        known = pd.Series(sorted(self._index.terms), dtype="str")
-        together, apart = (
-            phrases.value_counts().reindex(known, fill_value=0)
-            for phrases in (heads, pd.concat([pairs, triples]))
-        )
-        is_seen = (together > 0) | (apart > 1)
-        return (together >= _COHESION * apart)[is_seen].rename("coheres").rename_axis("term").reset_index()
+def _tally(tokens: Tokens, classes: np.ndarray) -> np.ndarray:
+    """Return [forms without a capital and then with one, classes]."""
+    counts = np.zeros((2 * len(tokens.forms), len(CLASSES)), np.float32)
+    is_known = classes != UNKNOWN
+    np.add.at(counts, (tokens.cased_kinds[is_known], classes[is_known]), 1)
+    return counts

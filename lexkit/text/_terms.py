@@ -6,13 +6,20 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from lexkit.text._corpus import INPUTS, TrainingCorpus
 from lexkit.text._forms import FormIndex
-from lexkit.text._grammar import ADJ, ADV, AUXILIARY, FUNCTION, NOUN, VERB
+from lexkit.text._grammar import ADJ, ADV, AUXILIARY, FUNCTION, NOUN, VERB, by_word
 from lexkit.text._lemmatizer import CACHED_FORMS
+from lexkit.text._trained import Parts, trained
 
 _ELIDED = re.compile(r"\w+'")  # as in "coup d'état", where no space follows
+_COHESION = 2  # a term must be one token this many times as often as its words just meet
+_LONGEST_OBJECT = 3  # words between a verb and its particle
+# One letter for each word: a determiner, a possessive, a pronoun, a modifier or a noun.
+_OBJECT = re.compile(r"[pPd]|[dP]?d?[an]*n|[dP]?nsn")
 
 
 class Term(NamedTuple):
@@ -53,11 +60,14 @@ class TermFinder:
                 self._beginnings.update((term, term.removesuffix("'s")))
 
     def find(self, rows: pd.DataFrame) -> Iterator[Term]:
-        """Yield the longest terms from left to right. None spans two paragraphs."""
+        """Yield the longest terms from left to right. None spans two paragraphs or holds a part of a name."""
         columns = [rows[name].tolist() for name in _Token._fields]
         begins_paragraph, free = [*rows["begins_paragraph"].tolist(), True], 0
+        continues = [*rows["continues"].tolist(), False]
         for first in self._candidates(*columns[:2]):
-            if first >= free and (term := self._longest(first, columns, begins_paragraph)):
+            if first < free or continues[first]:
+                continue
+            if (term := self._longest(first, columns, begins_paragraph)) and not continues[term.last + 1]:
                 free = term.last + 1
                 yield term
 
@@ -117,3 +127,73 @@ class TermFinder:
             ):
                 return lemma, kind
         return None
+
+
+def split_verbs(rows: pd.DataFrame, index: FormIndex) -> list[Term]:
+    """Return the phrasal verbs that have a short object before their particle, which is their `last` word."""
+    particles = by_word(index.grammar.particles)
+    places = np.flatnonzero(rows["form"].isin(particles))
+    if not len(places):
+        return []
+    columns = [rows[name].tolist() for name in _Token._fields]
+    sentences, verbs = [*rows["sentence"].tolist(), None], list[Term]()
+    for last in places.tolist():
+        before = range(last - 1, max(last - _LONGEST_OBJECT - 2, -1), -1)
+        first = next((at for at in before if columns[2][at] == VERB), None)
+        if first is None or sentences[first] != sentences[last] or (verbs and verbs[-1].first == first):
+            continue
+        end = last + 1 + (sentences[last + 1] == sentences[last])
+        verb, *others = (_Token(*(column[at] for column in columns)) for at in range(first, end))
+        letters = "".join(_letter(token, index) for token in others)
+        between, after = letters[: last - first - 1], letters[last - first :]
+        particle = others[len(between)].form
+        # Before a noun phrase, the word is a preposition: "put it on the table".
+        noun_phrases = {"always": "", "mostly": "dPp" if between == "p" else "dPpn", "seldom": "dPpanv"}
+        is_preposition = bool(after) and after in noun_phrases[particles[particle]]
+        if _OBJECT.fullmatch(between) and not is_preposition and not index.is_grammatical(verb.lemma):
+            if lemma := index.lemmatizer.lemma(f"{verb.lemma} {particle}", index.content_tags[VERB]):
+                verbs.append(Term(first, last, lemma, VERB))
+    return verbs
+
+
+def _letter(token: _Token, index: FormIndex) -> str:
+    if token.form in index.grammar.possessives.split():
+        return "P"
+    if token.kind != FUNCTION:
+        return {NOUN: "n", VERB: "v", ADJ: "a"}.get(token.kind, "-")
+    if token.form in ("that", "'s", '"', "$"):
+        return {"'s": "s"}.get(token.form, "d")
+    return {"det": "d", "num": "d", "pron": "p"}.get(token.tag, "-")
+
+
+def without_overlaps(terms: list[Term], verbs: list[Term]) -> tuple[list[Term], list[Term]]:
+    """A split verb wins over "make it" in "make it up", and loses to "up to date" and "day off"."""
+    firm = (term for term in terms if term.kind == NOUN or term.last - term.first > 1)
+    in_firm = {at for term in firm for at in range(term.first, term.last + 1)}
+    verbs = [verb for verb in verbs if in_firm.isdisjoint((verb.first, verb.last))]
+    taken = {at for verb in verbs for at in (verb.first, verb.last)}
+    return [term for term in terms if taken.isdisjoint((term.first, term.last))], verbs
+
+
+def cohesion(corpus: TrainingCorpus) -> dict[str, bool]:
+    """Say of each term in the corpus whether its words are mostly one token there, or just meet."""
+    rows = trained(corpus.dataset, "terms", INPUTS, lambda: _count_cohesion(corpus))["cohesion"]
+    return dict(zip(rows["term"].tolist(), rows["coheres"].tolist(), strict=True))
+
+
+def _count_cohesion(corpus: TrainingCorpus) -> Parts:
+    if not (corpus.index.grammar.corpus and corpus.dataset.has("tagged_text")):
+        return {"cohesion": pd.DataFrame({"term": pd.Series(dtype="str"), "coheres": pd.Series(dtype=bool)})}
+    rows = corpus.tokens[~corpus.tokens["is_treebank"]]  # A treebank joins no terms.
+    forms = rows["text"].str.lower()
+    heads = rows["lemma"].where(rows["pos"] == "verb", forms)
+    pairs = heads + " " + forms.shift(-1)
+    triples = pairs + " " + forms.shift(-2)
+    known = pd.Series(sorted(corpus.index.terms), dtype="str")
+    together, apart = (
+        phrases.value_counts().reindex(known, fill_value=0)
+        for phrases in (heads, pd.concat([pairs, triples]))
+    )
+    is_seen = (together > 0) | (apart > 1)
+    coheres = (together >= _COHESION * apart)[is_seen]
+    return {"cohesion": coheres.rename("coheres").rename_axis("term").reset_index()}

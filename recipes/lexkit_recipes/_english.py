@@ -26,7 +26,7 @@ from lexkit_recipes.pipeline._vocabulary import (
     written_queries,
 )
 from lexkit_recipes.readers._multird import read_tests, read_words
-from lexkit_recipes.readers._tagged_text import read_semcor, read_test_sets
+from lexkit_recipes.readers._tagged_text import read_semcor, read_test_sets, read_treebank
 from lexkit_recipes.readers._wiktionary import read_wiktionary, sense_table
 from lexkit_recipes.readers._wordnet import join_senses, read_concept_counts, relations, usage_labels
 
@@ -43,6 +43,7 @@ OPTIONAL = {
     "ecdict-roots": "there is no morphology table, and morphemes have no meanings",
     "wsd-eval": "disambiguation has no test sets",
     "semcor": "parts of speech in running text are guessed from WordNet alone",
+    "ud-en": "names and parts of speech in web text are less accurate",
     "wordnet-ic": "disambiguation has no jcn methods",
 }
 
@@ -52,7 +53,7 @@ _LATER_QUERIES = {"dev": "en-everyday.tsv", "blind": "en-blind.tsv"}
 
 _NAME_ZIPF = 3.0  # once in a million words
 
-_TAGGED_TEXTS = {"wsd-eval": read_test_sets, "semcor": read_semcor}
+_TAGGED_TEXTS = {"wsd-eval": read_test_sets, "semcor": read_semcor, "ud-en": read_treebank}
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def gather(build: Build, wordnet: StrPath | None, hownet: StrPath | None) -> Res
         paper_words=paper_words,
         morpheme_folders=sources.folders(["morphochallenge-2010", "sigmorphon-2022", "ecdict-roots"]),
         wiktionary=sources.get("wiktionary-en"),
-        sense_folders=sources.folders(["wsd-eval", "semcor", "wordnet-ic"]) if has_all_words else {},
+        sense_folders=sources.folders([*_TAGGED_TEXTS, "wordnet-ic"]) if has_all_words else {},
     )
 
 

@@ -14,7 +14,7 @@ import tiny_english
 from lexkit_recipes import build_en
 
 ALL_OPTIONAL = ["wiktionary-en", "hownet-synsets", "multird-tests", "multird-words", "morphochallenge-2010"]
-ALL_OPTIONAL += ["semcor", "wordnet-ic", "wsd-eval", "sigmorphon-2022", "ecdict-roots", "cili"]
+ALL_OPTIONAL += ["semcor", "wordnet-ic", "wsd-eval", "sigmorphon-2022", "ecdict-roots", "cili", "ud-en"]
 
 
 def isolate(patch, folder):
@@ -195,7 +195,8 @@ def test_the_tables_for_disambiguation(dataset):
         "d0.s0.t0",
         "book%1:21:00::",
     ]
-    assert text.loc["null", "lemma"] == "null" and text["instance"].isna().sum() == 3
+    assert text.loc["null", "lemma"] == "null" and text["instance"].isna().sum() == 5
+    assert text.loc["Anna", "corpus":"pos"].tolist() == ["ud-en", "review-1", 0, 0, "PROPN", "anna", "noun"]
     counts = dataset.table("concept_counts").query("corpus == 'brown'")
     assert dict(zip(counts["synset"], counts["count"], strict=True)) == {
         "animal.n.01": 900,

@@ -23,7 +23,7 @@ _BATCH = 16
 _LABELS = 5
 _FEW = 100  # words, whose average is no measure of any one of them
 _LETTER = re.compile(r"[^\W_](?![\ufe0f\u20e3])")  # but not one that is drawn as an emoji
-_UNREAD_SOURCES = ("semcor", "wordnet-ic", "wsd-eval")  # no run holds anything of theirs
+_UNREAD_SOURCES = ("semcor", "ud-en", "wordnet-ic", "wsd-eval")  # no run holds anything of theirs
 
 _OFFENSIVE_USAGE = re.compile(
     r"\b(?:offensive|vulgar|derogat|pejorative|slur|disparaging|insulting|racist|coarse|profane)",

@@ -1,0 +1,337 @@
+"""Names in running text: which words are in one, and whether it is a person, a location or a group.
+
+One linear model marks the words, and another classes each run of them. With no corpus to learn from, a
+capital inside a sentence marks a name, and only the wordnet can class it.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from lexkit.progress import stage
+from lexkit.text._corpus import INPUTS, UNKNOWN, TrainingCorpus
+from lexkit.text._forms import FormIndex
+from lexkit.text._gazetteer import (
+    CAPITALISED,
+    ENTITIES,
+    LOWER_CASE,
+    OTHER,
+    PERSON,
+    Gazetteer,
+    entries,
+    named_senses,
+)
+from lexkit.text._linear import feature_numbers, fit, hashes, nearby, scores
+from lexkit.text._tokenizer import CAPITAL
+from lexkit.text._trained import Parts, trained
+
+_FEATURES = 1 << 16
+_NO_LETTER, _LOWER, _TITLE, _UPPER, _MIXED = range(5)  # the shapes of a word
+_CAPITAL_SHARES = (0.2, 0.45, 0.7, 0.95)  # of a sentence's content words
+_CLASSES = ENTITIES[PERSON:OTHER]
+_SETTINGS = {"loss": "log_loss", "alpha": 3e-5, "max_iter": 6}
+_TREEBANK_WEIGHT = 3
+_GROUP_WEIGHT = 4  # SemCor, from 1961, has five persons to a group, and today's text has far fewer
+
+# Edited text has no stray capitals and lacks none, so these shares of it are learnt as people type.
+_RETYPED_SENTENCES = {_LOWER: 0.08, _TITLE: 0.1, _UPPER: 0.05}
+_RETYPED_WORDS = {_TITLE: 0.03, _UPPER: 0.01}
+
+# A feature joins attributes of words. "-1" is the word before, and "last+1" the word after a name.
+_WORD_TEMPLATES = [
+    template.split()
+    for template in [
+        "\n        shape opens capitals",
+        " shape opens case",
+        " shape opens case zipf",
+        " shape opens uses",
+        " shape opens form",
+        "\n        case capitals opens named",
+        " case lexname",
+        " case uses instance",
+        " case given surname uses",
+        " case best opens",
+        "\n        shape opens named common",
+        " named common",
+        " case suffix",
+        " case inflected",
+        " shape case length",
+        " form",
+        "\n        shape-1 shape shape+1 opens",
+        " shape-1 shape shape+1 case capitals",
+        " form-1 case",
+        " form+1 case",
+        "\n        form-1 shape",
+        " form+1 shape opens",
+        " shape-1 case-1 named-1 opens-1",
+        " shape+1 case+1 named+1 opens",
+        "\n        shape-1 given-1 case",
+        " shape+1 lexname+1 case",
+        " shape+1 best+1 opens case",
+        " shape-1 best-1 opens-1 case",
+        "\n        shape-1 common-1 named-1",
+        " shape+1 common+1 named+1",
+        " shape-2 form-1 shape",
+        " shape form+1 shape+2\n    ",
+    ]
+]
+_NAME_TEMPLATES = [
+    template.split()
+    for template in [
+        "\n        size",
+        " size shape",
+        " size form",
+        " size form@last",
+        " size suffix@last",
+        " form-1",
+        " form-1 size",
+        " form-2 form-1",
+        "\n        form@last+1",
+        " form@last+1 form@last+2",
+        " lexname@last+1",
+        " lexname-1",
+        " lexname@last+2 form@last+1",
+        "\n        size instance",
+        " size instance@last",
+        " size given",
+        " size surname@last",
+        " size given@last",
+        " whole",
+        "\n        size person location group",
+        " size person@last location@last group@last",
+        "\n        size case lexname",
+        " size case@last lexname@last",
+        " size case uses",
+        " size case@last uses@last",
+        "\n        size case@last inflected@last",
+        " size case case@last",
+        " size form+1",
+        " size form@last-1",
+        " size case zipf\n    ",
+    ]
+]
+
+
+class Names(NamedTuple):
+    """Arrays with a value for each token."""
+
+    entity: np.ndarray  # its place in `ENTITIES`
+    in_wordnet: np.ndarray  # whether its name is likely to mean the wordnet's own
+    continues: np.ndarray  # whether it and the token before are in one name
+
+
+@dataclass(frozen=True)
+class _Words:
+    forms: np.ndarray
+    sentences: np.ndarray
+    attributes: dict[str, np.ndarray]
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, index: FormIndex, gazetteer: Gazetteer) -> Self:
+        numbers, distinct = pd.factorize(rows["text"])
+        texts, forms = (
+            distinct.tolist(),
+            rows["form"].array.take(np.unique(numbers, return_index=True)[1]).tolist(),
+        )
+        readings = list(map(index.readings, forms))
+        best = [own.weights.index(max(own.weights)) for own in readings]
+        lemmas = [own.lemmas[kind] for own, kind in zip(readings, best, strict=True)]
+        attributes = {
+            **gazetteer.of_words(forms, lemmas),
+            "form": hashes(form.rstrip(".") for form in forms),
+            "suffix": hashes(form[-3:] for form in forms),
+            "length": np.array([min(len(form), 5) for form in forms], np.uint8),
+            "shape": np.array(list(map(_shape, texts)), np.uint8),
+            "best": np.array(best, np.uint8),
+            "is_word": np.array([index.may_be_name(form) and form[0].isalpha() for form in forms], bool),
+            "is_listed": np.array([form in index.grammar.names.split() for form in forms], bool),
+            "is_mark": np.array([not form[0].isalnum() and form not in ",&'s" for form in forms], bool),
+        }
+        by_token = {name: values[numbers] for name, values in attributes.items()}
+        return cls(np.array(forms, object)[numbers], rows["sentence"].to_numpy(), by_token)
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.attributes[name]
+
+    def candidates(self) -> np.ndarray:
+        """Return the places of capitalised words, and of those in lower case that are seldom common words."""
+        is_unusual = (self["case"] == CAPITALISED) | ((self["given"] > 0) & (self["uses"] <= 1))
+        is_word = self["is_word"] | (self["is_listed"] & (self["shape"] == _TITLE))
+        return np.flatnonzero(is_word & ((self["shape"] > _LOWER) | is_unusual))
+
+    def word_features(self, places: np.ndarray) -> np.ndarray:
+        opens = np.diff(self.sentences, prepend=-1) != 0
+        opens[1:] |= self["is_mark"][:-1]
+        counted = self["is_word"] & ~opens
+        sentences = self.sentences - self.sentences[0]
+        shares = np.bincount(sentences, counted & (self["shape"] > _LOWER)) / np.bincount(
+            sentences, counted
+        ).clip(1)
+        more = {"opens": opens, "capitals": np.searchsorted(_CAPITAL_SHARES, shares)[sentences]}
+        return self._features(_WORD_TEMPLATES, self.attributes | more, places, places, {})
+
+    def name_features(self, firsts: np.ndarray, lasts: np.ndarray, whole: np.ndarray) -> np.ndarray:
+        """`whole` has the class of the wordnet's commonest name that is spelt like each."""
+        own = {"size": (lasts - firsts).clip(max=2).astype(np.uint32), "whole": whole.astype(np.uint32)}
+        return self._features(_NAME_TEMPLATES, self.attributes, firsts, lasts, own)
+
+    def spellings(self, firsts: np.ndarray, lasts: np.ndarray) -> list[str]:
+        spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
+        return [" ".join(self.forms[first : last + 1]).replace(" 's", "'s") for first, last in spans]
+
+    def _features(
+        self,
+        templates: list[list[str]],
+        attributes: dict[str, np.ndarray],
+        firsts: np.ndarray,
+        lasts: np.ndarray,
+        values: dict[str, np.ndarray],
+    ) -> np.ndarray:
+        for part in {part for template in templates for part in template} - set(values):
+            name, gap = (part[:-2], int(part[-2:])) if part[-1].isdigit() else (part, 0)
+            places = lasts if name.endswith("@last") else firsts
+            values[part] = nearby(attributes[name.removesuffix("@last")], places, gap, self.sentences)
+        return feature_numbers([[values[part] for part in template] for template in templates], _FEATURES)
+
+
+class NameFinder:
+    def __init__(self, corpus: TrainingCorpus) -> None:
+        parts = trained(corpus.dataset, "names", [*INPUTS, "relations"], lambda: _train(corpus))
+        self._index, self._gazetteer = corpus.index, Gazetteer(parts["gazetteer"])
+        self._weights = {
+            name: parts[name].to_numpy().copy("C") for name in ("words", "classes") if name in parts
+        }
+
+    def find(self, rows: pd.DataFrame) -> Names:
+        """`rows` needs the columns text, form, sentence and capital."""
+        names = Names(*(np.zeros(len(rows), kind) for kind in (np.uint8, bool, bool)))
+        if rows.empty or self._index.grammar.capital_nouns:
+            return names
+        words = _Words.of(rows, self._index, self._gazetteer)
+        is_name = self._marked(words, rows["capital"].to_numpy())
+        firsts, lasts = self._runs(words, is_name)
+        whole = self._gazetteer.of_names(words.spellings(firsts, lasts))
+        classes = self._classes(words, firsts, lasts, whole["instance"])
+        is_meant = (whole["meant"] >> classes) & 1 > 0
+        # A term of the wordnet is seldom anything else, and neither is an ordinary word that nobody is called.
+        is_term = (lasts > firsts) & (whole["case"] > 0)
+        classes[is_term] = whole["instance"][is_term]
+        follows_article = np.isin(words.forms[firsts - 1], self._index.grammar.articles.split()) & (
+            firsts > 0
+        )
+        is_usual = (words["case"][firsts] == CAPITALISED) | follows_article
+        is_ordinary = (
+            (lasts == firsts) & is_usual & (words["uses"][firsts] > 0) & (words["named"][firsts] == 0)
+        )
+        is_thing = (whole["instance"] == OTHER) & (is_term | ((whole["meant"] >> OTHER) & 1 > 0))
+        classes[is_ordinary | is_thing] = 0
+        for name in np.flatnonzero(classes):
+            first, end = firsts[name], lasts[name] + 1
+            names.entity[first:end] = classes[name] * is_name[first:end]
+            names.in_wordnet[first:end] = is_meant[name] or is_term[name]
+            names.continues[first + 1 : end] = True
+        return names
+
+    def _marked(self, words: _Words, capitals: np.ndarray) -> np.ndarray:
+        if "words" not in self._weights:
+            return np.asarray(words["is_word"] & (capitals == CAPITAL))
+        is_name, places = np.zeros(len(capitals), bool), words.candidates()
+        is_name[places] = scores(words.word_features(places), self._weights["words"])[:, 1] > 0
+        return is_name
+
+    def _runs(self, words: _Words, is_name: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return each name's first and last place. "Bank of Texas" is one, and "King of Spain" two."""
+        is_thing = is_name & (words["case"] == LOWER_CASE) & (words["is_person"] == 0) & (words["given"] == 0)
+        is_inside = is_name.copy()
+        for place in np.flatnonzero(is_name[:-2] & ~is_name[1:-1] & is_name[2:]) + 1:
+            if (form := words.forms[place]) in self._index.grammar.name_links.split():
+                is_inside[place] = {"of": is_thing[place - 1], "'s": is_thing[place + 1]}.get(form, True)
+        goes_on = np.append(is_inside[:-1] & is_inside[1:] & (np.diff(words.sentences) == 0), False)
+        return np.flatnonzero(is_inside & ~np.roll(goes_on, 1)), np.flatnonzero(is_inside & ~goes_on)
+
+    def _classes(self, words: _Words, firsts: np.ndarray, lasts: np.ndarray, whole: np.ndarray) -> np.ndarray:
+        if "classes" in self._weights:
+            fits = scores(words.name_features(firsts, lasts, whole), self._weights["classes"])
+            return np.asarray(fits.argmax(1) + PERSON, np.uint8)
+        return np.where(words["given"][firsts] > 0, PERSON, np.where(whole > 0, whole, OTHER))
+
+
+def _shape(text: str) -> int:
+    if not text[0].isalpha():
+        return _NO_LETTER
+    if text.islower():
+        return _LOWER
+    if text[1:] == text[1:].lower():
+        return _TITLE
+    return _UPPER if text.isupper() else _MIXED
+
+
+def _train(corpus: TrainingCorpus) -> Parts:
+    senses = named_senses(corpus.dataset)
+    if not (corpus.index.grammar.corpus and corpus.is_enough):
+        return {"gazetteer": entries(corpus.dataset, senses, None)}
+    with stage("Learning names"):
+        rows = _labelled(corpus, senses)
+        table = entries(corpus.dataset, senses, rows)
+        gazetteer = Gazetteer(table)
+        words = _Words.of(rows, corpus.index, gazetteer)
+        words.attributes.update(gazetteer.without_own_document(rows))
+        models = {"classes": _fit_classes(rows, words, gazetteer), "words": _fit_words(rows, words)}
+    return {"gazetteer": table, **{name: weights for name, weights in models.items() if weights is not None}}
+
+
+def _labelled(corpus: TrainingCorpus, senses: pd.DataFrame) -> pd.DataFrame:
+    """Return the words of the fully tagged documents, with `entity`, and `is_anonymous` for no sense's name."""
+    tokens = corpus.tokens
+    is_proper = tokens["tag"].str.startswith(("NNP", "PROPN")).to_numpy()
+    # SemCor gives a name that WordNet lacks the lemma "person", "location" or "group".
+    stated = pd.Index(_CLASSES).get_indexer(tokens["lemma"].where(~tokens["is_treebank"])) + PERSON
+    instances = senses[senses["is_instance"]].set_index("sense_id")["entity"]
+    listed = tokens["senses"].map(instances).fillna(0).to_numpy(int)
+    entities = np.where(is_proper, np.where(stated > 0, stated, OTHER), listed % OTHER)
+    rows = corpus.words[corpus.words["is_whole"]].reset_index(drop=True)
+    return rows.assign(entity=entities[rows["token"]], is_anonymous=(is_proper & (stated > 0))[rows["token"]])
+
+
+def _fit_classes(rows: pd.DataFrame, words: _Words, gazetteer: Gazetteer) -> pd.DataFrame | None:
+    tokens = rows["token"][rows["entity"].between(PERSON, OTHER - 1)]
+    firsts, lasts = (tokens.index[~tokens.duplicated(end)].to_numpy() for end in ("first", "last"))
+    classes = rows["entity"].to_numpy()[firsts] - PERSON
+    if len(set(classes)) < len(_CLASSES):
+        return None
+    spellings = words.spellings(firsts, lasts)
+    features = words.name_features(firsts, lasts, gazetteer.of_names(spellings)["instance"])
+    # A novel's hero would otherwise count for a hundred names.
+    repeats = pd.Series(classes).groupby([spellings, rows["document"].to_numpy()[firsts]]).transform("size")
+    importance = np.where(classes == _CLASSES.index("group"), _GROUP_WEIGHT, 1) / np.sqrt(repeats.to_numpy())
+    return fit(features, classes, importance, size=_FEATURES, names=_CLASSES, **_SETTINGS)
+
+
+def _fit_words(rows: pd.DataFrame, words: _Words) -> pd.DataFrame | None:
+    is_treebank, shapes = rows["is_treebank"].to_numpy(), words["shape"]
+    labels = ((rows["entity"].to_numpy() > 0) & ((shapes > _LOWER) | is_treebank)).astype(int)
+    # A treebank's proper nouns include "Monday", and its adjectives the "United" of "United Airlines".
+    is_usual = (words["case"] == CAPITALISED) & (words["uses"] > 0) & (words["named"] == 0)
+    is_modifier = (labels == 0) & (shapes == _TITLE) & (np.roll(labels, -1) > 0)
+    labels[is_treebank & (is_usual | is_modifier)] = UNKNOWN
+    words.attributes["shape"] = np.where(is_treebank, shapes, _retyped(words))
+    places = words.candidates()
+    places = places[labels[places] != UNKNOWN]
+    if len(set(labels[places])) < 2:
+        return None
+    features, importance = words.word_features(places), np.where(is_treebank[places], _TREEBANK_WEIGHT, 1)
+    return fit(features, labels[places], importance, size=_FEATURES, names=("word", "name"), **_SETTINGS)
+
+
+def _retyped(words: _Words) -> np.ndarray:
+    random, shapes = np.random.default_rng(0), words["shape"].copy()
+
+    def drawn(shares: dict[int, float], count: int) -> np.ndarray:
+        return random.choice([*shares, 0], count, p=[*shares.values(), 1 - sum(shares.values())])
+
+    emphasis = drawn(_RETYPED_WORDS, len(shapes)) * (words["is_word"] & (shapes == _LOWER))
+    styles = drawn(_RETYPED_SENTENCES, words.sentences[-1] + 1)[words.sentences] * (shapes != _NO_LETTER)
+    styles[(styles == _TITLE) & (shapes != _LOWER)] = 0
+    return np.select([styles > 0, emphasis > 0], [styles, emphasis], shapes.astype(int))
