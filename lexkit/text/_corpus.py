@@ -49,7 +49,7 @@ class TrainingCorpus:
 
     @cached_property
     def words(self) -> pd.DataFrame:
-        """The same, word by word, with each one's `token` and `form`. Of a term, only the head has a class."""
+        """The same, word by word, with `token` and `form`. Of a term, only the head has a class."""
         split = pc.utf8_split_whitespace(pa.array(self.tokens["text"].str.strip()))
         tokens = pd.Index(pc.list_parent_indices(split).to_numpy())
         columns = ["document", "sentence", "kind", "is_whole", "is_treebank"]

@@ -28,7 +28,7 @@ class Grammar:
     articles: str = ""  # after one, a capitalised word that is nobody's name is the common noun
     particles: Mapping[str, str] = field(
         default_factory=dict
-    )  # of phrasal verbs, by how often they are adverbs
+    )  # of verbs, by how often they are adverbs
     possessives: str = ""  # pronouns that begin a noun phrase
     plain_letters: bool = False  # whether its dictionaries leave accents out
     abbreviations: str = ""  # their full stop ends no sentence

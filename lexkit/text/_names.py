@@ -39,79 +39,24 @@ _GROUP_WEIGHT = 4  # SemCor, from 1961, has five persons to a group, and today's
 _RETYPED_SENTENCES = {_LOWER: 0.08, _TITLE: 0.1, _UPPER: 0.05}
 _RETYPED_WORDS = {_TITLE: 0.03, _UPPER: 0.01}
 
-# A feature joins attributes of words. "-1" is the word before, and "last+1" the word after a name.
-_WORD_TEMPLATES = [
-    template.split()
-    for template in [
-        "\n        shape opens capitals",
-        " shape opens case",
-        " shape opens case zipf",
-        " shape opens uses",
-        " shape opens form",
-        "\n        case capitals opens named",
-        " case lexname",
-        " case uses instance",
-        " case given surname uses",
-        " case best opens",
-        "\n        shape opens named common",
-        " named common",
-        " case suffix",
-        " case inflected",
-        " shape case length",
-        " form",
-        "\n        shape-1 shape shape+1 opens",
-        " shape-1 shape shape+1 case capitals",
-        " form-1 case",
-        " form+1 case",
-        "\n        form-1 shape",
-        " form+1 shape opens",
-        " shape-1 case-1 named-1 opens-1",
-        " shape+1 case+1 named+1 opens",
-        "\n        shape-1 given-1 case",
-        " shape+1 lexname+1 case",
-        " shape+1 best+1 opens case",
-        " shape-1 best-1 opens-1 case",
-        "\n        shape-1 common-1 named-1",
-        " shape+1 common+1 named+1",
-        " shape-2 form-1 shape",
-        " shape form+1 shape+2\n    ",
-    ]
-]
-_NAME_TEMPLATES = [
-    template.split()
-    for template in [
-        "\n        size",
-        " size shape",
-        " size form",
-        " size form@last",
-        " size suffix@last",
-        " form-1",
-        " form-1 size",
-        " form-2 form-1",
-        "\n        form@last+1",
-        " form@last+1 form@last+2",
-        " lexname@last+1",
-        " lexname-1",
-        " lexname@last+2 form@last+1",
-        "\n        size instance",
-        " size instance@last",
-        " size given",
-        " size surname@last",
-        " size given@last",
-        " whole",
-        "\n        size person location group",
-        " size person@last location@last group@last",
-        "\n        size case lexname",
-        " size case@last lexname@last",
-        " size case uses",
-        " size case@last uses@last",
-        "\n        size case@last inflected@last",
-        " size case case@last",
-        " size form+1",
-        " size form@last-1",
-        " size case zipf\n    ",
-    ]
-]
+# A feature joins attributes of words. "-1" is the word before, and "@last+1" the word after a name.
+_WORD_TEMPLATES = """
+    shape opens capitals, shape opens case, shape opens case zipf, shape opens uses, shape opens form,
+    case capitals opens named, case lexname, case uses instance, case given surname uses, case best opens,
+    shape opens named common, named common, case suffix, case inflected, shape case length, form,
+    shape-1 shape shape+1 opens, shape-1 shape shape+1 case capitals, form-1 case, form+1 case,
+    form-1 shape, form+1 shape opens, shape-1 case-1 named-1 opens-1, shape+1 case+1 named+1 opens,
+    shape-1 given-1 case, shape+1 lexname+1 case, shape+1 best+1 opens case, shape-1 best-1 opens-1 case,
+    shape-1 common-1 named-1, shape+1 common+1 named+1, shape-2 form-1 shape, shape form+1 shape+2
+"""
+_NAME_TEMPLATES = """
+    size, size shape, size form, size form@last, size suffix@last, form-1, form-1 size, form-2 form-1,
+    form@last+1, form@last+1 form@last+2, lexname@last+1, lexname-1, lexname@last+2 form@last+1,
+    size instance, size instance@last, size given, size surname@last, size given@last, whole,
+    size person location group, size person@last location@last group@last,
+    size case lexname, size case@last lexname@last, size case uses, size case@last uses@last,
+    size case@last inflected@last, size case case@last, size form+1, size form@last-1, size case zipf
+"""
 
 
 class Names(NamedTuple):
@@ -183,12 +128,13 @@ class _Words:
 
     def _features(
         self,
-        templates: list[list[str]],
+        listing: str,
         attributes: dict[str, np.ndarray],
         firsts: np.ndarray,
         lasts: np.ndarray,
         values: dict[str, np.ndarray],
     ) -> np.ndarray:
+        templates = [template.split() for template in listing.split(",")]
         for part in {part for template in templates for part in template} - set(values):
             name, gap = (part[:-2], int(part[-2:])) if part[-1].isdigit() else (part, 0)
             places = lasts if name.endswith("@last") else firsts
@@ -215,7 +161,7 @@ class NameFinder:
         whole = self._gazetteer.of_names(words.spellings(firsts, lasts))
         classes = self._classes(words, firsts, lasts, whole["instance"])
         is_meant = (whole["meant"] >> classes) & 1 > 0
-        # A term of the wordnet is seldom anything else, and neither is an ordinary word that nobody is called.
+        # A term of the wordnet is seldom anything else, nor is an ordinary word that nobody is called.
         is_term = (lasts > firsts) & (whole["case"] > 0)
         classes[is_term] = whole["instance"][is_term]
         follows_article = np.isin(words.forms[firsts - 1], self._index.grammar.articles.split()) & (
@@ -283,7 +229,7 @@ def _train(corpus: TrainingCorpus) -> Parts:
 
 
 def _labelled(corpus: TrainingCorpus, senses: pd.DataFrame) -> pd.DataFrame:
-    """Return the words of the fully tagged documents, with `entity`, and `is_anonymous` for no sense's name."""
+    """Return the words of the fully tagged documents, with `entity`. An anonymous name has no sense."""
     tokens = corpus.tokens
     is_proper = tokens["tag"].str.startswith(("NNP", "PROPN")).to_numpy()
     # SemCor gives a name that WordNet lacks the lemma "person", "location" or "group".

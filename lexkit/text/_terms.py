@@ -150,9 +150,10 @@ def split_verbs(rows: pd.DataFrame, index: FormIndex) -> list[Term]:
         # Before a noun phrase, the word is a preposition: "put it on the table".
         noun_phrases = {"always": "", "mostly": "dPp" if between == "p" else "dPpn", "seldom": "dPpanv"}
         is_preposition = bool(after) and after in noun_phrases[particles[particle]]
-        if _OBJECT.fullmatch(between) and not is_preposition and not index.is_grammatical(verb.lemma):
-            if lemma := index.lemmatizer.lemma(f"{verb.lemma} {particle}", index.content_tags[VERB]):
-                verbs.append(Term(first, last, lemma, VERB))
+        if is_preposition or not _OBJECT.fullmatch(between) or index.is_grammatical(verb.lemma):
+            continue
+        if lemma := index.lemmatizer.lemma(f"{verb.lemma} {particle}", index.content_tags[VERB]):
+            verbs.append(Term(first, last, lemma, VERB))
     return verbs
 
 

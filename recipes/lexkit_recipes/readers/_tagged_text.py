@@ -57,7 +57,7 @@ def read_test_sets(folder: Path) -> pd.DataFrame:
 
 
 def read_treebank(folder: Path) -> pd.DataFrame:
-    """Return the same columns, with no senses. `tag` is universal, and the corpus is "ud-" and the language."""
+    """Return the same columns, with no senses. `tag` is universal, and the corpus is named as "ud-en" is."""
     rows = []
     for file in sorted(folder.glob("*.conllu")):
         code, document = file.name.partition("_")[0], file.stem
@@ -73,7 +73,7 @@ def read_treebank(folder: Path) -> pd.DataFrame:
 
 
 def _written_words(sentence: conllu.TokenList) -> list[tuple[str, conllu.Token]]:
-    """French "du" stands for two words that do not spell it, so it stays whole, and is tagged as the first."""
+    """French "du" stands for two words that do not spell it, so it stays whole, with the first's tag."""
     words = {word["id"]: (word["form"], word) for word in sentence if isinstance(word["id"], int)}
     for token in sentence:
         if isinstance(token["id"], tuple) and token["id"][1] == "-":
