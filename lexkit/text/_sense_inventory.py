@@ -13,16 +13,20 @@ import pyarrow.compute as pc
 
 from lexkit.dataset._dataset import Dataset
 from lexkit.progress import stage
+from lexkit.text._tfidf import tfidf
 from lexkit.text._trained import Parts, trained
 
 if TYPE_CHECKING:  # SciPy is slow to import, and only training needs it.
     from scipy import sparse
 
 INPUTS = ("senses", "synsets", "relations", "words")
-DIMENSIONS = 96
+DIMENSIONS = 160
+ENTITIES = ("person", "location", "group")
 
 _PRIOR_USES = 3  # The guess at a word's senses is worth this many of its counted uses.
 _COMMON_ZIPF = 5.3  # A word this common counts half as context.
+_SMOOTHING = 3  # rounds in which each vector is drawn towards its relatives'
+_TINY = 1e-3
 _STEM = 6  # letters
 _BITS = 1 << 25
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # of Fibonacci hashing
@@ -43,7 +47,7 @@ class SenseInventory:
         self.lexnames = rows["lexname"].to_numpy()
         self.stems = rows["stem"].to_numpy()  # of its English word
         self.salience = rows["salience"].to_numpy()  # how much its word tells of a text's topic
-        self.entities = rows["entity"].array  # the kind of name that is likely to mean this sense, or ""
+        self.entities = rows["entity"].array  # the kind of name that can have this sense, or ""
         self._keys = rows["key"].to_numpy()
         self._vectors = parts["vectors"]["bytes"].to_numpy().view(np.int8).reshape(-1, DIMENSIONS)
         self._glosses = parts["glosses"]["bytes"].to_numpy().view(np.uint8)
@@ -113,7 +117,9 @@ def _inventory(dataset: Dataset) -> Parts:
         )
         used, rows["synset"] = np.unique(own, return_inverse=True)
         words = pd.concat([pd.Series(heads), pd.Series(english.array, own)]).astype("str")
-        vectors, glosses = _meanings(synsets, words, links, used)
+        is_ambiguous = senses["word_id"].duplicated(keep=False)
+        ambiguous = np.unique(own[is_ambiguous]) if is_ambiguous.any() else used
+        vectors, glosses = _meanings(synsets, words, links, used, ambiguous)
     rows = rows.astype({"synset": np.int32}).sort_values(["key", "prior"], ascending=[True, False])
     return {"senses": rows.reset_index(drop=True), "vectors": _packed(vectors), "glosses": _packed(glosses)}
 
@@ -147,21 +153,11 @@ def _salience(dataset: Dataset, senses: pd.DataFrame) -> np.ndarray:
 
 
 def _entities(senses: pd.DataFrame, own: np.ndarray, links: pd.DataFrame) -> pd.Series:
-    """A name means the wordnet's place of that name, but its person only if few others are called so."""
-    is_instance = np.isin(own, links.loc[links["relation"] == "instance_hypernym", "synset"])
+    """Return the kind of name that can have each sense. Where a word has instances, only they count."""
+    is_instance = pd.Series(np.isin(own, links.loc[links["relation"] == "instance_hypernym", "synset"]))
     kinds = senses["lexname"].str.removeprefix("noun.").replace("object", "location")
-    is_person = is_instance & (kinds == "person")
-    is_only = is_person.groupby(senses["word_id"]).transform("sum") == 1
-    # Only the famous have an adjective, such as "Einsteinian".
-    is_famous = np.isin(own, links.loc[links["relation"].isin(["derivation", "pertainym"]), "target"])
-    is_full = senses["word"].str.contains(" ")
-    is_sole = senses.groupby("word_id")["word_id"].transform("size") == 1
-    is_meant = (
-        (is_instance & (kinds == "location"))
-        | (is_person & (is_full | (is_only & is_famous)))
-        | ((kinds == "group") & (is_instance | is_full | is_sole))
-    )
-    return kinds.where(is_meant, "")
+    has_instance = is_instance.groupby([senses["word_id"], kinds]).transform("any")
+    return kinds.where(kinds.isin(ENTITIES) & (is_instance | ~has_instance), "")
 
 
 def _stems(words: pa.Array) -> pa.Array:
@@ -174,7 +170,7 @@ def _stem_hashes(stems: pa.Array) -> np.ndarray:
 
 
 def _meanings(
-    synsets: pd.DataFrame, words: pd.Series, links: pd.DataFrame, used: np.ndarray
+    synsets: pd.DataFrame, words: pd.Series, links: pd.DataFrame, used: np.ndarray, ambiguous: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the vectors of the `used` synsets, and a bit for each stem that one of them mentions.
 
@@ -203,24 +199,26 @@ def _meanings(
     mentioned = (glossed + named + graph @ named)[used].tocoo()
     bits = np.zeros(_BITS, bool)
     bits[_bit(mentioned.row, stems[mentioned.col])] = True
-    vectors = _latent(glossed + named, graph)[used]
+    vectors = _latent(glossed + named, graph, ambiguous)[used]
     return np.rint(127 * vectors).astype(np.int8), np.packbits(bits, bitorder="little")
 
 
-def _latent(texts: "sparse.csr_array", graph: "sparse.csr_array") -> np.ndarray:
-    """Latent semantic analysis of the synsets' texts, with each vector then drawn towards its relatives'."""
+def _latent(texts: "sparse.csr_array", graph: "sparse.csr_array", fitted: np.ndarray) -> np.ndarray:
+    """Return the synsets' vectors, by latent semantic analysis of their texts and their relatives'.
+
+    Only the `fitted` rows choose the directions. The others are mostly species, and would take many.
+    """
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    from lexkit.text._tfidf import tfidf
-
     weighted, mean = normalize(tfidf(texts)), normalize(graph, "l1")
-    weighted = weighted[:, np.unique(weighted.indices)] if weighted.nnz else weighted
-    left = randomized_svd(weighted, DIMENSIONS, n_iter=2, power_iteration_normalizer="none", random_state=0)[
-        0
-    ]
-    vectors = own = normalize(np.pad(left, ((0, 0), (0, DIMENSIONS - left.shape[1]))))
-    for _ in range(3):
-        vectors = own + 2 * normalize(mean @ vectors)
+    extended = normalize(weighted + 1.5 * normalize(mean @ weighted))
+    _, sizes, directions = randomized_svd(
+        extended[fitted], DIMENSIONS, n_iter=2, power_iteration_normalizer="none", random_state=0
+    )
+    own = normalize((extended @ directions.T) / (sizes + _TINY))
+    vectors = own = np.pad(own, ((0, 0), (0, DIMENSIONS - len(sizes))))
+    for _ in range(_SMOOTHING):
+        vectors = own + 3 * normalize(mean @ vectors)
     vectors = normalize(vectors)
     return np.asarray(normalize(vectors - vectors.mean(0)))

@@ -15,7 +15,7 @@ from lexkit.dataset._dataset import Dataset
 from lexkit.language import Language
 from lexkit.progress import stage
 from lexkit.text._grammar import CONTENT, grammar_of
-from lexkit.text._sense_inventory import DIMENSIONS, INPUTS, SenseInventory, hashed, mixed, priors
+from lexkit.text._sense_inventory import DIMENSIONS, ENTITIES, INPUTS, SenseInventory, hashed, mixed, priors
 from lexkit.text._trained import Parts, trained
 
 # The signals' weights for a dataset with no tagged text.
@@ -32,7 +32,6 @@ _CEILING = 0.95
 
 _MOST_SENSES = 16  # of a word are candidates
 _FEATURES = 1 << 21  # are hashed to this many weights
-_ENTITIES = ("person", "location", "group")
 _NEAR = (-3, -2, -1, 1, 2, 3)  # content words
 
 # A template joins attributes of the tokens at some places. Each is crossed with attributes of the sense.
@@ -60,9 +59,9 @@ _TEMPLATES = {
 
 _FEWEST_EXAMPLES = 1000  # with fewer, nothing is learnt
 _HELD_OUT = 7  # The signals are weighed on one document in so many.
-_EPOCHS = 2
-_RATE = 0.07
-_MATRIX_RATE = 0.03
+_EPOCHS = 1
+_RATE = 0.03
+_MATRIX_RATE = 0.12
 _SMALLEST_ERROR = 0.01  # that is learnt from
 
 
@@ -354,7 +353,7 @@ def _examples(dataset: Dataset, corpus: str, inventory: SenseInventory) -> Itera
             "text": rows["text"].replace({"``": '"', "''": '"'}),
             "lemma": lemmas.fillna(lemmas.groupby([forms, pos]).transform("first")).fillna(forms),
             "pos": pos,
-            "entity": rows["lemma"].where(rows["lemma"].isin(_ENTITIES), "other").where(is_name, ""),
+            "entity": rows["lemma"].where(rows["lemma"].isin(ENTITIES), "other").where(is_name, ""),
             "sentence": (rows["position"].diff() <= 0).cumsum(),
         }
     )
