@@ -81,9 +81,15 @@ def priors(senses: pd.DataFrame) -> pd.Series:
     """Return each sense's probability among those of its word and part of speech."""
     words = senses.groupby(["word_id", "pos"]).ngroup()
     other_uses = senses.groupby("synset")["count"].transform("sum") - senses["count"]
-    guesses = (1 + other_uses) ** 0.2 / senses["rank"].clip(lower=1)
+    is_head = _heads(senses["synset"]) == senses["word"]
+    guesses = (1 + other_uses) ** 0.2 * (1 + 0.5 * is_head) / senses["rank"].clip(lower=1)
     uses = senses["count"] + _PRIOR_USES * guesses / guesses.groupby(words).transform("sum")
     return uses / uses.groupby(words).transform("sum")
+
+
+def _heads(synsets: pd.Series) -> pd.Series:
+    """A synset is named after its commonest English word, as in "savings_bank.n.02"."""
+    return synsets.str.replace(r"\.[a-z]\.\d+$", "", regex=True).str.replace("_", " ")
 
 
 def _bit(synsets: np.ndarray, stems: np.ndarray) -> np.ndarray:
@@ -94,15 +100,15 @@ def _bit(synsets: np.ndarray, stems: np.ndarray) -> np.ndarray:
 def _inventory(dataset: Dataset) -> Parts:
     with stage("Reading the senses' glosses, once for these tables"):
         senses = dataset.table("senses")
-        synsets = _synsets(dataset, senses)
+        synsets, zipf = _synsets(dataset, senses), _zipf(dataset, senses)
         names = pd.Index(synsets["synset"])
         links = _links(dataset, names)
         own = names.get_indexer(senses["synset"])
         upward = links[links["relation"].isin(_UPWARD)].drop_duplicates("synset")
         hypernyms = np.arange(len(names), dtype=np.int32)
         hypernyms[upward["synset"]] = upward["target"]
-        heads = names.str.replace(r"\.[a-z]\.\d+$", "", regex=True).str.replace("_", " ")
-        english = senses["word"] if dataset.language == "en" else heads[own]
+        heads = _heads(synsets["synset"])
+        english = senses["word"] if dataset.language == "en" else heads.take(own)
         rows = pd.DataFrame(
             {
                 "key": mixed(hashed(senses["word"]), hashed(senses["pos"])),
@@ -111,15 +117,16 @@ def _inventory(dataset: Dataset) -> Parts:
                 "hypernym": hypernyms[own],
                 "lexname": pd.factorize(senses["lexname"], sort=True)[0].astype(np.int32),
                 "stem": _stem_hashes(_stems(pa.array(english))),
-                "salience": _salience(dataset, senses),
+                "salience": 1 / (1 + 10 ** (zipf - _COMMON_ZIPF)),  # the smooth inverse frequency
                 "entity": _entities(senses, own, links),
             }
         )
         used, rows["synset"] = np.unique(own, return_inverse=True)
-        words = pd.concat([pd.Series(heads), pd.Series(english.array, own)]).astype("str")
+        words = pd.concat([heads, pd.Series(english.array, own)]).astype("str")
         is_ambiguous = senses["word_id"].duplicated(keep=False)
         ambiguous = np.unique(own[is_ambiguous]) if is_ambiguous.any() else used
         vectors, glosses = _meanings(synsets, words, links, used, ambiguous)
+        vectors = _centred(vectors, rows["synset"], 10**zipf * rows["prior"] * rows["salience"])
     rows = rows.astype({"synset": np.int32}).sort_values(["key", "prior"], ascending=[True, False])
     return {"senses": rows.reset_index(drop=True), "vectors": _packed(vectors), "glosses": _packed(glosses)}
 
@@ -144,12 +151,17 @@ def _links(dataset: Dataset, names: pd.Index) -> pd.DataFrame:
     return rows[(rows["synset"] >= 0) & (rows["target"] >= 0) & ~rows["relation"].isin(_UNTOPICAL)]
 
 
-def _salience(dataset: Dataset, senses: pd.DataFrame) -> np.ndarray:
-    """The smooth inverse frequency of Arora et al. (2017)."""
+def _zipf(dataset: Dataset, senses: pd.DataFrame) -> pd.Series:
     if not dataset.has("words"):
-        return np.ones(len(senses), np.float32)
-    zipf = senses["word_id"].map(dataset.table("words", ["word_id", "zipf"]).set_index("word_id")["zipf"])
-    return np.asarray(1 / (1 + 10 ** (zipf.fillna(0) - _COMMON_ZIPF)), np.float32)
+        return pd.Series(0, senses.index, np.float32)
+    return senses["word_id"].map(dataset.table("words", ["word_id", "zipf"]).set_index("word_id")["zipf"])
+
+
+def _centred(vectors: np.ndarray, synsets: pd.Series, uses: pd.Series) -> np.ndarray:
+    """Return unit vectors as bytes. Without the mean of ordinary text, vague senses fit no better than others."""
+    weights = np.bincount(synsets, uses / uses.sum()).astype(np.float32)
+    vectors = vectors - weights @ vectors
+    return np.rint(127 * vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + _TINY)).astype(np.int8)
 
 
 def _entities(senses: pd.DataFrame, own: np.ndarray, links: pd.DataFrame) -> pd.Series:
@@ -199,8 +211,7 @@ def _meanings(
     mentioned = (glossed + named + graph @ named)[used].tocoo()
     bits = np.zeros(_BITS, bool)
     bits[_bit(mentioned.row, stems[mentioned.col])] = True
-    vectors = _latent(glossed + named, graph, ambiguous)[used]
-    return np.rint(127 * vectors).astype(np.int8), np.packbits(bits, bitorder="little")
+    return _latent(glossed + named, graph, ambiguous)[used], np.packbits(bits, bitorder="little")
 
 
 def _latent(texts: "sparse.csr_array", graph: "sparse.csr_array", fitted: np.ndarray) -> np.ndarray:
@@ -220,5 +231,4 @@ def _latent(texts: "sparse.csr_array", graph: "sparse.csr_array", fitted: np.nda
     vectors = own = np.pad(own, ((0, 0), (0, DIMENSIONS - len(sizes))))
     for _ in range(_SMOOTHING):
         vectors = own + 3 * normalize(mean @ vectors)
-    vectors = normalize(vectors)
-    return np.asarray(normalize(vectors - vectors.mean(0)))
+    return np.asarray(normalize(vectors))

@@ -19,19 +19,13 @@ from lexkit.text._sense_inventory import DIMENSIONS, ENTITIES, INPUTS, SenseInve
 from lexkit.text._trained import Parts, trained
 
 # The signals' weights for a dataset with no tagged text.
-_UNTRAINED = {
-    "prior": 1.0,
-    "sentence": 3.0,
-    "document": 1.0,
-    "overlap": 0.3,
-    "neighbours": 0.0,
-    "elsewhere": 0.0,
-}
+_UNTRAINED = {"prior": 0.9, "sentence": 1.5, "passage": 5.0, "overlap": 0.25, "neighbours": 0.0}
 # No sense is right if a token, its lemma or its tag is wrong, and a wordnet lacks some meanings.
 _CEILING = 0.95
 
 _MOST_SENSES = 16  # of a word are candidates
 _FEATURES = 1 << 21  # are hashed to this many weights
+_PASSAGE = 25  # content words on each side
 _NEAR = (-3, -2, -1, 1, 2, 3)  # content words
 
 # A template joins attributes of the tokens at some places. Each is crossed with attributes of the sense.
@@ -80,7 +74,7 @@ class SenseModel:
         senses, confidences = np.full(len(tokens), -1), np.full(len(tokens), np.nan)
         candidates = _Candidates(tokens, self._inventory, self._language)
         if len(candidates.senses):
-            chances = candidates.softmax(candidates.signals(self._neighbours) @ self._weights)
+            chances = candidates.softmax(candidates.signals(self._neighbours, self._inventory.priors) @ self._weights)
             best = candidates.best(chances)
             senses[candidates.places] = candidates.senses[best]
             confidences[candidates.places] = (_CEILING * chances[best]).round(3)
@@ -123,27 +117,16 @@ class _Candidates:
         tops = np.flatnonzero(merits == np.maximum.reduceat(merits, self.starts)[self.owners])
         return np.asarray(tops[np.searchsorted(tops, self.starts)])
 
-    def signals(self, model: "_NeighbourModel | None") -> np.ndarray:
-        """Return [candidates, signals], in the order of `_UNTRAINED`."""
-        vectors = self._inventory.vectors(self.senses)
-        documents = np.asarray(self._tokens.get("document", np.zeros(len(self._tokens), int)))
-        documents = pd.factorize(documents[self.places])[0]
-        topics = [self._topic(units) for units in (self._sentences[self.places], documents)]
-        neighbours = elsewhere = np.zeros(len(self.senses))
+    def signals(self, model: "_NeighbourModel | None", priors: np.ndarray) -> np.ndarray:
+        """Return [candidates, signals]: those of `_UNTRAINED` for nouns, and then for other words."""
+        vectors, owners = self._inventory.vectors(self.senses), self.owners
+        topics = [np.einsum("ij,ij->i", vectors, topic[owners]) for topic in (self._sentence, self._passage())]
+        neighbours = np.zeros(len(self.senses))
         if model:
-            neighbours = model.scores(self.features(), self.surroundings(), vectors, self.owners)
-            # A word tends to keep its sense through a document.
-            uses = _groups(documents[self.owners], self.senses)
-            elsewhere = (np.bincount(uses, neighbours)[uses] - neighbours) / np.bincount(uses)[uses]
-        return np.column_stack(
-            [
-                np.log(self._inventory.priors[self.senses]),
-                *(np.einsum("ij,ij->i", vectors, topic[self.owners]) for topic in topics),
-                self._overlap(),
-                neighbours,
-                elsewhere,
-            ]
-        )
+            neighbours = model.scores(self.features(), self.surroundings(), vectors, owners)
+        signals = np.column_stack([np.log(priors[self.senses]), *topics, self._overlap(), neighbours])
+        is_noun = (self._pos == self._noun)[self.places[owners], None]
+        return np.hstack([signals * is_noun, signals * ~is_noun])
 
     def features(self) -> np.ndarray:
         """Return [candidates, features], as places among the weights."""
@@ -163,12 +146,13 @@ class _Candidates:
         before, after = (
             self._word_vectors[near] * is_there[:, None] for near, is_there in map(self._near, (-1, 1))
         )
-        return np.hstack([before, after, self._topic(self._sentences[self.places])])
+        return np.hstack([before, after, self._sentence])
 
     @cached_property
     def _word_vectors(self) -> np.ndarray:
         """A word's vector is the mean of its senses', by their priors."""
-        _, examples, kinds = np.unique(self._kinds, return_index=True, return_inverse=True)
+        kinds = 2 * self._likeliest + (self._entities[self.places] != "")  # Each has the same candidates.
+        _, examples, kinds = np.unique(kinds, return_index=True, return_inverse=True)
         sizes = np.bincount(self.owners)[examples]
         sums = np.zeros((len(examples), DIMENSIONS), np.float32)
         for rank in range(sizes.max()):
@@ -177,18 +161,20 @@ class _Candidates:
         return np.asarray(sums[kinds])
 
     @cached_property
-    def _kinds(self) -> np.ndarray:
-        """Words of one kind have the same candidates."""
-        return np.asarray(2 * self._likeliest + (self._entities[self.places] != ""))
+    def _sentence(self) -> np.ndarray:
+        return self._topic(*_bounds(self._sentences[self.places]))
 
-    def _topic(self, units: np.ndarray) -> np.ndarray:
-        """Return the direction of the other lemmas in each word's sentence or document."""
+    def _passage(self) -> np.ndarray:
+        documents = np.asarray(self._tokens.get("document", np.zeros(len(self._tokens), int)))
+        (starts, ends), words = _bounds(documents[self.places]), np.arange(len(self.places))
+        return self._topic(np.maximum(starts, words - _PASSAGE), np.minimum(ends, words + _PASSAGE + 1))
+
+    def _topic(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Return the direction of the other words in each word's span."""
         weighted = self._word_vectors * self._salience[:, None]
-        _, starts, own = np.unique(units, return_index=True, return_inverse=True)
-        repeats = _groups(own, self._kinds)
-        # A lemma counts once, however often it is repeated.
-        shares = (1 / np.bincount(repeats)[repeats, None]).astype(np.float32)
-        others = np.add.reduceat(weighted * shares, starts)[own] - weighted
+        totals = np.zeros((len(weighted) + 1, DIMENSIONS))
+        np.cumsum(weighted, 0, np.float64, totals[1:])
+        others = (totals[ends] - totals[starts]).astype(np.float32) - weighted
         # The constant keeps a word or two from seeming as sure a guide as many.
         return np.asarray(others / np.sqrt(1 + np.einsum("ij,ij->i", others, others))[:, None])
 
@@ -271,6 +257,12 @@ def _hashes(texts: pd.Series) -> np.ndarray:
     return np.asarray(hashed(distinct)[kinds])
 
 
+def _bounds(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return where the run of equal values that holds each item starts and ends."""
+    runs = np.cumsum(np.append(True, units[1:] != units[:-1]))
+    return np.searchsorted(runs, runs), np.searchsorted(runs, runs, "right")
+
+
 def _ending(form: str) -> str:
     return form[-1:] if form.endswith("s") else form[-2:]
 
@@ -318,7 +310,7 @@ _Example = tuple[_Candidates, np.ndarray]  # a document's candidates, and which 
 
 
 def _train(dataset: Dataset, inventory: SenseInventory) -> Parts:
-    untrained = {"signals": pd.DataFrame({"weight": _UNTRAINED.values()})}
+    untrained = {"signals": pd.DataFrame({"weight": [*_UNTRAINED.values()] * 2})}
     corpus = grammar_of(Language.of(dataset.language)).corpus
     if not (corpus and dataset.has("tagged_text")):
         return untrained
@@ -415,12 +407,11 @@ def _signal_weights(examples: list[_Example], model: _NeighbourModel, priors: np
     """Return the likeliest weights on documents that the model has not seen, which calibrates it too."""
     from scipy.optimize import minimize
 
-    signals = np.vstack([own.signals(model) for own, _ in examples])
-    signals[:, 0] = np.log(np.concatenate([priors[own.senses] for own, _ in examples]))
+    signals = np.vstack([own.signals(model, priors) for own, _ in examples])
     is_right = np.concatenate([own for _, own in examples])
     sizes = np.concatenate([np.bincount(own.owners) for own, _ in examples])
     starts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
-    usual = np.array(list(_UNTRAINED.values()))
+    usual = np.array([*_UNTRAINED.values()] * 2)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         chances = _softmax(signals @ weights, starts, owners)
