@@ -5,7 +5,8 @@ A set is one of these:
 dev   Every tenth fully tagged document of SemCor. A copy of the dataset is made that lacks those documents,
       and their share of WordNet's counts. A run of `--senses` may still have learnt from them.
 test  The five standard sets. Score them only when the settings are fixed.
-FILE  A .conllulex file of STREUSLE, whose web reviews have lexnames and no senses.
+FILE  A .conllulex file of STREUSLE, whose web reviews have lexnames and no senses. They too are first
+      taken out of a copy of the dataset.
 
 A word's answer is that of our token which holds its first character. The first sense is that of our lemma
 with our part of speech. A cell with several lexnames earns its share of a point.
@@ -77,10 +78,18 @@ def held_out(dataset, folder):
     )
     is_used = senses["sense_id"].isin(uses.index).groupby(words).transform("any")
     senses["rank"] = senses["rank"].mask(is_used, drawn).astype("int16")
-    copy = lexkit.load(shutil.copytree(dataset.path, folder))
-    return lexkit.extend_dataset(copy, {"tagged_text": tagged[~is_held], "senses": senses}, {}), tagged[
-        is_held
-    ]
+    return changed(dataset, folder, tagged_text=tagged[~is_held], senses=senses), tagged[is_held]
+
+
+def without_reviews(dataset, folder):
+    """The web treebank that the tagger learns from holds STREUSLE's very reviews."""
+    tagged = dataset.table("tagged_text")
+    is_review = tagged["document"].str.startswith("reviews-")
+    return changed(dataset, folder, tagged_text=tagged[~is_review]) if is_review.any() else dataset
+
+
+def changed(dataset, folder, **tables):
+    return lexkit.extend_dataset(shutil.copytree(dataset.path, folder), tables, {})
 
 
 def scored(dataset, documents, chooser):
@@ -140,9 +149,10 @@ def main():
                 dataset, rows = held_out(dataset, Path(scratch) / "dataset")
                 documents = tagged_documents(rows, dataset.table("senses"))
             elif name == "test":
-                rows = dataset.table("tagged_text").query("corpus != 'semcor' and source == 'wsd-eval'")
+                rows = dataset.table("tagged_text").query("source == 'wsd-eval'")
                 documents = tagged_documents(rows, dataset.table("senses"))
             else:
+                dataset = without_reviews(dataset, Path(scratch) / "dataset")
                 documents = streusle_documents(Path(name))
             report(name, scored(dataset, documents, options.senses))
 

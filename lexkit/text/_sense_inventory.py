@@ -30,6 +30,7 @@ _TINY = 1e-3
 _STEM = 6  # letters
 _BITS = 1 << 25
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # of Fibonacci hashing
+_NUMBER = r"\.[a-z]\.(\d+)$"  # of a synset among the senses of its English name
 _UPWARD = ("hypernym", "instance_hypernym")
 _UNTOPICAL = ("usage_domain", "in_usage_domain", "region_domain", "in_region_domain")
 
@@ -63,7 +64,7 @@ class SenseInventory:
         return np.asarray(self._vectors[self.synsets[senses]] * np.float32(1 / 127))
 
     def mentions(self, senses: np.ndarray, stems: np.ndarray) -> np.ndarray:
-        """Say whether each sense's gloss, examples or relatives have a stem. A few answers are wrongly yes."""
+        """Say whether each sense's gloss, examples or relatives have a stem. This is a Bloom filter."""
         bits = _bit(self.synsets[senses], stems)
         return np.asarray(self._glosses[bits >> 3] >> (bits & 7).astype(np.uint8) & 1)
 
@@ -77,19 +78,29 @@ def mixed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.asarray((first ^ (first >> np.uint64(29))) * _MIXER + second)
 
 
-def priors(senses: pd.DataFrame) -> pd.Series:
-    """Return each sense's probability among those of its word and part of speech."""
-    words = senses.groupby(["word_id", "pos"]).ngroup()
-    other_uses = senses.groupby("synset")["count"].transform("sum") - senses["count"]
-    is_head = _heads(senses["synset"]) == senses["word"]
-    guesses = (1 + other_uses) ** 0.2 * (1 + 0.5 * is_head) / senses["rank"].clip(lower=1)
+def priors(senses: pd.DataFrame, language: str) -> pd.Series:
+    """Return each sense's probability among those of its word and part of speech.
+
+    Most senses have no count, so the counts are added to a guess, whose exponents were fitted on dev data.
+    """
+    words, heads = senses.groupby(["word_id", "pos"]).ngroup(), _heads(senses["synset"])
+    synonyms = senses.groupby("synset")["count"]
+    guesses = (1 + synonyms.transform("sum") - senses["count"]) ** 0.2 / senses["rank"].clip(lower=1)
+    if language == "en":
+        guesses *= 1 + 0.5 * (heads == senses["word"])
+    else:
+        # Many links of such a wordnet are stray ones. A word is likelier to mean an English word that it is
+        # linked to several times, that word's early senses, and a synset that few other words claim.
+        links = heads.groupby([words, heads]).transform("size")
+        numbers = senses["synset"].str.extract(_NUMBER, expand=False).astype(float).fillna(1).clip(lower=1)
+        guesses *= links / np.sqrt(numbers * synonyms.transform("size"))
     uses = senses["count"] + _PRIOR_USES * guesses / guesses.groupby(words).transform("sum")
     return uses / uses.groupby(words).transform("sum")
 
 
 def _heads(synsets: pd.Series) -> pd.Series:
     """A synset is named after its commonest English word, as in "savings_bank.n.02"."""
-    return synsets.str.replace(r"\.[a-z]\.\d+$", "", regex=True).str.replace("_", " ")
+    return synsets.str.replace(_NUMBER, "", regex=True).str.replace("_", " ")
 
 
 def _bit(synsets: np.ndarray, stems: np.ndarray) -> np.ndarray:
@@ -113,7 +124,7 @@ def _inventory(dataset: Dataset) -> Parts:
             {
                 "key": mixed(hashed(senses["word"]), hashed(senses["pos"])),
                 "sense_id": senses["sense_id"],
-                "prior": priors(senses).astype(np.float32),
+                "prior": priors(senses, dataset.language).astype(np.float32),
                 "hypernym": hypernyms[own],
                 "lexname": pd.factorize(senses["lexname"], sort=True)[0].astype(np.int32),
                 "stem": _stem_hashes(_stems(pa.array(english))),
@@ -158,7 +169,7 @@ def _zipf(dataset: Dataset, senses: pd.DataFrame) -> pd.Series:
 
 
 def _centred(vectors: np.ndarray, synsets: pd.Series, uses: pd.Series) -> np.ndarray:
-    """Return unit vectors as bytes. Without the mean of ordinary text, vague senses fit no better than others."""
+    """Return unit vectors as bytes, less the mean of ordinary text, which would favour vague senses."""
     weights = np.bincount(synsets, uses / uses.sum()).astype(np.float32)
     vectors = vectors - weights @ vectors
     return np.rint(127 * vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + _TINY)).astype(np.int8)

@@ -19,9 +19,10 @@ from lexkit.text._sense_inventory import DIMENSIONS, ENTITIES, INPUTS, SenseInve
 from lexkit.text._trained import Parts, trained
 
 # The signals' weights for a dataset with no tagged text.
-_UNTRAINED = {"prior": 0.9, "sentence": 1.5, "passage": 5.0, "overlap": 0.25, "neighbours": 0.0}
+_UNTRAINED = {"prior": 0.9, "sentence": 2.0, "passage": 4.0, "overlap": 0.2, "neighbours": 0.0}
 # No sense is right if a token, its lemma or its tag is wrong, and a wordnet lacks some meanings.
 _CEILING = 0.95
+_LINKED_CEILING = 0.8  # The other languages' wordnets lack many more.
 
 _MOST_SENSES = 16  # of a word are candidates
 _FEATURES = 1 << 21  # are hashed to this many weights
@@ -65,19 +66,22 @@ class SenseModel:
     def __init__(self, dataset: Dataset) -> None:
         self._inventory = inventory = SenseInventory(dataset)
         self._language = Language.of(dataset.language)
+        self._ceiling = _CEILING if dataset.language == "en" else _LINKED_CEILING
         parts = trained(dataset, "senses", [*INPUTS, "tagged_text"], lambda: _train(dataset, inventory))
         self._weights = parts["signals"]["weight"].to_numpy()
         self._neighbours = _NeighbourModel.of(parts)
 
     def choose(self, tokens: pd.DataFrame) -> pd.DataFrame:
-        """Add `sense_id` and `sense_confidence` to a table from `Analyzer`. Both are null where no sense fits."""
+        """Add `sense_id` and `sense_confidence` to a table from `Analyzer`, or nulls if no sense fits."""
         senses, confidences = np.full(len(tokens), -1), np.full(len(tokens), np.nan)
         candidates = _Candidates(tokens, self._inventory, self._language)
         if len(candidates.senses):
-            chances = candidates.softmax(candidates.signals(self._neighbours, self._inventory.priors) @ self._weights)
+            chances = candidates.softmax(
+                candidates.signals(self._neighbours, self._inventory.priors) @ self._weights
+            )
             best = candidates.best(chances)
             senses[candidates.places] = candidates.senses[best]
-            confidences[candidates.places] = (_CEILING * chances[best]).round(3)
+            confidences[candidates.places] = (self._ceiling * chances[best]).round(3)
         sense_ids = self._inventory.sense_ids.take(senses, allow_fill=True)
         return tokens.assign(sense_id=sense_ids, sense_confidence=confidences)
 
@@ -120,7 +124,9 @@ class _Candidates:
     def signals(self, model: "_NeighbourModel | None", priors: np.ndarray) -> np.ndarray:
         """Return [candidates, signals]: those of `_UNTRAINED` for nouns, and then for other words."""
         vectors, owners = self._inventory.vectors(self.senses), self.owners
-        topics = [np.einsum("ij,ij->i", vectors, topic[owners]) for topic in (self._sentence, self._passage())]
+        topics = [
+            np.einsum("ij,ij->i", vectors, topic[owners]) for topic in (self._sentence, self._passage())
+        ]
         neighbours = np.zeros(len(self.senses))
         if model:
             neighbours = model.scores(self.features(), self.surroundings(), vectors, owners)
@@ -237,7 +243,7 @@ class _Candidates:
         return {name: np.append(own, np.uint64(0)) for name, own in attributes.items()}
 
     def _neighbours(self) -> dict[str, np.ndarray]:
-        """Return tokens for each word, or -1. With no parser, the nearest noun stands for a subject or object."""
+        """Return tokens for each word, or -1. The nearest nouns stand for its subject and object."""
         is_noun = self._pos == self._noun
         heads = np.flatnonzero(is_noun & ~np.append(is_noun[1:] & (np.diff(self._sentences) == 0), False))
         verbs = np.flatnonzero(self._pos == self._verb)
@@ -400,7 +406,7 @@ def _priors_without(examples: list[_Example], dataset: Dataset, inventory: Sense
     counts = (senses["count"] - uses).clip(lower=0)
     drawn = (counts + np.random.default_rng(0).random(len(senses))).groupby(words).rank(ascending=False)
     ranks = drawn.where(words.isin(words[uses > 0]), senses["rank"])
-    return priors(senses.assign(count=counts, rank=ranks)).to_numpy()
+    return priors(senses.assign(count=counts, rank=ranks), dataset.language).to_numpy()
 
 
 def _signal_weights(examples: list[_Example], model: _NeighbourModel, priors: np.ndarray) -> np.ndarray:
