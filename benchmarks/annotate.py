@@ -1,17 +1,23 @@
-"""Measure `annotate --text`: python benchmarks/annotate.py data/en [accuracy|dev|speed|scale]...
+"""Measure `annotate --text`: python benchmarks/annotate.py data/en [PART]...
 
 accuracy  Coverage, lemmas and tags on every tenth document of SemCor, which this tagger does not learn from,
           and on the test sets of disambiguation. `dev` takes another tenth, for choosing settings.
 speed     The whole command, beside a program with nltk's tokenise, tag, lemmatise and look-up loop. Its
           perceptron learns from a little of SemCor, and so has fewer weights to add than nltk's own.
 scale     Processor time and peak memory for one and for ten million characters.
+release   The whole command on one sentence and on a million characters, and a warm call, beside a checkout
+          of an earlier release. It needs `--release` and `--release-dataset`.
+batch     10,000 sentences as a list of documents, beside the same text joined.
 """
 
+import argparse
+import os
 import pickle
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from itertools import pairwise
 from pathlib import Path
 
@@ -23,7 +29,28 @@ import lexkit
 from lexkit.sources import fetch
 from lexkit_model.senses._evaluate import written_out
 from lexkit_recipes import annotate
+from lexkit_recipes.annotation._text import Annotator
 
+ROUNDS = 3
+SENTENCE = "The children gave up their seats to Anna at the bank."
+WARM_CALLS = """
+import sys, time, lexkit, lexkit_recipes
+PARTS |= {"release": release, "batch": batch}
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+parser.add_argument("dataset", type=lexkit.load)
+parser.add_argument("parts", nargs="*", metavar="PART")
+parser.add_argument("--release", type=Path, metavar="CHECKOUT")
+parser.add_argument("--release-dataset", type=Path, metavar="DIR", help="one that the release built")
+options = parser.parse_args()
+if "release" in options.parts and not (options.release and options.release_dataset):
+    parser.error("The part `release` needs --release and --release-dataset.")
+dataset = options.dataset
+lexkit_recipes.annotate(dataset, sys.argv[2])
+start = time.process_time()
+for _ in range(50):
+    lexkit_recipes.annotate(dataset, sys.argv[2])
+print((time.process_time() - start) / 50)
+"""
 # A child's peak memory starts at its parent's, so a small process starts the one that is measured.
 LAUNCHER = """
 import resource, subprocess, sys
@@ -78,7 +105,6 @@ def report(name, trained, rows, change=str):
     shares = {
         "lexname": pairs["lexnames_ours"] != "",
         "sememes": pairs["sememes_ours"] != "",
-        "sememes with its own tag": pairs["sememes_from_ours"] == "tag",
         "same span": is_alike,
         "lemma": pairs["lemma"] == pairs["lemma_ours"],
         "lemma of those": (pairs["lemma"] == pairs["lemma_ours"])[is_alike],
@@ -98,19 +124,63 @@ def accuracy(tenth):
     report("SemCor", trained, rows)
     report("SemCor in lower case", trained, rows, str.lower)
     if not tenth:
-        report("The test sets", trained, tagged[tagged["corpus"] != "semcor"])
+        report("The test sets", trained, tagged[tagged["source"] == "wsd-eval"])
 
 
-def cost(command):
+def python(code, *arguments):
+    """Run Python on a checkout, and return the numbers that it prints."""
+    paths = os.pathsep.join(str(code.resolve() / folder) for folder in (".", "recipes", "model"))
+    printed = subprocess.check_output(
+        [sys.executable, "-P", *arguments], env=os.environ | {"PYTHONPATH": paths}
+    )
+    return tuple(map(float, printed.split()))
+
+
+def cost(command, code=Path(__file__).parents[1]):
     """Return a command's processor seconds and peak megabytes."""
-    launched = subprocess.check_output([sys.executable, "-c", LAUNCHER, sys.executable, *command])
-    return tuple(map(float, launched.split()))
+    return python(code, "-c", LAUNCHER, sys.executable, "-P", *command)
+
+
+def prose(characters):
+    text = "\n\n".join(written_out(gold)[0] for gold in documents(semcor))
+    return (text * (1 + characters // len(text)))[:characters]
+
+
+def annotating(text, folder):
+    (scratch / "text.txt").write_text(text, "utf-8")
+    return ["-m", "lexkit", "annotate", folder, scratch / "text.txt", "--text"]
 
 
 def ours_on(characters):
-    text = "\n\n".join(written_out(gold)[0] for gold in documents(semcor))
-    (scratch / "text.txt").write_text((text * (1 + characters // len(text)))[:characters], "utf-8")
-    return cost(["-m", "lexkit", "annotate", dataset.path, scratch / "text.txt", "--text"])
+    return cost(annotating(prose(characters), dataset.path))
+
+
+def release():
+    sides = [(options.release, options.release_dataset), (Path(__file__).parents[1], dataset.path)]
+    for code, folder in sides:
+        cost(annotating(SENTENCE, folder), code)  # which trains whatever is not stored
+    million = prose(10**6)
+    jobs = {
+        "One sentence": lambda code, folder: cost(annotating(SENTENCE, folder), code),
+        "A million characters": lambda code, folder: cost(annotating(million, folder), code),
+        "A warm call": lambda code, folder: python(code, "-c", WARM_CALLS, folder, SENTENCE),
+    }
+    for name, job in jobs.items():
+        old, new = np.median([[job(*side)[0] for side in sides] for _ in range(ROUNDS)], 0)
+        print(f"{name}: {new:.3f} s, the release {old:.3f} s, a ratio of {new / old:.2f}", flush=True)
+
+
+def batch():
+    sentences = semcor.groupby(["document", "sentence"])["text"].agg(" ".join).tolist()[:10_000]
+    annotator, seconds = Annotator(dataset), []
+    annotator(sentences)
+    for given in (sentences, " ".join(sentences)):
+        start = time.process_time()
+        annotator(given)
+        seconds.append(time.process_time() - start)
+    print(
+        f"10,000 sentences: {seconds[0]:.2f} s, {seconds[0] / seconds[1]:.2f} times as long as joined"
+    )
 
 
 def prepare_nltk():
@@ -139,10 +209,19 @@ def scale():
 
 
 PARTS = {"accuracy": lambda: accuracy(0), "dev": lambda: accuracy(5), "speed": speed, "scale": scale}
-dataset = lexkit.load(sys.argv[1])
+PARTS |= {"release": release, "batch": batch}
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+parser.add_argument("dataset", type=lexkit.load)
+parser.add_argument("parts", nargs="*", metavar="PART")
+parser.add_argument("--release", type=Path, metavar="CHECKOUT")
+parser.add_argument("--release-dataset", type=Path, metavar="DIR", help="one that the release built")
+options = parser.parse_args()
+if "release" in options.parts and not (options.release and options.release_dataset):
+    parser.error("The part `release` needs --release and --release-dataset.")
+dataset = options.dataset
 tagged = dataset.table("tagged_text")
 semcor = tagged[tagged["corpus"] == "semcor"]
 with tempfile.TemporaryDirectory() as temporary:
     scratch = Path(temporary)
-    for part in sys.argv[2:] or ["accuracy", "speed", "scale"]:
+    for part in options.parts or ["accuracy", "speed", "scale"]:
         PARTS[part]()

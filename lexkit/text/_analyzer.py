@@ -53,10 +53,9 @@ class Analyzer:
         self._dataset, language = dataset, Language.of(dataset.language)
         table = "words" if dataset.has("words") else "senses"
         self.words = words = SortedWords(read_arrow(dataset, table, ["word"])["word"])
-        segmenter: Jieba | Segmented | None = None
-        if language.segmenter:
-            segmenter = (Jieba if language.segmenter == "jieba" else Segmented)(language, set(words))
-        self._index = FormIndex(dataset, words, segmenter.usual_tags if segmenter else {})
+        jieba = Jieba(dataset, language, words) if language.segmenter == "jieba" else None
+        segmenter = jieba or (Segmented(language, words) if language.segmenter else None)
+        self._index = FormIndex(dataset, words, jieba.usual_tag if jieba else None)
         self._tokenizer = Tokenizer(self._index, segmenter.segment if segmenter else None)
 
     def analyze(self, text: str) -> Iterator[pd.DataFrame]:

@@ -1,6 +1,6 @@
 """What a form can be, before its context is known."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -41,12 +41,12 @@ class Readings(NamedTuple):
 
 
 class FormIndex:
-    """`usual_tags` has the likeliest part of speech of some words, by its English name."""
+    """`usual_tag` gives the likeliest part of speech of some words, by its English name."""
 
-    def __init__(self, dataset: Dataset, words: SortedWords, usual_tags: Mapping[str, str]) -> None:
+    def __init__(self, dataset: Dataset, words: SortedWords, usual_tag: Callable[[str], str] | None) -> None:
         self.language, self.words = Language.of(dataset.language), words
         self.grammar = grammar = grammar_of(self.language)
-        self._usual_tags = {**usual_tags, **by_word(grammar.usual_tags)}
+        self._usual_tags, self._usual_tag = by_word(grammar.usual_tags), usual_tag
         self.lemmatizer = Lemmatizer(
             self.language,
             senses=_table(dataset, "senses", ["word", "pos", "count"]),
@@ -55,7 +55,7 @@ class FormIndex:
         )
         self.content_tags = [self.tag(name) for name in CONTENT]
         self._function_words = by_word(grammar.function_words)
-        if not (self._function_words or usual_tags):
+        if not (self._function_words or usual_tag):
             self._function_words = dict.fromkeys(commonest_forms(self.language), "particle")
         self._archaic_forms = set(grammar.archaic_forms.split())
         self._auxiliaries = by_word(grammar.auxiliaries)
@@ -139,7 +139,7 @@ class FormIndex:
         other_tags = (tag for tag in self.lemmatizer.frequencies(form) if tag not in self.content_tags)
         if function_tag := next(other_tags, ""):
             weights[FUNCTION] = _FUNCTION_ODDS * sum(weights) or 1
-        if usual := self._usual_tags.get(form):
+        if usual := self._usual_tags.get(form) or (self._usual_tag and self._usual_tag(form)):
             kind = CONTENT.index(usual) if usual in CONTENT else FUNCTION
             is_doubted = kind != FUNCTION and not weights[kind] and any(weights[:AUXILIARY])
             weights[kind] = (_DOUBTED_ODDS if is_doubted else _USUAL_ODDS) * max(weights) or 1

@@ -1,6 +1,5 @@
 """From text to tokens and sentences. Text without spaces is segmented into a dataset's words."""
 
-import io
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -16,12 +15,15 @@ import regex
 from pandas.api.extensions import ExtensionArray
 
 from lexkit.dataset._columns import is_in
+from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
 from lexkit.language._cleaning import Cleaner, is_footnote_mark
 from lexkit.language._scripts import segment_with_lemmas
 from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import by_word, grammar_of
 from lexkit.text._lemmatizer import CACHED_FORMS
+from lexkit.text._trained import Parts, trained
 
 CAPITAL, ACRONYM = 1, 2
 _PASSAGE = 200_000  # characters, which are analysed together
@@ -261,28 +263,46 @@ def _in_a_row(lengths: Iterable[int], forms: Iterable[str]) -> list[Piece]:
 class Jieba:
     """Jieba's dictionary gains the `words`, and loses its own long compounds, which would hide them."""
 
-    def __init__(self, language: Language, words: set[str]) -> None:
+    def __init__(self, dataset: Dataset, language: Language, words: SortedWords) -> None:
         with warnings.catch_warnings(action="ignore"):  # its source has escapes that Python now warns of
             import jieba
 
         self._language, self._tokenizer = language, jieba.Tokenizer()
+        rows = trained(dataset, "jieba", ["words"], lambda: self._dictionary(words))["dictionary"]
+        self._words = SortedWords(pa.array(rows["word"]))
+        self._counts, self._tags = rows["count"].to_numpy(), rows["tag"].array
+        self._tokenizer.total, self._tokenizer.initialized = int(rows["count"].sum()), True
+        self._initials = set[str]()
+
+    def usual_tag(self, word: str) -> str:
+        return "" if (place := self._words.place(word)) is None else str(self._tags[place])
+
+    def _dictionary(self, words: SortedWords) -> Parts:
         with self._tokenizer.get_dict_file() as file:
             own = pd.read_csv(file, sep=" ", names=["word", "count", "tag"], na_filter=False)
-        is_ours = pd.Series(map(words.__contains__, own["word"].tolist()))
+        ours = pd.DataFrame({"word": words.array.to_pandas(), "count": _RARE, "tag": ""})
+        is_ours = is_in(own["word"], ours["word"])
         own = own[is_ours | (own["word"].str.len() < 3) | own["tag"].isin(_NAMES_AND_NUMBERS)]
-        kept = own["word"].tolist()
-        counts = dict.fromkeys(words, _RARE) | dict(zip(kept, own["count"].tolist(), strict=True))
-        lines = "".join(f"{word} {count}\n" for word, count in counts.items() if " " not in word)
-        self._tokenizer.FREQ, self._tokenizer.total = self._tokenizer.gen_pfdict(io.BytesIO(lines.encode()))
-        self._tokenizer.initialized = True
-        tags = own["tag"].replace(_UNTAGGED, "x").str[0].map(_TAGS).fillna("")
-        self.usual_tags: dict[str, str] = dict(zip(kept, tags.tolist(), strict=True))
+        own["tag"] = own["tag"].replace(_UNTAGGED, "x").str[0].map(_TAGS).fillna("")
+        rows = pd.concat([ours[~ours["word"].str.contains(" ")], own]).drop_duplicates("word", keep="last")
+        return {"dictionary": rows.sort_values("word")}
+
+    def _load_words(self, initial: str) -> None:
+        """Jieba learns words by their first character as it is met, since a short text needs few of them."""
+        counts = self._tokenizer.FREQ
+        for word in self._words.starting(initial):
+            counts[word] = int(self._counts[self._words.place(word)])
+            while (word := word[:-1]) and word not in counts:
+                counts[word] = 0  # It looks no further from what begins no word.
+        self._initials.add(initial)
 
     def segment(self, text: str) -> Iterator[tuple[int, str]]:
         """Yield each word's length in the text, and its form in the tables."""
         converted = self._language.normalize_text(text)
         # The lengths hold because conversion keeps a text's, but for a handful of phrases.
         text = converted if len(converted) == len(text) else text
+        for initial in set(text) - self._initials:
+            self._load_words(initial)
         # A word that the hidden Markov model makes up has no labels, while its characters do.
         return ((len(word), word) for word in self._tokenizer.cut(text, HMM=False))
 
@@ -290,10 +310,9 @@ class Jieba:
 class Segmented:
     """The language's segmenter splits finely, so neighbours that make one of the `words` are joined again."""
 
-    def __init__(self, language: Language, words: set[str]) -> None:
+    def __init__(self, language: Language, words: SortedWords) -> None:
         self._language, self._words, grammar = language, words, grammar_of(language)
         self._grammatical = by_word(grammar.function_words) | by_word(grammar.auxiliaries)
-        self.usual_tags: dict[str, str] = {}
 
     def segment(self, text: str) -> Iterator[tuple[int, str]]:
         """Yield each word's length in the text, and its form in the tables."""
