@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 import regex
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from lexkit.language._language import Language
 
 Offsets = NDArray[np.intp]
-Match = regex.Match[str]
+Match: TypeAlias = regex.Match[str]
 
 # Unicode's Equivalent_Unified_Ideograph from U+2E80 on. NFKC covers the Kangxi radicals, but not these.
 _SUPPLEMENT = (
@@ -37,7 +38,8 @@ _RAISED = "[⁰¹²³⁴-⁹①-⒇ᵃᵇᶜᵈ]"
 _BREAK = r"[ \t\xa0]*+(?:\r\n?+|[\n\f\x85\u2028])\f?+[ \t\xa0]*+"
 _EXPONENT = r"(?<=(?<!\p{L})(?:[\p{Latin}\p{Greek}м]|[kcdmnµμ]m|[кдсм]м|ft|yd|mi|mc|sec))"
 
-_MARKS_AROUND = regex.compile(rf"^(?:[*†‡]|{_RAISED}+ )+|(?:[*∗†‡§¶]| {_RAISED}+(?:,{_RAISED}+)*|\[\d+\])++$")
+_LEADING_MARKS = rf"^(?:[*†‡]|{_RAISED}+ )+"
+_TRAILING_MARKS = rf"(?r)(?:[*∗†‡§¶]| {_RAISED}+(?:,{_RAISED}+)*|\[\d+\])+\Z"  # read from the end
 _SPACE_IN_CJK = regex.compile(rf"(?<={_CJK})\s+(?={_CJK})")
 _SPACE_AFTER_HYPHEN = regex.compile(r"(?<=\p{L}[-‐]) ")
 _LIST_ITEM = 4  # characters, as in an idiom
@@ -59,12 +61,12 @@ class Cleaned:
     def replaced(self, pattern: regex.Pattern[str], replacement: Callable[[Match], str]) -> "Cleaned":
         """Each character of a replacement comes from the whole of what it replaces."""
         matches = pattern.finditer(self.text)
-        edits = [(*found.span(), new) for found in matches if (new := replacement(found)) != found[0]]
+        edits = [(found.span(), new) for found in matches if (new := replacement(found)) != found[0]]
         if not edits:
             return self
         spans = np.arange(len(self.text))[:, None] + [0, 1] if self.spans is None else self.spans.copy()
-        copies, pieces, done = np.ones(len(self.text), np.intp), [], 0
-        for start, end, new in edits:
+        copies, pieces, done = np.ones(len(self.text), np.intp), list[str](), 0
+        for (start, end), new in edits:
             pieces += [self.text[done:start], new]
             copies[start:end] = 0
             copies[start] = len(new)
@@ -145,7 +147,9 @@ class Cleaner:
             return word
         # A table's reader has made a space of any line break.
         cleaned = self.text(_SPACE_AFTER_HYPHEN.sub("\n", word.strip())).text
-        bare = _MARKS_AROUND.sub("", cleaned).strip() or word
+        for marks in (_LEADING_MARKS, _TRAILING_MARKS):
+            cleaned = _compiled(marks).sub("", cleaned)
+        bare = cleaned.strip() or word
         joined = _SPACE_IN_CJK.sub("", bare)
         return joined if joined != bare and self._frequency(joined) else bare
 

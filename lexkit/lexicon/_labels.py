@@ -16,8 +16,8 @@ SENSE_TABLES: tuple[str, ...] = tuple(_BY_SENSE)
 _SENSE_COLUMNS = ["sense_id", "pos", "lexname", "count"]
 _RECENT_WORDS = 64  # whose senses are kept, since each table asks for them in turn
 # Cilin's main classes go by part of speech: things, qualities, acts and states, and auxiliary words.
-_CILIN_CLASSES = {"noun": "ABCD", "adj": "E", "verb": "FGHIJ", "num": "D", "classifier": "D"}
-_CILIN_CLASSES |= dict.fromkeys(["adv", "prep", "conj", "particle", "interj", "onomatopoeia"], "K")
+CILIN_CLASSES = {"noun": "ABCD", "adj": "E", "verb": "FGHIJ", "num": "D", "classifier": "D"}
+CILIN_CLASSES |= dict.fromkeys(["adv", "prep", "conj", "particle", "interj", "onomatopoeia"], "K")
 
 Tags = tuple[str, ...] | None  # None stands for every part of speech
 
@@ -72,7 +72,7 @@ class WordLabels:
         }
         senses = read("senses", _SENSE_COLUMNS) if self.has_senses else None
         self._senses_of = lru_cache(_RECENT_WORDS)(lambda word: senses[word] if senses else [])
-        self._cilin_classes = {self.language.tag(name): letters for name, letters in _CILIN_CLASSES.items()}
+        self._cilin_classes = {self.language.tag(name): letters for name, letters in CILIN_CLASSES.items()}
 
     def __contains__(self, word: str) -> bool:
         return word in self.words

@@ -9,6 +9,7 @@ import pandas as pd
 from lexkit import Dataset, extend_dataset, load
 from lexkit.store import digest
 from lexkit.text import Analyzer
+from lexkit.text._categories import CategoryModel
 from lexkit.text._senses import SenseModel
 from lexkit.text._trained import collecting
 from lexkit_recipes.annotation._labels import LabelCells, Predictions, Wanted
@@ -32,7 +33,11 @@ class LoadedDataset:
     @cached_property
     def choosers(self) -> list[SenseChooser]:
         """The dataset's own models, which choose by context."""
-        return [SenseModel(self._dataset)] if self._dataset.has("senses") else []
+        dataset = self._dataset
+        choosers: list[SenseChooser] = [SenseModel(dataset)] if dataset.has("senses") else []
+        if dataset.has("categories") and dataset.manifest["tables"]["categories"]["rows"]:
+            choosers.append(CategoryModel(dataset))
+        return choosers
 
     def wanted(self, min_confidence: float | None) -> Wanted | None:
         return None if min_confidence is None else Wanted(self._predictions, min_confidence)
