@@ -64,7 +64,8 @@ class Cleaned:
         edits = [(found.span(), new) for found in matches if (new := replacement(found)) != found[0]]
         if not edits:
             return self
-        spans = np.arange(len(self.text))[:, None] + [0, 1] if self.spans is None else self.spans.copy()
+        places = np.arange(len(self.text))
+        spans = np.column_stack([places, places + 1]) if self.spans is None else self.spans.copy()
         copies, pieces, done = np.ones(len(self.text), np.intp), list[str](), 0
         for (start, end), new in edits:
             pieces += [self.text[done:start], new]
@@ -84,7 +85,7 @@ class Cleaner:
     """
 
     def __init__(self, language: Language, frequency: Callable[[str], float]) -> None:
-        self._frequency = lambda word: frequency(language.normalize_word(word))
+        self._language, self._frequency_of_form = language, frequency
         self._equivalents = _EQUIVALENTS | str.maketrans(dict(language.radicals))
         # In order: the characters without which a step has nothing to do, its pattern, and its replacement.
         self._steps: list[tuple[str, str, Callable[[Match], str]]] = [
@@ -152,6 +153,9 @@ class Cleaner:
         bare = cleaned.strip() or word
         joined = _SPACE_IN_CJK.sub("", bare)
         return joined if joined != bare and self._frequency(joined) else bare
+
+    def _frequency(self, word: str) -> float:
+        return self._frequency_of_form(self._language.normalize_word(word))
 
     def _composed(self, found: Match) -> str:
         return unicodedata.normalize("NFKC", found[0].translate(self._equivalents))
