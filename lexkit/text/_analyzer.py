@@ -84,7 +84,7 @@ class Analyzer:
             places = np.cumsum([0, *(len(passage.text) + len(_GAP) for passage in batch[:-1])])
             rows = self._tokenizer.table(text)
             rows["document"] = numbers[np.searchsorted(places, rows["start"].to_numpy(), "right") - 1]
-            rows = self._with_terms(self._with_names(self._tagged(rows)), text)
+            rows = self._with_terms(self._tagged(rows), text)
             rows["pos"] = self._content_pos(rows)
             shifts = (starts - places)[np.searchsorted(numbers, rows["document"].to_numpy())]
             spans = {name: rows[name].to_numpy() + shifts for name in ("start", "end")}
@@ -148,11 +148,12 @@ class Analyzer:
         return load_tagger(corpus), TermFinder(self._index, cohesion(corpus)), NameFinder(corpus)
 
     def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Add each token's `capital`, its class as `kind`, its `lemma` and its `tag`."""
+        """Add each token's `capital`, its class as `kind`, its `lemma` and `tag`, and what `Names` has."""
         index, forms = self._index, rows["form"]
         capitals = telling_capitals(rows["text"], forms, rows["sentence"])
-        tokens = Tokens.of(forms, capitals, rows["sentence"].to_numpy(), index)
-        classes = self._learnt[0](tokens)
+        found = self._learnt[2].find(rows.assign(capital=capitals))
+        tokens = Tokens.of(forms, capitals * ~found.is_stray, rows["sentence"].to_numpy(), index)
+        classes = np.where(found.entity > 0, NOUN, self._learnt[0](tokens))
         names = [*index.content_tags, index.content_tags[VERB]]
         all_lemmas = np.array([own.lemmas for own in tokens.readings], object).reshape(-1, len(CLASSES))
         all_tags = np.array([(*names, own.function_tag) for own in tokens.readings], object).reshape(
@@ -161,24 +162,20 @@ class Analyzer:
         lemmas, tags = all_lemmas[tokens.kinds, classes], all_tags[tokens.kinds, classes]
         # "Gates" and "AIDS" are no plurals.
         is_noun = np.array([index.lemmatizer.frequency(form, names[NOUN]) for form in tokens.forms], bool)
-        lemmas = forms.where((capitals > 0) & (classes == NOUN) & is_noun[tokens.kinds], lemmas)
+        is_own_lemma = (tokens.capitals > 0) & (classes == NOUN) & is_noun[tokens.kinds]
+        lemmas = forms.where(is_own_lemma | (found.entity > 0), lemmas)
         following = np.append(np.where(np.diff(tokens.sentences), FUNCTION, classes[1:]), FUNCTION)
         for form, choices in index.grammar.tag_before.items():
             for name, tag in choices.items():
                 tags[(forms == form) & (following == CLASSES.index(name))] = index.tag(tag)
-        return rows.assign(capital=capitals, kind=classes, lemma=lemmas, tag=pd.Series(tags, dtype="str"))
-
-    def _with_names(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Add the columns of `Names`. A word of a name is a noun, and its own lemma."""
-        names = self._learnt[2].find(rows)
-        is_name = names.entity > 0
         return rows.assign(
-            entity=pd.array(ENTITIES, dtype="str").take(names.entity),
-            in_wordnet=names.in_wordnet,
-            continues=names.continues,
-            kind=np.where(is_name, NOUN, rows["kind"]),
-            lemma=rows["lemma"].mask(is_name, rows["form"]),
-            tag=rows["tag"].mask(is_name, self._index.content_tags[NOUN]),
+            capital=capitals,
+            kind=classes,
+            lemma=lemmas,
+            tag=pd.Series(tags, dtype="str"),
+            entity=pd.array(ENTITIES, dtype="str").take(found.entity),
+            in_wordnet=found.in_wordnet,
+            continues=found.continues,
         )
 
     def _content_pos(self, rows: pd.DataFrame) -> pd.Series:

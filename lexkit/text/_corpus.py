@@ -17,6 +17,7 @@ UNKNOWN = -1
 
 _TREEBANK = "ud-"  # begins the name of a corpus with the tags of Universal Dependencies
 _COLUMNS = ["corpus", "document", "position", "text", "tag", "lemma", "pos", "senses"]
+_VERB_GAPS = (1, 2, 3, 4)  # tokens from an auxiliary to its verb
 _FEWEST_TOKENS = 10_000  # with fewer, rules do better
 
 
@@ -66,7 +67,10 @@ class TrainingCorpus:
         classes = pd.Index(CLASSES).get_indexer(names)
         classes[(classes == VERB) & rows["pos"].isna()] = AUXILIARY
         # Tags are surest on words with senses.
-        is_trusted = rows["pos"].notna() | (classes == AUXILIARY) | ((classes == FUNCTION) & rows["is_whole"])
+        is_trusted = rows["pos"].notna() | ((classes == FUNCTION) & rows["is_whole"])
+        # Many a main verb, such as the "'s" of "it's fine", has no sense either. No other verb follows it.
+        has_verb_ahead = np.logical_or.reduce([np.roll(classes == VERB, -gap) for gap in _VERB_GAPS])
+        is_trusted |= (classes == AUXILIARY) & (has_verb_ahead | (rows["tag"] == "MD"))
         return np.where(is_trusted, classes, UNKNOWN)
 
     def _universal(self, rows: pd.DataFrame) -> np.ndarray:

@@ -10,7 +10,7 @@ ENTITIES = ("", "person", "location", "group", "other")
 PERSON, LOCATION, GROUP, OTHER = range(1, len(ENTITIES))
 LOWER_CASE, CAPITALISED = 1, 2  # how the dictionaries spell a word; 0 if they lack it
 
-_DOCUMENTS = ["person", "location", "group", "common"]  # how many of the corpus's use a word so
+_DOCUMENTS = ["person", "location", "group", "other", "common"]  # how many of the corpus's use a word so
 _AS_NAME = ["instance", "meant", "given", "surname", *_DOCUMENTS]
 _AS_WORD = ["case", "zipf", "uses", "lexname", "is_person"]
 _COLUMNS = [*_AS_NAME, *_AS_WORD]
@@ -72,9 +72,8 @@ def entries(dataset: Dataset, senses: pd.DataFrame, corpus: pd.DataFrame | None)
     it first or last. `uses` and `lexname` are those of its common senses.
     """
     table = _spellings(dataset)
-    is_capitalised = senses["word"].map(table["case"]) == CAPITALISED
-    is_name = senses["is_instance"] | (is_capitalised & (senses["entity"] == GROUP))  # as the FBI is
-    names, common = senses[is_name].assign(is_capitalised=is_capitalised), senses[~is_name]
+    names, common = senses[senses["is_instance"]], senses[~senses["is_instance"]]
+    names = names.assign(is_capitalised=names["word"].map(table["case"]) == CAPITALISED)
     persons = names[names["entity"] == PERSON]
     full_names = persons.loc[persons["word"].str.contains(" "), "word"]
     usual = common.drop_duplicates("word").set_index("word")
@@ -99,7 +98,7 @@ def _spellings(dataset: Dataset) -> pd.DataFrame:
     words = dataset.table("words" if dataset.has("words") else "senses").drop_duplicates("word")
     display = words.get("display", words["word"]).fillna(words["word"])
     cases = np.where(display.str.match(r"\p{Lu}"), CAPITALISED, LOWER_CASE)
-    table = pd.DataFrame({"case": cases, "zipf": words.get("zipf", 0)}).set_axis(pd.Index(words["word"]))
+    table = pd.DataFrame({"case": cases, "zipf": 2 * words.get("zipf", 0)}).set_axis(pd.Index(words["word"]))
     return table[(cases == CAPITALISED) | ~table.index.str.contains(" ")]
 
 

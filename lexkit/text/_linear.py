@@ -1,6 +1,7 @@
 """Linear classifiers on hashed features. Only their training needs more than numpy."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -43,24 +44,18 @@ def scores(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def fit(
-    features: np.ndarray,
-    classes: np.ndarray,
-    importance: np.ndarray,
-    *,
-    size: int,
-    names: Sequence[str],
-    **settings: object,
+    model: Any, features: np.ndarray, classes: np.ndarray, importance: np.ndarray, *, shape: tuple[int, int]
 ) -> pd.DataFrame:
-    """Return the weights, as [features, classes]. `settings` are those of `SGDClassifier`."""
+    """Train a linear classifier of scikit-learn, and return its weights as [features, classes]."""
     from scipy import sparse
-    from sklearn.linear_model import SGDClassifier
 
+    used = np.flatnonzero(np.bincount(features.ravel()))
+    columns = np.zeros(shape[0], np.int32)
+    columns[used] = np.arange(len(used))
     ends = np.arange(0, features.size + 1, features.shape[1], dtype=np.int32)
-    ones = np.ones(features.size, np.float32)
-    examples = sparse.csr_array((ones, features.ravel(), ends), (len(features), size))
-    model = SGDClassifier(**settings, average=True, tol=None, fit_intercept=False, random_state=0)
-    model.fit(examples, classes, sample_weight=importance)
-    weights = np.zeros((size, len(names)), np.float32)
+    examples = sparse.csr_array((np.ones(features.size, np.float32), columns[features.ravel()], ends))
+    model.set_params(fit_intercept=False, random_state=0).fit(examples, classes, sample_weight=importance)
+    weights = np.zeros(shape, np.float32)
     # With two classes, scikit-learn keeps only the second one's weights.
-    weights[:, model.classes_[-len(model.coef_) :]] = model.coef_.T
-    return pd.DataFrame(weights, columns=list(names))
+    weights[np.ix_(used, model.classes_[-len(model.coef_) :])] = model.coef_.T
+    return pd.DataFrame(weights).rename(columns=str)

@@ -4,6 +4,7 @@ One linear model marks the words, and another classes each run of them. With no 
 capital inside a sentence marks a name, and only the wordnet can class it.
 """
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -30,10 +31,13 @@ from lexkit.text._trained import Parts, trained
 _FEATURES = 1 << 16
 _NO_LETTER, _LOWER, _TITLE, _UPPER, _MIXED = range(5)  # the shapes of a word
 _CAPITAL_SHARES = (0.2, 0.45, 0.7, 0.95)  # of a sentence's content words
+_DRAWN_OUT = re.compile(r"([a-hj-z])\1\1")  # as in "soooo", but not "III"
 _CLASSES = ENTITIES[PERSON:OTHER]
-_SETTINGS = {"loss": "log_loss", "alpha": 3e-5, "max_iter": 6}
+_SETTINGS = {"C": 0.2, "solver": "newton-cg", "tol": 1e-3}
+_THRESHOLD = 0
+# Added to the scores of the classes. SemCor, from 1961, has five persons to a group, and reviews have one.
+_BIAS = np.array([0, 0.5, 2], np.float32)
 _TREEBANK_WEIGHT = 3
-_GROUP_WEIGHT = 4  # SemCor, from 1961, has five persons to a group, and today's text has far fewer
 
 # Edited text has no stray capitals and lacks none, so these shares of it are learnt as people type.
 _RETYPED_SENTENCES = {_LOWER: 0.08, _TITLE: 0.1, _UPPER: 0.05}
@@ -47,7 +51,9 @@ _WORD_TEMPLATES = """
     shape-1 shape shape+1 opens, shape-1 shape shape+1 case capitals, form-1 case, form+1 case,
     form-1 shape, form+1 shape opens, shape-1 case-1 named-1 opens-1, shape+1 case+1 named+1 opens,
     shape-1 given-1 case, shape+1 lexname+1 case, shape+1 best+1 opens case, shape-1 best-1 opens-1 case,
-    shape-1 common-1 named-1, shape+1 common+1 named+1, shape-2 form-1 shape, shape form+1 shape+2
+    shape-1 common-1 named-1, shape+1 common+1 named+1, shape-2 form-1 shape, shape form+1 shape+2,
+    shape plain plain+1 shape+1 opens capitals, shape plain plain-1 shape-1 opens-1 capitals,
+    case uses zipf, case uses zipf common best, shape opens other common
 """
 _NAME_TEMPLATES = """
     size, size shape, size form, size form@last, size suffix@last, form-1, form-1 size, form-2 form-1,
@@ -55,7 +61,8 @@ _NAME_TEMPLATES = """
     size instance, size instance@last, size given, size surname@last, size given@last, whole,
     size person location group, size person@last location@last group@last,
     size case lexname, size case@last lexname@last, size case uses, size case@last uses@last,
-    size case@last inflected@last, size case case@last, size form+1, size form@last-1, size case zipf
+    size case@last inflected@last, size case case@last, size form+1, size form@last-1, size case zipf,
+    size plain plain@last, size case uses zipf
 """
 
 
@@ -65,6 +72,7 @@ class Names(NamedTuple):
     entity: np.ndarray  # its place in `ENTITIES`
     in_wordnet: np.ndarray  # whether its name is likely to mean the wordnet's own
     continues: np.ndarray  # whether it and the token before are in one name
+    is_stray: np.ndarray  # whether it is a common word whose capital is only emphasis or a title's
 
 
 @dataclass(frozen=True)
@@ -90,7 +98,7 @@ class _Words:
             "length": np.array([min(len(form), 5) for form in forms], np.uint8),
             "shape": np.array(list(map(_shape, texts)), np.uint8),
             "best": np.array(best, np.uint8),
-            "is_word": np.array([index.may_be_name(form) and form[0].isalpha() for form in forms], bool),
+            "is_word": np.array([index.may_be_name(form) and _is_spelt(form) for form in forms], bool),
             "is_listed": np.array([form in index.grammar.names.split() for form in forms], bool),
             "is_mark": np.array([not form[0].isalnum() and form not in ",&'s" for form in forms], bool),
         }
@@ -106,21 +114,30 @@ class _Words:
         is_word = self["is_word"] | (self["is_listed"] & (self["shape"] == _TITLE))
         return np.flatnonzero(is_word & ((self["shape"] > _LOWER) | is_unusual))
 
+    @property
+    def opens(self) -> np.ndarray:
+        """Whether each word begins a sentence or follows a mark such as a quote. Capitals say little there."""
+        return np.asarray((np.diff(self.sentences, prepend=-1) != 0) | np.append(False, self["is_mark"][:-1]))
+
+    @property
+    def is_plain(self) -> np.ndarray:
+        """Whether each word has common senses, and is not known as the name of any person or place."""
+        as_name = self["instance"] | self["given"] | self["surname"] | self["person"]
+        return np.asarray((self["uses"] > 0) & (as_name == 0))
+
     def word_features(self, places: np.ndarray) -> np.ndarray:
-        opens = np.diff(self.sentences, prepend=-1) != 0
-        opens[1:] |= self["is_mark"][:-1]
-        counted = self["is_word"] & ~opens
+        counted = self["is_word"] & ~self.opens
         sentences = self.sentences - self.sentences[0]
         shares = np.bincount(sentences, counted & (self["shape"] > _LOWER)) / np.bincount(
             sentences, counted
         ).clip(1)
-        more = {"opens": opens, "capitals": np.searchsorted(_CAPITAL_SHARES, shares)[sentences]}
+        more = {"opens": self.opens, "plain": self.is_plain, "capitals": np.searchsorted(_CAPITAL_SHARES, shares)[sentences]}
         return self._features(_WORD_TEMPLATES, self.attributes | more, places, places, {})
 
     def name_features(self, firsts: np.ndarray, lasts: np.ndarray, whole: np.ndarray) -> np.ndarray:
         """`whole` has the class of the wordnet's commonest name that is spelt like each."""
         own = {"size": (lasts - firsts).clip(max=2).astype(np.uint32), "whole": whole.astype(np.uint32)}
-        return self._features(_NAME_TEMPLATES, self.attributes, firsts, lasts, own)
+        return self._features(_NAME_TEMPLATES, self.attributes | {"plain": self.is_plain}, firsts, lasts, own)
 
     def spellings(self, firsts: np.ndarray, lasts: np.ndarray) -> list[str]:
         spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
@@ -152,40 +169,48 @@ class NameFinder:
 
     def find(self, rows: pd.DataFrame) -> Names:
         """`rows` needs the columns text, form, sentence and capital."""
-        names = Names(*(np.zeros(len(rows), kind) for kind in (np.uint8, bool, bool)))
+        names = Names(*(np.zeros(len(rows), kind) for kind in (np.uint8, bool, bool, bool)))
         if rows.empty or self._index.grammar.capital_nouns:
             return names
-        words = _Words.of(rows, self._index, self._gazetteer)
-        is_name = self._marked(words, rows["capital"].to_numpy())
+        words, documents = _Words.of(rows, self._index, self._gazetteer), rows["document"].to_numpy()
+        is_name = self._marked(words, rows["capital"].to_numpy(), documents)
         firsts, lasts = self._runs(words, is_name)
-        whole = self._gazetteer.of_names(words.spellings(firsts, lasts))
-        classes = self._classes(words, firsts, lasts, whole["instance"])
-        is_meant = (whole["meant"] >> classes) & 1 > 0
-        # A term of the wordnet is seldom anything else, nor is an ordinary word that nobody is called.
+        spellings = words.spellings(firsts, lasts)
+        whole = self._gazetteer.of_names(spellings)
+        classes = self._classes(words, firsts, lasts, whole, _numbered(documents[firsts], hashes(spellings)))
+        # A capitalised term of the wordnet is seldom anything else.
         is_term = (lasts > firsts) & (whole["case"] > 0)
         classes[is_term] = whole["instance"][is_term]
-        follows_article = np.isin(words.forms[firsts - 1], self._index.grammar.articles.split()) & (
-            firsts > 0
-        )
-        is_usual = (words["case"][firsts] == CAPITALISED) | follows_article
-        is_ordinary = (
-            (lasts == firsts) & is_usual & (words["uses"][firsts] > 0) & (words["named"][firsts] == 0)
-        )
-        is_thing = (whole["instance"] == OTHER) & (is_term | ((whole["meant"] >> OTHER) & 1 > 0))
-        classes[is_ordinary | is_thing] = 0
+        is_meant = (whole["meant"] >> classes) & 1 > 0
+        # "The Civil War" and "the Nile" are no persons, places or groups to the wordnet.
+        classes[(classes == OTHER) & (is_term | is_meant)] = 0
+        classes[(lasts == firsts) & self._is_ordinary(words, firsts)] = 0
         for name in np.flatnonzero(classes):
             first, end = firsts[name], lasts[name] + 1
             names.entity[first:end] = classes[name] * is_name[first:end]
             names.in_wordnet[first:end] = is_meant[name] or is_term[name]
             names.continues[first + 1 : end] = True
+        if self._weights:
+            names.is_stray[:] = words["is_word"] & (words["case"] == LOWER_CASE) & ~is_name
         return names
 
-    def _marked(self, words: _Words, capitals: np.ndarray) -> np.ndarray:
+    def _is_ordinary(self, words: _Words, places: np.ndarray) -> np.ndarray:
+        """Say which words keep their senses when they stand alone, as "Monday" and "the Internet" do."""
+        articles = self._index.grammar.articles.split()
+        follows_article = np.isin(words.forms[places - 1], articles) & (places > 0)
+        is_usual = (words["case"] == CAPITALISED) | (words["is_person"] > 0)
+        return np.asarray(words.is_plain[places] & (is_usual[places] | follows_article))
+
+    def _marked(self, words: _Words, capitals: np.ndarray, documents: np.ndarray) -> np.ndarray:
         if "words" not in self._weights:
             return np.asarray(words["is_word"] & (capitals == CAPITAL))
         is_name, places = np.zeros(len(capitals), bool), words.candidates()
-        is_name[places] = scores(words.word_features(places), self._weights["words"])[:, 1] > 0
-        return is_name
+        is_name[places] = scores(words.word_features(places), self._weights["words"])[:, 1] > _THRESHOLD
+        # Where a capital says little, the word is what it mostly is in the rest of its document.
+        same, opens = _numbered(documents, words["form"]), words.opens
+        votes = np.bincount(same, np.where(is_name, 1, -1) * ~opens)[same]
+        is_doubtful = opens & words["is_word"] & (words["shape"] == _TITLE)
+        return np.asarray(is_name | (is_doubtful & (votes > 0)))
 
     def _runs(self, words: _Words, is_name: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each name's first and last place. "Bank of Texas" is one, and "King of Spain" two."""
@@ -197,11 +222,28 @@ class NameFinder:
         goes_on = np.append(is_inside[:-1] & is_inside[1:] & (np.diff(words.sentences) == 0), False)
         return np.flatnonzero(is_inside & ~np.roll(goes_on, 1)), np.flatnonzero(is_inside & ~goes_on)
 
-    def _classes(self, words: _Words, firsts: np.ndarray, lasts: np.ndarray, whole: np.ndarray) -> np.ndarray:
-        if "classes" in self._weights:
-            fits = scores(words.name_features(firsts, lasts, whole), self._weights["classes"])
-            return np.asarray(fits.argmax(1) + PERSON, np.uint8)
-        return np.where(words["given"][firsts] > 0, PERSON, np.where(whole > 0, whole, OTHER))
+    def _classes(
+        self, words: _Words, firsts: np.ndarray, lasts: np.ndarray, whole: dict[str, np.ndarray], same: np.ndarray
+    ) -> np.ndarray:
+        """`whole` has the names' own entries, and the mentions of one name have one number in `same`."""
+        listed = whole["instance"]
+        if "classes" not in self._weights:
+            return np.where(words["given"][firsts] > 0, PERSON, np.where(listed > 0, listed, OTHER))
+        fits = scores(words.name_features(firsts, lasts, listed), self._weights["classes"]) + _BIAS
+        totals = np.zeros_like(fits)
+        np.add.at(totals, same, fits)
+        # A name that no person is known to have is the wordnet's, if that has it.
+        is_listed = (whole["meant"] > 0) & (whole["given"] | whole["surname"] | whole["person"] == 0)
+        return np.where(is_listed, listed, totals[same].argmax(1) + PERSON)
+
+
+def _numbered(documents: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Give one number, from 0, to the equal keys of a document."""
+    return np.unique(documents.astype(np.int64) << 32 | keys, return_inverse=True)[1]
+
+
+def _is_spelt(form: str) -> bool:
+    return form[0].isalpha() and not _DRAWN_OUT.search(form)
 
 
 def _shape(text: str) -> int:
@@ -221,7 +263,7 @@ def _train(corpus: TrainingCorpus) -> Parts:
     with stage("Learning names"):
         rows = _labelled(corpus, senses)
         table = entries(corpus.dataset, senses, rows)
-        gazetteer = Gazetteer(table)
+        gazetteer, rows = Gazetteer(table), rows[rows["is_whole"]].reset_index(drop=True)
         words = _Words.of(rows, corpus.index, gazetteer)
         words.attributes.update(gazetteer.without_own_document(rows))
         models = {"classes": _fit_classes(rows, words, gazetteer), "words": _fit_words(rows, words)}
@@ -229,7 +271,7 @@ def _train(corpus: TrainingCorpus) -> Parts:
 
 
 def _labelled(corpus: TrainingCorpus, senses: pd.DataFrame) -> pd.DataFrame:
-    """Return the words of the fully tagged documents, with `entity`. An anonymous name has no sense."""
+    """Return the words of the corpus with `entity`. An anonymous name has no sense."""
     tokens = corpus.tokens
     is_proper = tokens["tag"].str.startswith(("NNP", "PROPN")).to_numpy()
     # SemCor gives a name that WordNet lacks the lemma "person", "location" or "group".
@@ -237,7 +279,7 @@ def _labelled(corpus: TrainingCorpus, senses: pd.DataFrame) -> pd.DataFrame:
     instances = senses[senses["is_instance"]].set_index("sense_id")["entity"]
     listed = tokens["senses"].map(instances).fillna(0).to_numpy(int)
     entities = np.where(is_proper, np.where(stated > 0, stated, OTHER), listed % OTHER)
-    rows = corpus.words[corpus.words["is_whole"]].reset_index(drop=True)
+    rows = corpus.words
     return rows.assign(entity=entities[rows["token"]], is_anonymous=(is_proper & (stated > 0))[rows["token"]])
 
 
@@ -251,24 +293,33 @@ def _fit_classes(rows: pd.DataFrame, words: _Words, gazetteer: Gazetteer) -> pd.
     features = words.name_features(firsts, lasts, gazetteer.of_names(spellings)["instance"])
     # A novel's hero would otherwise count for a hundred names.
     repeats = pd.Series(classes).groupby([spellings, rows["document"].to_numpy()[firsts]]).transform("size")
-    importance = np.where(classes == _CLASSES.index("group"), _GROUP_WEIGHT, 1) / np.sqrt(repeats.to_numpy())
-    return fit(features, classes, importance, size=_FEATURES, names=_CLASSES, **_SETTINGS)
+    importance = 1 / np.sqrt(repeats.to_numpy())
+    return _fit(features, classes, importance)
 
 
 def _fit_words(rows: pd.DataFrame, words: _Words) -> pd.DataFrame | None:
     is_treebank, shapes = rows["is_treebank"].to_numpy(), words["shape"]
     labels = ((rows["entity"].to_numpy() > 0) & ((shapes > _LOWER) | is_treebank)).astype(int)
     # A treebank's proper nouns include "Monday", and its adjectives the "United" of "United Airlines".
-    is_usual = (words["case"] == CAPITALISED) & (words["uses"] > 0) & (words["named"] == 0)
+    is_usual = (words["case"] == CAPITALISED) & words.is_plain
     is_modifier = (labels == 0) & (shapes == _TITLE) & (np.roll(labels, -1) > 0)
     labels[is_treebank & (is_usual | is_modifier)] = UNKNOWN
+    # SemCor's other proper nouns are mostly titles of works, whose words keep their senses.
+    labels[~is_treebank & (rows["entity"] == OTHER).to_numpy() & words.is_plain] = UNKNOWN
     words.attributes["shape"] = np.where(is_treebank, shapes, _retyped(words))
     places = words.candidates()
     places = places[labels[places] != UNKNOWN]
     if len(set(labels[places])) < 2:
         return None
     features, importance = words.word_features(places), np.where(is_treebank[places], _TREEBANK_WEIGHT, 1)
-    return fit(features, labels[places], importance, size=_FEATURES, names=("word", "name"), **_SETTINGS)
+    return _fit(features, labels[places], importance)
+
+
+def _fit(features: np.ndarray, classes: np.ndarray, importance: np.ndarray) -> pd.DataFrame:
+    from sklearn.linear_model import LogisticRegression
+
+    shape = (_FEATURES, classes.max() + 1)
+    return fit(LogisticRegression(**_SETTINGS), features, classes, importance, shape=shape)
 
 
 def _retyped(words: _Words) -> np.ndarray:
@@ -277,7 +328,9 @@ def _retyped(words: _Words) -> np.ndarray:
     def drawn(shares: dict[int, float], count: int) -> np.ndarray:
         return random.choice([*shares, 0], count, p=[*shares.values(), 1 - sum(shares.values())])
 
-    emphasis = drawn(_RETYPED_WORDS, len(shapes)) * (words["is_word"] & (shapes == _LOWER))
+    is_lower = words["is_word"] & (shapes == _LOWER)
+    phrases = np.cumsum(~is_lower)  # as in "Great Food"
+    emphasis = drawn(_RETYPED_WORDS, phrases[-1] + 1)[phrases] * is_lower
     styles = drawn(_RETYPED_SENTENCES, words.sentences[-1] + 1)[words.sentences] * (shapes != _NO_LETTER)
     styles[(styles == _TITLE) & (shapes != _LOWER)] = 0
     return np.select([styles > 0, emphasis > 0], [styles, emphasis], shapes.astype(int))

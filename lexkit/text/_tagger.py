@@ -12,7 +12,7 @@ import pandas as pd
 from lexkit.progress import stage
 from lexkit.text._corpus import INPUTS, UNKNOWN, TrainingCorpus
 from lexkit.text._forms import FormIndex, Readings
-from lexkit.text._grammar import AUXILIARY, CLASSES, NOUN, Grammar
+from lexkit.text._grammar import ADV, AUXILIARY, CLASSES, NOUN, VERB, Grammar
 from lexkit.text._linear import feature_numbers, fit, hashes, look_up, nearby, scores
 from lexkit.text._tokenizer import ACRONYM, CAPITAL, telling_capitals
 from lexkit.text._trained import Parts, trained
@@ -40,13 +40,17 @@ _TEMPLATES: list[list[tuple[str, int]]] = [
     [("role", -2), ("role", -1)],
     [("role", 1), ("role", 2)],
     [("best", -1), ("best", 1), ("choice", 0)],
+    [("role", 0), ("ahead", 0)],
+    [("role", 0), ("role", 1), ("ahead", 1)],
+    [("choice", 0), ("ending", 0), ("behind", 0)],
+    [("choice", -1), ("choice", 0), ("choice", 1)],
 ]
 
 _CUE_ODDS = 5
 
 _LOWER_CASED = 8  # one sentence in so many is learnt without its capitals, as people type
 _TREEBANK_WEIGHT = 2  # it is small, and the only text from the web
-_SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 2}
+_SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 2, "tol": None, "average": True}
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,13 @@ class Tokens:
         near = {(name, gap): nearby(attributes[name], wanted, gap, self.sentences) for name, gap in parts}
         return feature_numbers([[near[part] for part in template] for template in _TEMPLATES], _FEATURES)
 
+    def _beyond_adverbs(self, values: np.ndarray, best: np.ndarray, step: int) -> np.ndarray:
+        """Return the value of the next token in a direction, past up to two adverbs: "has not yet gone"."""
+        places = np.arange(len(values))
+        near, middle, far = (nearby(values, places, gap * step, self.sentences) for gap in (1, 2, 3))
+        is_adverb = [nearby(best, places, gap * step, self.sentences) == ADV + 1 for gap in (1, 2)]
+        return np.where(is_adverb[0], np.where(is_adverb[1], far, middle), near)
+
     def _attributes(self, chances: np.ndarray) -> dict[str, np.ndarray]:
         def hashed(texts: list[str]) -> np.ndarray:
             return hashes(texts).take(self.kinds)
@@ -102,15 +113,20 @@ class Tokens:
         best, odds = chances.argmax(1), np.searchsorted(_ODDS, chances).astype(np.uint8)
         forms = hashed(["0" if form[0].isdigit() else form for form in self.forms])
         is_likely = chances > _ODDS[2]
+        endings = hashed([form[-1:] if form.endswith("s") else form[-2:] for form in self.forms])
+        # A function word itself, and of a content word only its class.
+        roles = np.where(best < AUXILIARY, best, forms)
+        verb_odds = np.where(best < AUXILIARY, odds[:, VERB] + endings * is_likely[:, VERB], forms)
         return {
             "form": forms,
-            "ending": hashed([form[-1:] if form.endswith("s") else form[-2:] for form in self.forms]),
+            "ending": endings,
             "suffix": hashed([form[-3:] for form in self.forms]),
             "capital": self.capitals,
             "best": best,
             "choice": np.packbits(is_likely, axis=1)[:, 0] * np.uint32(len(CLASSES)) + best,
-            # A function word itself, and of a content word only its class.
-            "role": np.where(best < AUXILIARY, best, forms),
+            "role": roles,
+            "ahead": self._beyond_adverbs(verb_odds, best, 1),
+            "behind": self._beyond_adverbs(roles, best, -1),
             **{f"odds {kind}": odds[:, kind] for kind in range(len(CLASSES))},
         }
 
@@ -161,6 +177,8 @@ def _train(corpus: TrainingCorpus) -> Parts:
     if not corpus.is_enough:
         return {"counts": pd.DataFrame({"key": hashes([])})}
     with stage("Training the tagger"):
+        from sklearn.linear_model import SGDClassifier
+
         tokens, classes = _examples(corpus)
         # Each half sees only the other's counts, so the model learns how far to trust them.
         is_early = np.arange(len(classes)) < len(classes) // 2
@@ -170,8 +188,8 @@ def _train(corpus: TrainingCorpus) -> Parts:
         )
         wanted = np.flatnonzero((classes != UNKNOWN) & (np.count_nonzero(chances, axis=1) > 1))
         importance = np.where(corpus.words["is_treebank"], _TREEBANK_WEIGHT, 1)[wanted]
-        features = tokens.features(chances, wanted)
-        weights = fit(features, classes[wanted], importance, size=_FEATURES, names=CLASSES, **_SETTINGS)
+        model, features = SGDClassifier(**_SETTINGS), tokens.features(chances, wanted)
+        weights = fit(model, features, classes[wanted], importance, shape=(_FEATURES, len(CLASSES)))
     counts = pd.DataFrame(early + late, columns=CLASSES)
     counts = counts.assign(key=hashes(tokens.cased_forms))[counts.any(axis=1)]
     return {"counts": counts.sort_values("key"), "weights": weights}
