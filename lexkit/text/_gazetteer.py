@@ -1,13 +1,16 @@
 """What a dataset knows about each word as a name: from the wordnet's instances, and from a tagged corpus."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 
 from lexkit.dataset._dataset import Dataset
+from lexkit.language import Language
 from lexkit.text._linear import hashes, look_up
 
-ENTITIES = ("", "person", "location", "group", "other")
-PERSON, LOCATION, GROUP, OTHER = range(1, len(ENTITIES))
+ENTITIES: tuple[str, ...] = ("", "person", "location", "group", "other")
+PERSON, LOCATION, GROUP, OTHER = 1, 2, 3, 4
 LOWER_CASE, CAPITALISED = 1, 2  # how the dictionaries spell a word; 0 if they lack it
 
 _DOCUMENTS = ["person", "location", "group", "other", "common"]  # how many of the corpus's use a word so
@@ -15,6 +18,7 @@ _AS_NAME = ["instance", "meant", "given", "surname", *_DOCUMENTS]
 _AS_WORD = ["case", "zipf", "uses", "lexname", "is_person"]
 _COLUMNS = [*_AS_NAME, *_AS_WORD]
 _BANDS = (0, 1, 3, 9, 40)  # of counts
+_JIEBA_TAGS = {"nr": PERSON, "ns": LOCATION, "nt": GROUP}
 _MOST = 255
 _SENSES = ["word", "sense_id", "synset", "pos", "lexname", "rank", "count"]
 
@@ -90,6 +94,8 @@ def entries(dataset: Dataset, senses: pd.DataFrame, corpus: pd.DataFrame | None)
         table = table.join(documents, how="outer")
     table = table.assign(**columns).reindex(columns=_COLUMNS).fillna(0)
     table["meant"] = _meant(names, table, corpus)
+    if Language.of(dataset.language).segmenter == "jieba":
+        table = table.drop(columns="instance").join(_jieba_names(), how="outer")
     table = table.fillna(0).clip(upper=_MOST).astype(np.uint8)
     return table.assign(key=hashes(table.index.tolist())).sort_values("key", kind="stable")
 
@@ -100,6 +106,15 @@ def _spellings(dataset: Dataset) -> pd.DataFrame:
     cases = np.where(display.str.match(r"\p{Lu}"), CAPITALISED, LOWER_CASE)
     table = pd.DataFrame({"case": cases, "zipf": 2 * words.get("zipf", 0)}).set_axis(pd.Index(words["word"]))
     return table[(cases == CAPITALISED) | ~table.index.str.contains(" ")]
+
+
+def _jieba_names() -> pd.Series:
+    with warnings.catch_warnings(action="ignore"):  # its source has escapes that Python now warns of
+        import jieba
+
+    with jieba.get_dict_file() as file:
+        tags = pd.read_csv(file, sep=" ", names=["word", "count", "tag"], na_filter=False, index_col="word")
+    return tags["tag"].str[:2].map(_JIEBA_TAGS).dropna().groupby("word").first().rename("instance")
 
 
 def _usage(words: pd.DataFrame) -> pd.DataFrame:

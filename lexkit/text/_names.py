@@ -24,6 +24,7 @@ from lexkit.text._gazetteer import (
     entries,
     named_senses,
 )
+from lexkit.text._grammar import ADV, NOUN
 from lexkit.text._linear import feature_numbers, fit, hashes, nearby, scores
 from lexkit.text._tokenizer import CAPITAL
 from lexkit.text._trained import Parts, trained
@@ -34,14 +35,15 @@ _CAPITAL_SHARES = (0.2, 0.45, 0.7, 0.95)  # of a sentence's content words
 _DRAWN_OUT = re.compile(r"([a-hj-z])\1\1")  # as in "soooo", but not "III"
 _CLASSES = ENTITIES[PERSON:OTHER]
 _SETTINGS = {"C": 0.2, "solver": "newton-cg", "tol": 1e-3}
-_THRESHOLD = 0
+_THRESHOLD = -0.25  # in log odds; a missed name costs more than a false one
+_FREQUENT = 4  # the band of a word that more than nine documents have as a common word
 # Added to the scores of the classes. SemCor, from 1961, has five persons to a group, and reviews have one.
-_BIAS = np.array([0, 0.5, 2], np.float32)
+_BIAS = np.array([0, 0.6, 1.8], np.float32)
 _TREEBANK_WEIGHT = 3
 
 # Edited text has no stray capitals and lacks none, so these shares of it are learnt as people type.
 _RETYPED_SENTENCES = {_LOWER: 0.08, _TITLE: 0.1, _UPPER: 0.05}
-_RETYPED_WORDS = {_TITLE: 0.03, _UPPER: 0.01}
+_RETYPED_WORDS = {_TITLE: 0.01, _UPPER: 0.01}
 
 # A feature joins attributes of words. "-1" is the word before, and "@last+1" the word after a name.
 _WORD_TEMPLATES = """
@@ -53,7 +55,7 @@ _WORD_TEMPLATES = """
     shape-1 given-1 case, shape+1 lexname+1 case, shape+1 best+1 opens case, shape-1 best-1 opens-1 case,
     shape-1 common-1 named-1, shape+1 common+1 named+1, shape-2 form-1 shape, shape form+1 shape+2,
     shape plain plain+1 shape+1 opens capitals, shape plain plain-1 shape-1 opens-1 capitals,
-    case uses zipf, case uses zipf common best, shape opens other common
+    case uses zipf, case uses zipf common best, shape opens other common, shape case opens best-1 inflected
 """
 _NAME_TEMPLATES = """
     size, size shape, size form, size form@last, size suffix@last, form-1, form-1 size, form-2 form-1,
@@ -83,11 +85,9 @@ class _Words:
 
     @classmethod
     def of(cls, rows: pd.DataFrame, index: FormIndex, gazetteer: Gazetteer) -> Self:
-        numbers, distinct = pd.factorize(rows["text"])
-        texts, forms = (
-            distinct.tolist(),
-            rows["form"].array.take(np.unique(numbers, return_index=True)[1]).tolist(),
-        )
+        numbers = _numbered(pd.factorize(rows["text"])[0], pd.factorize(rows["form"])[0])
+        first_uses = np.unique(numbers, return_index=True)[1]
+        texts, forms = (rows[name].array.take(first_uses).tolist() for name in ("text", "form"))
         readings = list(map(index.readings, forms))
         best = [own.weights.index(max(own.weights)) for own in readings]
         lemmas = [own.lemmas[kind] for own, kind in zip(readings, best, strict=True)]
@@ -116,7 +116,7 @@ class _Words:
 
     @property
     def opens(self) -> np.ndarray:
-        """Whether each word begins a sentence or follows a mark such as a quote. Capitals say little there."""
+        """Whether each word begins a sentence or follows a mark such as a quote."""
         return np.asarray((np.diff(self.sentences, prepend=-1) != 0) | np.append(False, self["is_mark"][:-1]))
 
     @property
@@ -125,13 +125,16 @@ class _Words:
         as_name = self["instance"] | self["given"] | self["surname"] | self["person"]
         return np.asarray((self["uses"] > 0) & (as_name == 0))
 
+    @property
+    def capitals(self) -> np.ndarray:
+        """How many of the content words in each word's sentence have a capital, as a band."""
+        counted, sentences = self["is_word"] & ~self.opens, self.sentences - self.sentences[0]
+        capitalised = np.bincount(sentences, counted & (self["shape"] > _LOWER))
+        shares = capitalised / np.bincount(sentences, counted).clip(1)
+        return np.asarray(np.searchsorted(_CAPITAL_SHARES, shares)[sentences])
+
     def word_features(self, places: np.ndarray) -> np.ndarray:
-        counted = self["is_word"] & ~self.opens
-        sentences = self.sentences - self.sentences[0]
-        shares = np.bincount(sentences, counted & (self["shape"] > _LOWER)) / np.bincount(
-            sentences, counted
-        ).clip(1)
-        more = {"opens": self.opens, "plain": self.is_plain, "capitals": np.searchsorted(_CAPITAL_SHARES, shares)[sentences]}
+        more = {"opens": self.opens, "plain": self.is_plain, "capitals": self.capitals}
         return self._features(_WORD_TEMPLATES, self.attributes | more, places, places, {})
 
     def name_features(self, firsts: np.ndarray, lasts: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -168,11 +171,13 @@ class NameFinder:
         }
 
     def find(self, rows: pd.DataFrame) -> Names:
-        """`rows` needs the columns text, form, sentence and capital."""
+        """`rows` needs the columns text, form, capital, sentence and document."""
         names = Names(*(np.zeros(len(rows), kind) for kind in (np.uint8, bool, bool, bool)))
         if rows.empty or self._index.grammar.capital_nouns:
             return names
         words, documents = _Words.of(rows, self._index, self._gazetteer), rows["document"].to_numpy()
+        if self._index.language.segmenter == "jieba":
+            return names._replace(entity=self._tagged_by_jieba(words))
         is_name = self._marked(words, rows["capital"].to_numpy(), documents)
         firsts, lasts = self._runs(words, is_name)
         spellings = words.spellings(firsts, lasts)
@@ -184,7 +189,7 @@ class NameFinder:
         is_meant = (whole["meant"] >> classes) & 1 > 0
         # "The Civil War" and "the Nile" are no persons, places or groups to the wordnet.
         classes[(classes == OTHER) & (is_term | is_meant)] = 0
-        classes[(lasts == firsts) & self._is_ordinary(words, firsts)] = 0
+        classes[(lasts == firsts) & ~is_meant & self._is_ordinary(words, firsts)] = 0
         for name in np.flatnonzero(classes):
             first, end = firsts[name], lasts[name] + 1
             names.entity[first:end] = classes[name] * is_name[first:end]
@@ -199,13 +204,41 @@ class NameFinder:
         articles = self._index.grammar.articles.split()
         follows_article = np.isin(words.forms[places - 1], articles) & (places > 0)
         is_usual = (words["case"] == CAPITALISED) | (words["is_person"] > 0)
+        if not self._weights:  # Without a corpus, the article is the best evidence that there is.
+            return np.asarray(
+                (words.is_plain & is_usual)[places] | (follows_article & (words["uses"][places] > 0))
+            )
         return np.asarray(words.is_plain[places] & (is_usual[places] | follows_article))
 
+    def _tagged_by_jieba(self, words: _Words) -> np.ndarray:
+        """It tags 城市 and 明白 as names too, so a word of the dataset needs a cue from its neighbours.
+
+        Without one it keeps its labels, which for 北京 are the name's own.
+        """
+        places, is_person = np.arange(len(words.forms)), words["instance"] == PERSON
+        is_character = (words["length"] == 1) & words["is_word"] & (words["best"] < ADV)
+        is_title = np.isin(words.forms, self._index.grammar.titles.split())
+
+        def at(gap: int, holds: np.ndarray) -> np.ndarray:
+            return np.asarray(nearby(holds, places, gap, words.sentences) > 1)
+
+        is_cued = at(1, is_title | is_person | is_character) | at(-1, is_person)
+        is_surname = is_person & (words["length"] == 1) & (words["best"] == NOUN) & is_cued
+        is_name = (words["case"] == 0) | is_surname | (is_person & at(-1, is_surname))
+        return np.asarray(words["instance"] * is_name)
+
     def _marked(self, words: _Words, capitals: np.ndarray, documents: np.ndarray) -> np.ndarray:
-        if "words" not in self._weights:
-            return np.asarray(words["is_word"] & (capitals == CAPITAL))
-        is_name, places = np.zeros(len(capitals), bool), words.candidates()
-        is_name[places] = scores(words.word_features(places), self._weights["words"])[:, 1] > _THRESHOLD
+        if "words" in self._weights:
+            is_name, places = np.zeros(len(capitals), bool), words.candidates()
+            is_name[places] = scores(words.word_features(places), self._weights["words"])[:, 1] > _THRESHOLD
+            # In a headline such as "Great Service", an everyday word is a name only beside a rarer one.
+            is_everyday = (words["common"] >= _FREQUENT) & (words["common"] > words["person"] + 1)
+            is_sure = np.pad(is_name & ~is_everyday, 1)
+            is_headline = words.capitals == len(_CAPITAL_SHARES)
+            is_sure_inside = (is_sure[:-2] & ~words.opens) | (is_sure[2:] & ~np.roll(words.opens, -1))
+            is_name &= ~(is_headline & is_everyday) | is_sure_inside
+        else:
+            is_name = words["is_word"] & (capitals == CAPITAL)
         # Where a capital says little, the word is what it mostly is in the rest of its document.
         same, opens = _numbered(documents, words["form"]), words.opens
         votes = np.bincount(same, np.where(is_name, 1, -1) * ~opens)[same]
@@ -223,7 +256,12 @@ class NameFinder:
         return np.flatnonzero(is_inside & ~np.roll(goes_on, 1)), np.flatnonzero(is_inside & ~goes_on)
 
     def _classes(
-        self, words: _Words, firsts: np.ndarray, lasts: np.ndarray, whole: dict[str, np.ndarray], same: np.ndarray
+        self,
+        words: _Words,
+        firsts: np.ndarray,
+        lasts: np.ndarray,
+        whole: dict[str, np.ndarray],
+        same: np.ndarray,
     ) -> np.ndarray:
         """`whole` has the names' own entries, and the mentions of one name have one number in `same`."""
         listed = whole["instance"]
@@ -237,9 +275,9 @@ class NameFinder:
         return np.where(is_listed, listed, totals[same].argmax(1) + PERSON)
 
 
-def _numbered(documents: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Give one number, from 0, to the equal keys of a document."""
-    return np.unique(documents.astype(np.int64) << 32 | keys, return_inverse=True)[1]
+def _numbered(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Give one number, from 0, to the equal keys of a group."""
+    return np.unique(groups.astype(np.int64) << 32 | keys, return_inverse=True)[1]
 
 
 def _is_spelt(form: str) -> bool:
@@ -333,4 +371,4 @@ def _retyped(words: _Words) -> np.ndarray:
     emphasis = drawn(_RETYPED_WORDS, phrases[-1] + 1)[phrases] * is_lower
     styles = drawn(_RETYPED_SENTENCES, words.sentences[-1] + 1)[words.sentences] * (shapes != _NO_LETTER)
     styles[(styles == _TITLE) & (shapes != _LOWER)] = 0
-    return np.select([styles > 0, emphasis > 0], [styles, emphasis], shapes.astype(int))
+    return np.where(styles > 0, styles, np.where(emphasis > 0, emphasis, shapes))

@@ -195,6 +195,10 @@ def _count_cohesion(corpus: TrainingCorpus) -> Parts:
         phrases.value_counts().reindex(known, fill_value=0)
         for phrases in (heads, pd.concat([pairs, triples]))
     )
-    is_seen = (together > 0) | (apart > 1)
-    coheres = (together >= _COHESION * apart)[is_seen]
+    # "Eat at" is seldom the wordnet's "gnaw", so a term that ends in a preposition needs some evidence.
+    grammar = corpus.index.grammar
+    prepositions = set(grammar.function_words.get("prep", "").split()) - set(by_word(grammar.particles))
+    is_doubtful = (known.str.count(" ") == 1) & known.str.replace(".* ", "", regex=True).isin(prepositions)
+    is_judged = (together > 0) | (apart > 1) | is_doubtful.to_numpy()
+    coheres = (together >= np.maximum(_COHESION * apart, 1))[is_judged]
     return {"cohesion": coheres.rename("coheres").rename_axis("term").reset_index()}
