@@ -125,11 +125,8 @@ def _usage(words: pd.DataFrame) -> pd.DataFrame:
 def _meant(names: pd.DataFrame, table: pd.DataFrame, corpus: pd.DataFrame | None) -> pd.Series:
     """A place or a group mostly is the famous one. A person is only if few others have the name."""
     known = table.reindex(names["word"], fill_value=0).set_axis(names.index)
-    strangers = (
-        0
-        if corpus is None
-        else names["word"].map(corpus["form"][corpus["is_anonymous"]].value_counts()).fillna(0)
-    )
+    anonymous = pd.Series(dtype="str") if corpus is None else corpus.loc[corpus["is_anonymous"], "form"]
+    strangers = anonymous.value_counts().reindex(names["word"], fill_value=0).to_numpy()
     is_only = names.groupby(["word", "entity"])["word"].transform("size") == 1
     is_famous = is_only & names["is_capitalised"] & (known["surname"] > 0) & (known["given"] == 0)
     is_person_meant = (names["count"] > strangers) | (is_famous & (strangers == 0))
