@@ -9,8 +9,11 @@ from ._jobs import annotate_text as annotate_text
 from ._jobs import build as build
 from ._jobs import compare as compare
 from ._jobs import complete as complete
+from ._jobs import concordance as concordance
+from ._jobs import count as count
 from ._jobs import evaluate as evaluate
 from ._jobs import import_multird as import_multird
+from ._jobs import keyness as keyness
 from ._jobs import languages as languages
 from ._jobs import serve as serve
 from ._jobs import train as train

@@ -8,5 +8,8 @@ from lexkit_recipes import annotate as annotate
 from lexkit_recipes import annotate_text as annotate_text
 from lexkit_recipes import build as build
 from lexkit_recipes import complete as complete
+from lexkit_recipes import concordance as concordance
+from lexkit_recipes import count as count
 from lexkit_recipes import import_multird as import_multird
+from lexkit_recipes import keyness as keyness
 from lexkit_recipes import languages as languages

@@ -5,4 +5,7 @@ from ._multird import import_multird as import_multird
 from ._wordnets import languages as languages
 from .annotation._api import annotate as annotate
 from .annotation._api import annotate_text as annotate_text
+from .corpus_statistics._concordance import concordance as concordance
+from .corpus_statistics._count import count as count
+from .corpus_statistics._keyness import keyness as keyness
 from .prediction._api import complete as complete

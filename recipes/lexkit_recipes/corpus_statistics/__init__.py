@@ -1,0 +1,1 @@
+"""Counts, keyness and concordance lines of the labels in token tables."""
