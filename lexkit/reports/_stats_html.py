@@ -7,20 +7,15 @@ from html import escape
 from lexkit.dataset._coverage import headline, percent, warnings
 from lexkit.reports._stats import SCOPES
 from lexkit.reports._stats_text import (
-    ACCURACY_HEADER,
-    BAND_HEADER,
-    COVERAGE_HEADER,
-    LEVEL_HEADER,
-    TEST_SET_HEADER,
-    accuracy_rows,
-    band_rows,
+    accuracy_figures,
+    band_figures,
     commonest,
     coverage_rows,
     gaps,
-    level_rows,
-    query_rows,
+    level_figures,
+    query_figures,
     summary,
-    threshold_rows,
+    threshold_figures,
 )
 from lexkit.store import Json
 
@@ -145,7 +140,7 @@ def _details(name: str, table: Json, language: str) -> str:
         lists,
     ]
     plots = "".join(f"<div>{panel}</div>" for panel in panels if panel)
-    levels = _figures(LEVEL_HEADER, level_rows(table))
+    levels = _figures(*level_figures(table))
     opening = _text("h2", name) + _text("p", summary(table))
     return f'{opening}{levels}<div class="plots">{plots}</div>{_predictions(table)}'
 
@@ -164,15 +159,15 @@ def _direction(text: str) -> str:
 def _predictions(table: Json) -> str:
     if "predicted" not in table:
         return ""
-    figures = _figures(COVERAGE_HEADER, threshold_rows(table)) + _figures(BAND_HEADER, band_rows(table))
+    figures = _figures(*threshold_figures(table)) + _figures(*band_figures(table))
     plot = _precision_plot(table["predicted"]["held_out"]["curve"])
-    opening = _text("h3", "With predictions") + _figures(ACCURACY_HEADER, accuracy_rows(table))
+    opening = _text("h3", "With predictions") + _figures(*accuracy_figures(table))
     opening += _text("p", table["predicted"]["method"])
     return f'{opening}<div class="beside"><div>{figures}</div>{plot}</div>'
 
 
 def _test_sets(report: Json) -> str:
-    figures = _figures(TEST_SET_HEADER, query_rows(report))
+    figures = _figures(*query_figures(report))
     return figures and f"<h2>Queries</h2>{_text('p', QUERIES)}{figures}"
 
 

@@ -7,18 +7,8 @@ from lexkit.reports._entry_text import named
 from lexkit.reports._stats import BREAKDOWNS, SCOPES, prediction_stats
 from lexkit.store import Json
 
-TEST_SET_HEADER = ("Test set", "Queries", "Target in words", "Target in benchmark")
-LEVEL_HEADER = ("Level", "Categories", "Rows", "Per covered word", *SCOPES.values())
-ACCURACY_HEADER = (
-    "Predicted for",
-    "Count",
-    "Held-out words",
-    "Likeliest right",
-    "F1",
-    "Right at 0.8 or more",
-)
-COVERAGE_HEADER = ("Confidence", "All words", "Benchmark words", "Held-out precision", "Held-out recall")
-BAND_HEADER = ("Zipf frequency", "Predictions of 0.8 or more", "Mean confidence", "Right")
+Figures = tuple[list[str], list[list[str]]]  # a header, and rows that each start with a name
+_ACCURACY = ["Predicted for", "Count", "Held-out words", "Likeliest right", "F1", "Right at 0.8 or more"]
 
 
 def print_stats(report: Json) -> None:
@@ -43,29 +33,28 @@ def print_stats(report: Json) -> None:
         lines += [f"{title}: {', '.join(words)}" for title, words in gaps(table).items()]
         for line in lines:
             out.print(f"  {line}", soft_wrap=True)
-        if levels := level_rows(table):
-            out.print()
-            print_table(LEVEL_HEADER, levels, right=range(1, len(LEVEL_HEADER)))
+        if table.get("levels"):
+            _print_figures(level_figures(table))
         if "predicted" in table:
             out.print(f"\n{name} with predictions", style="bold")
             out.print(f"  {table['predicted']['method']}", soft_wrap=True)
-            for header, rows_of in (
-                (ACCURACY_HEADER, accuracy_rows),
-                (COVERAGE_HEADER, threshold_rows),
-                (BAND_HEADER, band_rows),
-            ):
-                out.print()
-                print_table(header, rows_of(table), right=range(1, len(header)))
+            for figures in (accuracy_figures, threshold_figures, band_figures):
+                _print_figures(figures(table))
     if report["test_sets"]:
-        out.print()
-        print_table(TEST_SET_HEADER, query_rows(report), right=(1, 2, 3))
+        _print_figures(query_figures(report))
+
+
+def _print_figures(figures: Figures) -> None:
+    header, rows = figures
+    print()
+    print_table(header, rows, right=range(1, len(header)))
 
 
 def print_accuracy(dataset: Dataset) -> None:
     """Print how often each table's predictions are right, as `stats` does."""
     tables = prediction_stats(dataset, dataset.table("words", ["benchmark"])["benchmark"].to_numpy())
-    rows = [[name, *row] for name, own in tables.items() for row in accuracy_rows({"predicted": own})]
-    print_table(["Table", *ACCURACY_HEADER], rows, right=range(2, 1 + len(ACCURACY_HEADER)))
+    rows = [[name, *row] for name, own in tables.items() for row in accuracy_figures({"predicted": own})[1]]
+    print_table(["Table", *_ACCURACY], rows, right=range(2, 1 + len(_ACCURACY)))
     print("These figures are from held-out words. `lexkit stats` says how each is computed.")
 
 
@@ -87,8 +76,8 @@ def commonest(table: Json) -> dict[str, dict[str, int]]:
     }
 
 
-def level_rows(table: Json) -> list[list[str]]:
-    return [
+def level_figures(table: Json) -> Figures:
+    return ["Level", "Categories", "Rows", "Per covered word", *SCOPES.values()], [
         [level, f"{part['labels']:,}", f"{part['rows']:,}", f"{part['per_word']['mean']:.2f}"]
         + [percent(part[scope]) for scope in SCOPES]
         for level, part in table.get("levels", {}).items()
@@ -114,12 +103,13 @@ def coverage_rows(report: Json, scope: str) -> list[tuple[str, str, list[Json]]]
     return rows
 
 
-def query_rows(report: Json) -> list[list[str]]:
-    return [[name, *(f"{n:,}" for n in counts.values())] for name, counts in report["test_sets"].items()]
+def query_figures(report: Json) -> Figures:
+    rows = [[name, *(f"{n:,}" for n in counts.values())] for name, counts in report["test_sets"].items()]
+    return ["Test set", "Queries", "Target in words", "Target in benchmark"], rows
 
 
-def accuracy_rows(table: Json) -> list[list[str]]:
-    return [
+def accuracy_figures(table: Json) -> Figures:
+    return _ACCURACY, [
         [
             own["group"] if own["level"] is None else f"{own['group']}, level {own['level']}",
             f"{own['predicted']:,}",
@@ -130,7 +120,7 @@ def accuracy_rows(table: Json) -> list[list[str]]:
     ]
 
 
-def threshold_rows(table: Json) -> list[list[str]]:
+def threshold_figures(table: Json) -> Figures:
     """Return the coverage from sources alone, and then with the predictions of each confidence or more."""
     curve = {point["confidence"]: point for point in table["predicted"]["held_out"]["curve"]}
     rows = [["Sources only", percent(table["all"]), percent(table["benchmark"]), "", ""]]
@@ -138,11 +128,11 @@ def threshold_rows(table: Json) -> list[list[str]]:
         point = curve[float(threshold)]
         shares = [*coverage.values(), {"share": point["precision"]}, {"share": point["recall"]}]
         rows.append([f"{threshold} or more", *map(percent, shares)])
-    return rows
+    return ["Confidence", *SCOPES.values(), "Held-out precision", "Held-out recall"], rows
 
 
-def band_rows(table: Json) -> list[list[str]]:
-    return [
+def band_figures(table: Json) -> Figures:
+    return ["Zipf frequency", "Predictions of 0.8 or more", "Mean confidence", "Right"], [
         [
             band,
             f"{sure['predictions']:,}",

@@ -89,7 +89,9 @@ class Resources:
 def gather(build: Build, cilin: StrPath | None, hownet: StrPath | None) -> Resources:
     groups = _groups(build, cilin)
     dictionaries = build.sources.folders(["moedict-revised", "moedict-csld"])
-    glossary = _glossary(build.sources)
+    glossary = None
+    if folder := build.sources.get("hownet-glossary"):
+        glossary = run_stage("glossary", build.sources.records["hownet-glossary"], read_glossary, folder)
     sememes = own_sememes(build.sources, hownet, build.language)
     if sememes is None:
         sememes = _sememes(build.sources, glossary)
@@ -120,12 +122,6 @@ def _groups(build: Build, given: StrPath | None) -> pd.DataFrame | None:
     else:
         return None
     return sources.read("cilin", read_cilin, text, str(file))
-
-
-def _glossary(sources: Sources) -> pd.DataFrame | None:
-    if folder := sources.get("hownet-glossary"):
-        return run_stage("glossary", sources.records["hownet-glossary"], read_glossary, folder)
-    return None
 
 
 def _sememes(sources: Sources, glossary: pd.DataFrame | None) -> pd.DataFrame | None:

@@ -138,10 +138,8 @@ def gather(build: Build, listed: Sequence[Listed], given: StrPath | None) -> Res
         natives, is_linked = [_listed(build, wordnet) for wordnet in listed], bool(listed)
     else:
         tables = own_wordnet(sources, "user-wordnet", Path(given).expanduser(), language)
-        natives, is_linked = (
-            [partial(Native.of_lmf, tables, "user-wordnet")],
-            tables.synsets["ili"].notna().any(),
-        )
+        natives = [partial(Native.of_lmf, tables, "user-wordnet")]
+        is_linked = tables.synsets["ili"].notna().any()
     english = english_wordnet(sources, None, sources.require("cili")) if is_linked else None
     lemmatizer = "ipadic" if language.segmenter == "mecab" else "simplemma"
     has_forms = sources.wants("simplemma") and language.has_lemmatizer

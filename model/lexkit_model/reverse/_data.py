@@ -112,14 +112,12 @@ def lexicon_of(dataset: Dataset, channels: Sequence[Channel], min_confidence: fl
 
 def predictions_of(dataset: Dataset) -> Predictions:
     """Keep those that are likelier right than wrong, each once for a word, the surest first."""
-    rows = dataset.predictions(_SHOWN_CONFIDENCE).sort_values(
-        ["word_id", "confidence"], ascending=[True, False]
-    )
+    rows = dataset.predictions(_SHOWN_CONFIDENCE)
+    rows = rows.sort_values(["word_id", "confidence"], ascending=[True, False])
     rows = rows.drop_duplicates(["word_id", "table", "label"])
     pairs = rows.groupby(["table", "label"])
-    by_word = Rows.of_pairs(
-        rows["word_id"].to_numpy(), pairs.ngroup().to_numpy(), dataset.manifest["tables"]["words"]["rows"]
-    )
+    words = dataset.manifest["tables"]["words"]["rows"]
+    by_word = Rows.of_pairs(rows["word_id"].to_numpy(), pairs.ngroup().to_numpy(), words)
     return Predictions(pairs.size().index.tolist(), by_word, rows["confidence"].to_numpy())
 
 

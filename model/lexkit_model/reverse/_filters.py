@@ -126,12 +126,8 @@ def _regex(glob: str) -> str:
 
     def translate(piece: re.Match[str]) -> str:
         if piece["set"]:
-            return (
-                fnmatch.translate(piece[0])
-                .removeprefix("(?s:")
-                .rpartition(")")[0]
-                .replace("(?!)", r"[^\s\S]")
-            )
+            bare = fnmatch.translate(piece[0]).removeprefix("(?s:").rpartition(")")[0]
+            return bare.replace("(?!)", r"[^\s\S]")
         return {"*": ".*", "?": "."}.get(piece[0], re.escape(piece[0]))
 
     return re.sub(r"(?P<set>\[[^]]+\])|.", translate, glob)

@@ -93,7 +93,10 @@ class Checkpoints:
             ) from None
         with lock:
             if manifest is not None:
-                self._start(manifest)
+                check_replaceable(self.folder, CHECKPOINT)
+                shutil.rmtree(self.folder, ignore_errors=True)
+                self.folder.mkdir()
+                write_manifest(self.folder, CHECKPOINT, manifest)
             # What was logged after the last checkpoint will be logged again.
             (self.folder / METRICS).touch()
             sizes = [int(_notes(file)["logged"]) for file in self._files()]
@@ -105,12 +108,6 @@ class Checkpoints:
                     shutil.rmtree(self.folder)
                 raise
             shutil.rmtree(self.folder)
-
-    def _start(self, manifest: Json) -> None:
-        check_replaceable(self.folder, CHECKPOINT)
-        shutil.rmtree(self.folder, ignore_errors=True)
-        self.folder.mkdir()
-        write_manifest(self.folder, CHECKPOINT, manifest)
 
     def _files(self) -> list[Path]:
         return list(self.folder.glob("*.safetensors"))
@@ -174,9 +171,8 @@ class Stepper:
         share, weight = (slice(rank, None, count), 1) if rank < len(rows) else (slice(1), 0)
         batch = Batch(rows, share, np.random.default_rng([settings.seed, 1, number]))
         self.optimizer.zero_grad()
-        with torch.autocast(
-            device().type, torch.bfloat16, settings.bfloat16 and fast_dtype() == torch.bfloat16
-        ):
+        is_bfloat16 = settings.bfloat16 and fast_dtype() == torch.bfloat16
+        with torch.autocast(device().type, torch.bfloat16, is_bfloat16):
             loss = self.loss(batch) * weight
         # The last batch of each length is small, and its examples must not weigh more for that.
         (loss * count / settings.batch_size).backward()
@@ -289,10 +285,8 @@ class _Fit:
             self.best = {name: weight.detach().clone() for name, weight in self.stepper.weights.items()}
 
     def _log(self, record: Json) -> None:
-        state = self.state
-        self.checkpoints.log(
-            {"stage": self.task.name, "step": state.step, "seconds": round(state.seconds, 1)} | record
-        )
+        when = {"stage": self.task.name, "step": self.state.step, "seconds": round(self.state.seconds, 1)}
+        self.checkpoints.log(when | record)
 
     def _save(self) -> None:
         groups: dict[object, Mapping[str, Tensor]] = {"weights": self.stepper.weights, "best": self.best}

@@ -34,15 +34,8 @@ def read_tables(folder: Path) -> tuple[CandidateWords, Glosses]:
         for entry in names["channels"]
     }
     tables = {name: _labels(labels, arrays[f"table {name}"]) for name, labels in names["tables"].items()}
-    lexicon = CandidateWords(
-        Language.of(names["language"]),
-        names["words"],
-        arrays["benchmark"],
-        arrays["zipf"],
-        channels,
-        tables,
-        {},
-    )
+    language, benchmark = Language.of(names["language"]), arrays["benchmark"]
+    lexicon = CandidateWords(language, names["words"], benchmark, arrays["zipf"], channels, tables, {})
     texts, arrays = _stored(folder, "glosses")
     index = term_index(phrase_terms, arrays)
     return lexicon, Glosses.of(
@@ -51,10 +44,8 @@ def read_tables(folder: Path) -> tuple[CandidateWords, Glosses]:
 
 
 def term_index(terms: Terms, arrays: Json) -> TermIndex:
-    postings = arrays["postings"]
-    return TermIndex.of_postings(
-        terms, arrays["idf"], Rows(postings.indptr, postings.indices), postings.shape[1]
-    )
+    matrix = arrays["postings"]
+    return TermIndex.of_postings(terms, arrays["idf"], Rows(matrix.indptr, matrix.indices), matrix.shape[1])
 
 
 def _stored(folder: Path, name: str) -> tuple[Json, Json]:

@@ -147,16 +147,9 @@ class Glosses:
         places = {tag: place for place, tag in enumerate(sorted(set(pos)))}
         codes = np.array([places[tag] for tag in pos], np.min_scalar_type(len(places)))
         starts = np.searchsorted(word_ids, np.arange(words + 1)).astype(np.int32)
-        return cls(
-            word_ids.astype(np.int32),
-            starts,
-            Rows.of_texts(texts),
-            codes,
-            Rows.of_texts(places),
-            unseen,
-            index,
-            {name: Rows.of_texts(column) for name, column in (notes or {}).items() if any(column)},
-        )
+        shown = {name: Rows.of_texts(column) for name, column in (notes or {}).items() if any(column)}
+        ids, tags = word_ids.astype(np.int32), Rows.of_texts(places)
+        return cls(ids, starts, Rows.of_texts(texts), codes, tags, unseen, index, shown)
 
     @cached_property
     def tag_names(self) -> list[str]:

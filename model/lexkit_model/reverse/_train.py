@@ -55,9 +55,8 @@ def train(
     With `resume`, the settings that are not given are the earlier training's, and a finished run is kept.
     """
     dataset, out = as_dataset(dataset), Path(out)
-    given = (read_settings(Path(config)) if config else {}) | {
-        name: value for name, value in settings.items() if value is not None
-    }
+    given = read_settings(Path(config)) if config else {}
+    given |= {name: value for name, value in settings.items() if value is not None}
     check_replaceable(out, RUN)
     checkpoints = Checkpoints.of(out)
     begun = has_manifest(checkpoints.folder) and (resume or checkpoints.has_progress())

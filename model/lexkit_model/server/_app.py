@@ -97,12 +97,10 @@ async def _refusal(request: Request, error: Exception) -> JSONResponse:
     if not isinstance(error, RequestValidationError):
         return JSONResponse({"detail": str(error)}, 400)
     first = error.errors()[0]
-    name, unknown = str(first["loc"][-1])[:100], first["type"] == "extra_forbidden"
-    detail = (
-        f"The parameter {name} is not supported; /docs lists those that are."
-        if unknown
-        else f"{name}: {first['msg']}."
-    )
+    name = str(first["loc"][-1])[:100]
+    detail = f"{name}: {first['msg']}."
+    if first["type"] == "extra_forbidden":
+        detail = f"The parameter {name} is not supported; /docs lists those that are."
     return JSONResponse({"detail": detail}, 400)
 
 
@@ -145,11 +143,8 @@ class HostCheck:
         self._app, self._names = app, {"localhost", *map(_name, hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if (
-            scope["type"] == "http"
-            and "*" not in self._names
-            and is_loopback((scope.get("server") or [""])[0])
-        ):
+        is_checked = scope["type"] == "http" and "*" not in self._names
+        if is_checked and is_loopback((scope.get("server") or [""])[0]):
             name = _name(Headers(scope=scope).get("host", "localhost"))
             if name not in self._names and _address(name) is None:
                 detail = "This server does not answer to that name. Use localhost, or give it --allow-host."

@@ -65,10 +65,8 @@ class Queue:
             for job in batch:
                 job.taken = True
             try:
-                found = await asyncio.wrap_future(
-                    self._threads.submit(_answer, kind, [job.query for job in batch])
-                )
-                for job, answers in zip(batch, found, strict=True):
+                work = self._threads.submit(_answer, kind, [job.query for job in batch])
+                for job, answers in zip(batch, await asyncio.wrap_future(work), strict=True):
                     job.answers.set_result(answers)
             except Exception as error:
                 for job in batch:

@@ -32,10 +32,8 @@ _REFUSALS: dict[int | str, Json] = {
 
 
 def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
-    router, about = (
-        APIRouter(responses=_REFUSALS),
-        {name: run.about() | _for_the_page(run) for name, run in runs.items()},
-    )
+    router = APIRouter(responses=_REFUSALS)
+    about = {name: run.about() | _for_the_page(run) for name, run in runs.items()}
 
     def run_of(name: str) -> ReverseDictionary:
         fitting = [name] if name in runs else [run for run in runs if name in ("", about[run]["language"])]
@@ -52,12 +50,7 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
             kind = kind._replace(by="meaning", details=details)
         return await queue.lookup(kind, search.q)
 
-    @router.get(
-        "/words/",
-        response_model=list[DatamuseWord],
-        response_model_exclude_none=True,
-        include_in_schema=False,
-    )
+    @router.get("/words/", include_in_schema=False)
     @router.get("/words", response_model=list[DatamuseWord], response_model_exclude_none=True)
     async def words(given: Annotated[DatamuseParameters, Query()]) -> list[Json]:
         """Find words by meaning and spelling, as Datamuse's `/words` does."""

@@ -285,11 +285,8 @@ def corrected_pieces(token: str, cuts: set[int], inventory: Inventory, lexicon: 
     first, *others = split_at(token, cuts)
     pieces = [first]
     for piece in others:
-        if (
-            len(piece) <= _SHORT_SUFFIX
-            and _is_ending(piece, inventory)
-            and _is_whole(pieces[-1], piece, lexicon)
-        ):
+        is_short_ending = len(piece) <= _SHORT_SUFFIX and _is_ending(piece, inventory)
+        if is_short_ending and _is_whole(pieces[-1], piece, lexicon):
             pieces[-1] += piece
         else:
             pieces.append(piece)

@@ -196,11 +196,8 @@ class Phrases:
         word_ids, starts, lengths = np.unique(tokens["text"], return_index=True, return_counts=True)
         short = lengths <= _LONGEST_WORD
         keys = np.stack(_runs(tokens["key"].to_numpy()))[lengths[short] - 1, starts[short]]
-        keyed = (
-            words.assign(is_form=words["word"].isin(self._lemmas.index))
-            .take(word_ids[short])
-            .assign(key=keys)
-        )
+        keyed = words.assign(is_form=words["word"].isin(self._lemmas.index))
+        keyed = keyed.take(word_ids[short]).assign(key=keys)
         # "arms" and "arm" have one key, which stands for the lemma.
         keyed = keyed.sort_values(["is_form", "zipf"], ascending=[True, False]).drop_duplicates("key")
         self._keys, self._word_ids = pd.Index(keyed["key"]), np.append(keyed.index, -1)

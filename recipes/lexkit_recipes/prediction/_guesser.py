@@ -43,10 +43,8 @@ class Guesser:
         spelt, defined = pd.Series(words, dtype="str"), self._texts(words, definitions)
         for batch in batches(np.arange(len(words))):
             own_words, texts = (column[batch].reset_index(drop=True) for column in (spelt, defined))
-            features, word_ids = (
-                self._evidence.new_features(own_words, texts),
-                places(own_words, self._evidence.words["word"]),
-            )
+            features = self._evidence.new_features(own_words, texts)
+            word_ids = places(own_words, self._evidence.words["word"])
             for name, (predictor, classifier) in self._predictors.items():
                 target = self._targets[name]
                 # A labelled word's spelling would only lead back to the senses that it is known in.

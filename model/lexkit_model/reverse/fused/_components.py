@@ -143,9 +143,8 @@ class Head:
 
     def __call__(self, vector: Floats) -> tuple[Floats, Floats]:
         """Return the vector to multiply targets by, and the probability of each part of speech."""
-        state = np.append(
-            (np.append(SHARPNESS * vector, np.float32(1)) @ self.hidden).clip(min=0), np.float32(1)
-        )
+        state = (np.append(SHARPNESS * vector, np.float32(1)) @ self.hidden).clip(min=0)
+        state = np.append(state, np.float32(1))
         return SHARPNESS * vector + state @ self.output, softmax(state @ self.tags)
 
 

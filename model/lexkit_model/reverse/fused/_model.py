@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -20,9 +20,6 @@ from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._retriever import Evidence, Retriever
 from lexkit_model.reverse.fused._signals import Signal
-
-if TYPE_CHECKING:
-    pass
 
 EXTREME = 8.0  # standard deviations; past them the network has seen nothing
 
@@ -110,9 +107,8 @@ class FusedModel:
     glossless_fusion: Fusion
 
     def search(self, scope: Scope, *, glosses: bool = True) -> Search:
-        return FusedSearch(
-            Retriever(self.components, scope, glosses), self.fusion if glosses else self.glossless_fusion
-        )
+        fusion = self.fusion if glosses else self.glossless_fusion
+        return FusedSearch(Retriever(self.components, scope, glosses), fusion)
 
     def corrected(self, text: str) -> str:
         return self.components.corrected(text)
@@ -124,10 +120,8 @@ class FusedModel:
 
     @classmethod
     def load(cls, folder: Path, lexicon: CandidateWords, glosses: Glosses, settings: FusedSettings) -> Self:
-        return cls(
-            Components.load(folder, lexicon, glosses, settings.mend_spelling),
-            *(Fusion.load(folder / name) for name in _FUSIONS),
-        )
+        components = Components.load(folder, lexicon, glosses, settings.mend_spelling)
+        return cls(components, *(Fusion.load(folder / name) for name in _FUSIONS))
 
 
 class FusedSearch:

@@ -75,11 +75,8 @@ def spread(links: Rows, rows: Indices, weights: Floats) -> Votes:
 def label_shares(table: WordLabels, ids: Indices) -> tuple[Indices, Indices, Floats]:
     """Return the places of some words, their labels, and what each label counts for in its word's target."""
     owners, labels = table.rows.take(ids)
-    return (
-        owners,
-        labels,
-        (table.weights[labels] * table.rows.lengths(ids)[owners] ** -0.5).astype(np.float32),
-    )
+    shares = table.weights[labels] * table.rows.lengths(ids)[owners] ** -0.5
+    return owners, labels, shares.astype(np.float32)
 
 
 def channel_signals(model: Components, query: Query, ids: Indices, highest: float) -> Signals:
@@ -160,11 +157,8 @@ class Neighbours:
             ("neighbours", "synonyms"): spread(model.relatives["synonyms"], headwords, shares),
             ("relations", "defines a word"): spread(model.gloss_words, own, fitting),
         }
-        return cls(
-            unit(shares @ model.gloss_vectors.exact[rows]),
-            unit(shares @ model.word_vectors[headwords]),
-            votes,
-        )
+        gloss_centre = unit(shares @ model.gloss_vectors.exact[rows])
+        return cls(gloss_centre, unit(shares @ model.word_vectors[headwords]), votes)
 
     def signals(self, ids: Indices, vectors: Floats) -> Signals:
         tallies: Signals = {signal: tally(ids, *votes) for signal, votes in self.votes.items()}

@@ -98,13 +98,8 @@ def train_components(
         gloss_words = mentioned_words(data, content_words)
         sources = word_vectors(lexicon, [], settings.vectors, lambda: words)
         relatives = relatives_of(data.dataset, len(lexicon.words))
-        features = np.hstack(
-            [
-                sources,
-                contexts(data, gloss_words, texts.vectors, word_codes),
-                related_means(relatives, word_codes),
-            ]
-        )
+        used_in = contexts(data, gloss_words, texts.vectors, word_codes)
+        features = np.hstack([sources, used_in, related_means(relatives, word_codes)])
         dev = {
             name: Texts(space(encoder(pairs.texts)), lexicon.ids_of(pairs.words))
             for name, pairs in data.dev.items()
@@ -240,9 +235,8 @@ def _train_head(
 
     def loss(batch: Batch) -> Tensor:
         own, negatives = rows[batch.own], min(settings.negatives or len(candidates), len(candidates))
-        rivals = pd.Index(
-            np.r_[glosses.word_ids[rows[batch.rows]], batch.rng.choice(candidates, negatives, False)]
-        ).unique()
+        drawn = batch.rng.choice(candidates, negatives, False)
+        rivals = pd.Index(np.r_[glosses.word_ids[rows[batch.rows]], drawn]).unique()
         predicted, tagged = towers.queries(glosses, own, batch)
         right = torch.tensor(rivals.get_indexer(glosses.word_ids[own]), device=device())
         by_word = F.cross_entropy(predicted @ towers.targets(rivals.to_numpy()).T, right, reduction="sum")

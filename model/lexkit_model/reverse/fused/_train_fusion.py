@@ -80,12 +80,9 @@ def gloss_examples(model: Components, data: TrainingData, settings: FusedSetting
     if rows["sense_id"].isin(rows["sense_id"][is_foreign].dropna()).mean() > 0.5:
         return _linked_examples(retriever, data, descriptions, is_foreign, settings)
     count = max(most // 4, (most - len(descriptions)) // 2)
-    rare = np.flatnonzero(
-        ~data.lexicon.benchmark[data.glosses.word_ids] & ~data.glosses.unseen & ~data.withheld
-    )
-    rare = rare[
-        np.isin(data.glosses.word_ids[rare], data.glosses.word_ids[rng.permutation(rare)[: 10 * count]])
-    ]
+    word_ids = data.glosses.word_ids
+    rare = np.flatnonzero(~data.lexicon.benchmark[word_ids] & ~data.glosses.unseen & ~data.withheld)
+    rare = rare[np.isin(word_ids[rare], word_ids[rng.permutation(rare)[: 10 * count]])]
     reworded = np.r_[
         _one_each(data, _paraphrased(model, data.dev_rows), rng)[: 2 * count // 3],
         _one_each(data, _paraphrased(model, rare), rng)[: count // 3],
@@ -133,9 +130,8 @@ def _one_each(data: TrainingData, rows: Indices, rng: np.random.Generator) -> In
 
 
 def _pairs(data: TrainingData, rows: Indices) -> Pairs:
-    return Pairs(
-        [data.lexicon.words[word] for word in data.glosses.word_ids[rows]], [data.masked[row] for row in rows]
-    )
+    words = [data.lexicon.words[word] for word in data.glosses.word_ids[rows]]
+    return Pairs(words, [data.masked[row] for row in rows])
 
 
 def fit_fusion(examples: Examples, seed: int) -> Fusion:
@@ -152,21 +148,18 @@ def fit_fusion(examples: Examples, seed: int) -> Fusion:
     def loss(batch: Indices) -> Tensor:
         inputs = torch.cat([standard[row] for row in batch])
         scores = (inputs[:, : len(signals)] * gates(hidden(inputs.clamp(-EXTREME, EXTREME)).tanh())).sum(1)
-        lists = nn.utils.rnn.pad_sequence(
-            list(torch.split(scores, [len(standard[row]) for row in batch])), True, -torch.inf
-        )
+        lists = list(torch.split(scores, [len(standard[row]) for row in batch]))
+        padded = nn.utils.rnn.pad_sequence(lists, True, -torch.inf)
         targets = torch.tensor([examples.found[row].target for row in batch])
         drift = (
             hidden.weight.square().sum() / 4
             + gates.weight.square().sum()
             + (gates.bias - start).square().sum() / 4
         )
-        return nn.functional.cross_entropy(lists, targets) + _PENALTY / count * drift
+        return nn.functional.cross_entropy(padded, targets) + _PENALTY / count * drift
 
-    rng, optimizer = (
-        np.random.default_rng(seed),
-        torch.optim.Adam([*hidden.parameters(), *gates.parameters()], fused=True),
-    )
+    rng = np.random.default_rng(seed)
+    optimizer = torch.optim.Adam([*hidden.parameters(), *gates.parameters()], fused=True)
     batches = [
         batch
         for _ in range(_EPOCHS * bool(count))

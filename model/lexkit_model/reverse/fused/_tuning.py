@@ -137,7 +137,5 @@ class SpellerNetwork(nn.Module):
             return F.cross_entropy(scores.sum(0).T, targets[batch.own], reduction="sum")
 
         upper_half_learns(self.to(device()), self.model.config.num_hidden_layers)
-        task = Task("speller", self, np.array(list(map(len, tokens))), loss)
-        return fit(
-            task, replace(settings, epochs=1, batch_size=48, learning_rate=1e-4, bfloat16=True), checkpoints
-        )
+        briefly = replace(settings, epochs=1, batch_size=48, learning_rate=1e-4, bfloat16=True)
+        return fit(Task("speller", self, np.array(list(map(len, tokens))), loss), briefly, checkpoints)

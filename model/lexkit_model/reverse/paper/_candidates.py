@@ -131,17 +131,13 @@ class Candidates:
         size = len(targets) + negatives  # the same at most steps, so that kernels are reused
         if not negatives or size >= len(self):
             return self
-        words = pd.unique(np.r_[self.position[targets].numpy(), rng.choice(len(self), size, replace=False)])[
-            :size
-        ]
-        return self.subset(words)
+        drawn = rng.choice(len(self), size, replace=False)
+        return self.subset(pd.unique(np.r_[self.position[targets].numpy(), drawn])[:size])
 
     def subset(self, words: Indices) -> "Candidates":
         """Keep the words at these places."""
-        vectors = self.vectors.index_select(0, sent(words))
-        return Candidates(
-            self.ids[words], self.total, vectors, [sets.subset(words) for sets in self.label_sets]
-        )
+        label_sets = [sets.subset(words) for sets in self.label_sets]
+        return Candidates(self.ids[words], self.total, self.vectors.index_select(0, sent(words)), label_sets)
 
     def channel_scores(self, prediction: Prediction) -> list[Tensor]:
         """Return [words, queries] for the word vectors and then for each label channel."""

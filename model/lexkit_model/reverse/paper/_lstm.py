@@ -47,10 +47,8 @@ class _OneWay(torch.autograd.Function):
         weight, read = inputs.new_zeros(4 * hidden, size), inputs.new_zeros(tokens, queries, size)
         weight[:, :hidden], weight[:, own], weight[:, -1] = from_state, from_input, bias
         read[..., own], read[..., -1] = inputs.transpose(0, 1), 1
-        states, (cell, spare) = (
-            inputs.new_empty(queries, tokens, hidden),
-            inputs.new_zeros(2, hidden, queries),
-        )
+        states = inputs.new_empty(queries, tokens, hidden)
+        cell, spare = inputs.new_zeros(2, hidden, queries)
         steps: list[tuple[int, Tensor, Tensor, Tensor]] = []
         for token in reversed(range(tokens)) if is_reversed else range(tokens):
             if steps:

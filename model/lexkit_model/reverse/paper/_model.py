@@ -64,9 +64,8 @@ class TokenModel:
     def search(self, scope: Scope, *, glosses: bool = True) -> ChannelSearch:
         """It never reads a gloss."""
         words = scope.words(self.lexicon)
-        return ChannelSearch(
-            self.lexicon, words, Candidates.of(self.lexicon, self.vectors, words), self.predict
-        )
+        candidates = Candidates.of(self.lexicon, self.vectors, words)
+        return ChannelSearch(self.lexicon, words, candidates, self.predict)
 
     def corrected(self, text: str) -> str:
         return text
@@ -127,9 +126,8 @@ class Tokenized:
             from lexkit_model.encoder._pretrained import open_encoder  # It is slow to import.
 
             encoder = open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
-            return np.vstack(
-                [encode(word_groups(lexicon, settings), encoder), encode_all(encoder, tokens, "tokens")]
-            )
+            words = encode(word_groups(lexicon, settings), encoder)
+            return np.vstack([words, encode_all(encoder, tokens, "tokens")])
 
         vectors = word_vectors(lexicon, tokens, settings.vectors, encoded)
         blocks = [torch.from_numpy(vectors)]
@@ -147,14 +145,9 @@ class Tokenized:
 
 
 def train_token_model(
-    network: type[Network],
-    data: TrainingData,
-    settings: PaperSettings,
-    checkpoints: Checkpoints,
-    tokenized: Tokenized | None = None,
+    network: type[Network], data: TrainingData, settings: PaperSettings, checkpoints: Checkpoints
 ) -> tuple[TokenModel, Json]:
-    """Trainings on the same data and vectors may share what is `tokenized`."""
-    tokenized = tokenized or Tokenized.of(data, settings)
+    tokenized = Tokenized.of(data, settings)
     model = tokenized.model(network, data.lexicon, settings)
     return model, fit(token_task(model, tokenized.texts, data.train.words, data.dev), settings, checkpoints)
 

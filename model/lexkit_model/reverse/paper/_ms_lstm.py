@@ -183,13 +183,8 @@ def _train(data: TrainingData, settings: PaperSettings, checkpoints: Checkpoints
         wanted = senses.take(_padded(targets, usable[batch.own]))  # [queries, targets, width]
         return (predicted[:, None] - wanted).square().sum(2).amin(1).sum()
 
-    task = Task(
-        settings.model,
-        reader.network,
-        np.diff(rows.starts),
-        loss,
-        partial(summaries, search, lexicon, data.dev),
-    )
+    dev = partial(summaries, search, lexicon, data.dev)
+    task = Task(settings.model, reader.network, np.diff(rows.starts), loss, dev)
     return model, fit(task, settings, checkpoints)
 
 
