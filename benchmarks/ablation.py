@@ -12,7 +12,7 @@ import numpy as np
 
 import lexkit
 from lexkit.cli import print_table
-from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import difference
 from lexkit_model.reverse._models import model_settings
 from lexkit_model.reverse._report import change
@@ -42,7 +42,7 @@ def ranks_without(examples, parts):
 
 
 dataset, run = lexkit.load(sys.argv[1]), load_run(Path(sys.argv[2]))
-settings, data = model_settings(dataset.language, **run.manifest["settings"]), TrainingData.of(dataset, [])
+settings, data = model_settings(dataset.language, **run.manifest["settings"]), ReverseData.of(dataset, [])
 tables = [channel.table for channel in run.lexicon.channels]
 for title, gather in {"With glosses": gloss_examples, "Without glosses": glossless_examples}.items():
     examples = gather(run.model.components, data, settings)

@@ -11,7 +11,7 @@ import numpy as np
 from lexkit import load
 from lexkit.cli import print_table
 from lexkit_model import reverse
-from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import difference
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import Scope, ranks
@@ -27,7 +27,7 @@ def main(dataset: Path, out: Path, min_confidence: float) -> None:
         for name, least in (("without", 1), ("with", min_confidence))
     ]
     rows = []
-    for name, pairs in TrainingData.of(load(dataset), []).dev.items():
+    for name, pairs in ReverseData.of(load(dataset), []).dev.items():
         # A dev definition would find itself, so it is scored as an unseen one is: with no gloss.
         searches = (run.model.search(Scope.BENCHMARK, glosses=name != "dev definitions") for run in runs)
         before, after = (

@@ -39,7 +39,7 @@ _METHOD = (
 
 
 @dataclass(frozen=True)
-class _Words:
+class _WordGroups:
     spelling: pd.Series
     most_frequent_first: NDArray[np.intp]
     benchmark: Mask
@@ -59,7 +59,7 @@ def stats(dataset: Dataset | StrPath) -> Json:
     return overview(dataset) | {"tables": tables, "test_sets": _test_sets(dataset, words)}
 
 
-def _read_words(dataset: Dataset) -> _Words:
+def _read_words(dataset: Dataset) -> _WordGroups:
     words = dataset.table("words")
     zipf = words["zipf"].to_numpy()
     bands, taken = {}, zipf <= 0
@@ -73,7 +73,7 @@ def _read_words(dataset: Dataset) -> _Words:
         "by_pos": dict(sorted(pos.items(), key=lambda group: -np.count_nonzero(group[1]))),
         "by_split": {split: splits[split] for split in SPLITS if split in splits},
     }
-    return _Words(
+    return _WordGroups(
         words["word"],
         np.argsort(-zipf, kind="stable"),
         words["benchmark"].to_numpy(),
@@ -100,7 +100,7 @@ def _with_rest(groups: dict[str, Mask]) -> dict[str, Mask]:
     return {name: mask for name, mask in (groups | {"(none)": rest}).items() if mask.any()}
 
 
-def _table_stats(dataset: Dataset, name: str, words: _Words) -> Json:
+def _table_stats(dataset: Dataset, name: str, words: _WordGroups) -> Json:
     per_word = rows_per_word(dataset, name)
     covered = per_word > 0
     about_labels: Json = {}
@@ -121,7 +121,7 @@ def _table_stats(dataset: Dataset, name: str, words: _Words) -> Json:
     }
 
 
-def _level_stats(rows: pd.DataFrame, names: dict[str, str], words: _Words) -> Json:
+def _level_stats(rows: pd.DataFrame, names: dict[str, str], words: _WordGroups) -> Json:
     per_word, about_labels = _labels("categories", rows, names, len(words.benchmark))
     covered = per_word > 0
     return {
@@ -150,7 +150,7 @@ def _labels(name: str, rows: pd.DataFrame, names: dict[str, str], size: int) -> 
     return np.bincount(word_ids, minlength=size), {"labels": distinct, "commonest": tops}
 
 
-def _scope_stats(covered: Mask, scope: Mask, words: _Words) -> Json:
+def _scope_stats(covered: Mask, scope: Mask, words: _WordGroups) -> Json:
     order = words.most_frequent_first
     uncovered = order[(scope & ~covered)[order]][:_LISTED]
     breakdowns = {
@@ -172,7 +172,7 @@ def _distribution(counts: NDArray[np.intp]) -> Json:
     }
 
 
-def _test_sets(dataset: Dataset, words: _Words) -> Json:
+def _test_sets(dataset: Dataset, words: _WordGroups) -> Json:
     if "queries" not in dataset.tables:
         return {}
     queries = dataset.table("queries", ["test_set", "word"])

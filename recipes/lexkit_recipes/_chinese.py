@@ -78,7 +78,7 @@ _HAN = regex.compile(r"(\p{Han}+)")
 
 
 @dataclass(frozen=True)
-class Resources:
+class ChineseResources:
     groups: pd.DataFrame | None
     cedict: Path | None
     dictionaries: dict[str, Path]
@@ -86,7 +86,7 @@ class Resources:
     sememes: pd.DataFrame | None
 
 
-def gather(build: Build, cilin: StrPath | None, hownet: StrPath | None) -> Resources:
+def gather(build: Build, cilin: StrPath | None, hownet: StrPath | None) -> ChineseResources:
     groups = _groups(build, cilin)
     dictionaries = build.sources.folders(["moedict-revised", "moedict-csld"])
     glossary = None
@@ -102,7 +102,7 @@ def gather(build: Build, cilin: StrPath | None, hownet: StrPath | None) -> Resou
             "--dictionary. Keep at least one of them, and set LEXKIT_MIRROR or "
             "run `lexkit sources fetch moedict-revised moedict-csld cc-cedict`."
         )
-    return Resources(groups, cedict, dictionaries, glossary, sememes)
+    return ChineseResources(groups, cedict, dictionaries, glossary, sememes)
 
 
 def _groups(build: Build, given: StrPath | None) -> pd.DataFrame | None:
@@ -133,7 +133,7 @@ def _sememes(sources: Sources, glossary: pd.DataFrame | None) -> pd.DataFrame | 
     return run_stage("sememes", inputs, read_sememes, folder, synsets, glossary).assign(source="hownet-zh")
 
 
-def tables(build: Build, resources: Resources) -> Tables:
+def tables(build: Build, resources: ChineseResources) -> Tables:
     own, sources, groups = build.own, build.sources, resources.groups
     dictionaries = [
         sources.read(name, read_moedict, folder) for name, folder in resources.dictionaries.items()

@@ -122,7 +122,7 @@ def languages() -> list[Json]:
 
 
 @dataclass(frozen=True)
-class Resources:
+class WordnetResources:
     """There is no `english` wordnet if nothing links to it."""
 
     natives: list[Callable[[], Native]]
@@ -131,7 +131,7 @@ class Resources:
     lemmatizer: str | None  # the source of the inflections
 
 
-def gather(build: Build, listed: Sequence[Listed], given: StrPath | None) -> Resources:
+def gather(build: Build, listed: Sequence[Listed], given: StrPath | None) -> WordnetResources:
     sources, language = build.sources, build.language
     natives: list[Callable[[], Native]]
     if given is None:
@@ -148,7 +148,7 @@ def gather(build: Build, listed: Sequence[Listed], given: StrPath | None) -> Res
     if language.code == "th":
         sources.records["thai-national-corpus"] = _THAI_CORPUS
     sememes = sources.get("hownet-synsets") if english else None
-    return Resources(natives, english, sememes, lemmatizer if has_forms else None)
+    return WordnetResources(natives, english, sememes, lemmatizer if has_forms else None)
 
 
 def _listed(build: Build, wordnet: Listed) -> Callable[[], Native]:
@@ -164,7 +164,7 @@ def _read(file: Path, wordnet: Listed, language: Language) -> Native:
     return Native.of_lmf(LmfTables.of(read_wn_lmf(file, language), language), wordnet.name)
 
 
-def tables(build: Build, resources: Resources) -> Tables:
+def tables(build: Build, resources: WordnetResources) -> Tables:
     own, language = build.own, build.language
     made: dict[str, pd.DataFrame | None] = {}
     definitions = own.definitions
@@ -200,7 +200,7 @@ def tables(build: Build, resources: Resources) -> Tables:
     }
 
 
-def _wordnet_tables(linked: Linked, resources: Resources) -> dict[str, pd.DataFrame | None]:
+def _wordnet_tables(linked: Linked, resources: WordnetResources) -> dict[str, pd.DataFrame | None]:
     senses, english, folder = linked.senses, resources.english, resources.sememes
     lexnames = senses[senses["lexname"] != ""].rename(columns={"lexname": "label"})
     return {

@@ -20,9 +20,9 @@ from lexkit_model.reverse._words import (
     CandidateWords,
     Channel,
     ContentWords,
-    Predictions,
+    LabelRows,
+    PredictedLabels,
     SenseLabels,
-    WordLabels,
     channel_of,
 )
 
@@ -39,7 +39,7 @@ _MENTIONS = 20  # words that count, of each gloss
 
 
 @dataclass(frozen=True)
-class TrainingData:
+class ReverseData:
     dataset: Dataset
     lexicon: CandidateWords
     glosses: Glosses
@@ -110,7 +110,7 @@ def lexicon_of(dataset: Dataset, channels: Sequence[Channel], min_confidence: fl
     )
 
 
-def predictions_of(dataset: Dataset) -> Predictions:
+def predictions_of(dataset: Dataset) -> PredictedLabels:
     """Keep those that are likelier right than wrong, each once for a word, the surest first."""
     rows = dataset.predictions(_SHOWN_CONFIDENCE)
     rows = rows.sort_values(["word_id", "confidence"], ascending=[True, False])
@@ -118,10 +118,10 @@ def predictions_of(dataset: Dataset) -> Predictions:
     pairs = rows.groupby(["table", "label"])
     words = dataset.manifest["tables"]["words"]["rows"]
     by_word = Rows.of_pairs(rows["word_id"].to_numpy(), pairs.ngroup().to_numpy(), words)
-    return Predictions(pairs.size().index.tolist(), by_word, rows["confidence"].to_numpy())
+    return PredictedLabels(pairs.size().index.tolist(), by_word, rows["confidence"].to_numpy())
 
 
-def sense_labels_of(data: TrainingData) -> SenseLabels:
+def sense_labels_of(data: ReverseData) -> SenseLabels:
     sense, tables = ["word_id", "sense_id"], {}
     glosses = data.dataset.table("definitions", sense)
     senses = glosses.assign(gloss=range(len(glosses))).dropna()
@@ -134,16 +134,16 @@ def sense_labels_of(data: TrainingData) -> SenseLabels:
     return SenseLabels(tables)
 
 
-def _in_order(dataset: Dataset, name: str, words: int) -> WordLabels:
+def _in_order(dataset: Dataset, name: str, words: int) -> LabelRows:
     rows = word_labels(dataset, name)
     places, labels = pd.factorize(rows["label"], sort=True)
     by_word = Rows.of_pairs(rows["word_id"].to_numpy(), places, words)
-    return WordLabels(labels.tolist(), by_word, np.ones(len(labels), np.float32))
+    return LabelRows(labels.tolist(), by_word, np.ones(len(labels), np.float32))
 
 
 def _channel_labels(
     dataset: Dataset, channel: Channel, benchmark: Mask, threshold: float | None
-) -> WordLabels:
+) -> LabelRows:
     """Keep the labels that training can learn, which are those of the benchmark words."""
     # A label that was predicted from a definition would carry it into the tests, or show that it is withheld.
     table = dataset.label_matrix(channel.table, min_confidence=threshold, glosses=False)
@@ -153,17 +153,17 @@ def _channel_labels(
     if channel.level_decay != 1:  # the weights of equation 12
         levels = dataset.table(channel.table).groupby("label")["level"].first()[labels].to_numpy()
         weights *= channel.level_decay ** (levels - 1)
-    return WordLabels(labels, Rows(matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32)), weights)
+    return LabelRows(labels, Rows(matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32)), weights)
 
 
-def content_words_of(data: TrainingData) -> ContentWords:
+def content_words_of(data: ReverseData) -> ContentWords:
     lemmas = lemmas_by_form(data.dataset).sort_index()
     lemmas = lemmas[[" " not in form for form in lemmas.index]]
     ids = data.lexicon.ids_of(lemmas.tolist())
     return ContentWords(data.lexicon, dict(zip(lemmas.index, ids.tolist(), strict=True)))
 
 
-def mentioned_words(data: TrainingData, content_words: ContentWords) -> Rows:
+def mentioned_words(data: ReverseData, content_words: ContentWords) -> Rows:
     """Return the content words of each gloss, but for its own headword."""
     has_content = (content_words.weights > 0).tolist()
     ids = {
@@ -202,7 +202,7 @@ def _rows(matrix: sparse.csr_array) -> Rows:
     return Rows.of_pairs(words[words != others], others[words != others], matrix.shape[0])
 
 
-def traits_of(data: TrainingData, content_words: ContentWords, gloss_words: Rows) -> dict[str, Floats]:
+def traits_of(data: ReverseData, content_words: ContentWords, gloss_words: Rows) -> dict[str, Floats]:
     """None tells whether a word has a gloss of its own."""
     lexicon = data.lexicon
     mentions = gloss_words.take(np.flatnonzero(~data.glosses.unseen))[1]

@@ -12,7 +12,7 @@ import numpy as np
 from lexkit import InputError
 from lexkit_model.arrays import Indices, Mask
 from lexkit_model.reverse._glosses import Glosses
-from lexkit_model.reverse._words import CandidateWords, WordLabels
+from lexkit_model.reverse._words import CandidateWords, LabelRows
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -96,7 +96,7 @@ class Filters:
         return np.asarray(np.all(masks, 0)) if masks else None
 
 
-def _having(table: WordLabels, labels: Sequence[str]) -> Mask:
+def _having(table: LabelRows, labels: Sequence[str]) -> Mask:
     marks = np.zeros(len(table.rows), bool)
     places = np.flatnonzero(np.isin(table.rows.values, [table.labels.index(label) for label in labels]))
     marks[np.searchsorted(table.rows.starts, places, "right") - 1] = True

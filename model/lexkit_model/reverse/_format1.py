@@ -19,7 +19,7 @@ from lexkit_model.arrays import Floats, Indices, Mask, Rows, Vectors, best, chun
 from lexkit_model.encoder import Encoder, Graph, load_encoder
 from lexkit_model.reverse._glosses import Glosses, TermIndex, Terms, phrase_terms, spelling_terms
 from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, open_words
-from lexkit_model.reverse._words import CandidateWords, Channel, WordLabels
+from lexkit_model.reverse._words import CandidateWords, Channel, LabelRows
 from lexkit_model.reverse.fused._components import GlossVectors, Match, Matcher, Speller
 from lexkit_model.reverse.fused._model import FusedSettings
 from lexkit_model.tensors import load_arrays
@@ -52,10 +52,10 @@ def _stored(folder: Path, name: str) -> tuple[Json, Json]:
     return json.loads((folder / f"{name}.json").read_bytes()), load_arrays(folder / f"{name}.safetensors")
 
 
-def _labels(labels: list[str], matrix: sparse.csr_array) -> WordLabels:
+def _labels(labels: list[str], matrix: sparse.csr_array) -> LabelRows:
     weights = np.ones(len(labels), np.float32)
     weights[matrix.indices] = matrix.data
-    return WordLabels(labels, Rows(matrix.indptr, matrix.indices), weights)
+    return LabelRows(labels, Rows(matrix.indptr, matrix.indices), weights)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope
-from lexkit_model.reverse._words import CandidateWords, Predictions, SenseLabels
+from lexkit_model.reverse._words import CandidateWords, PredictedLabels, SenseLabels
 
 _BATCH = 16
 _LABELS = 5
@@ -268,7 +268,7 @@ class Entries:
 
     lexicon: CandidateWords
     glosses: Glosses
-    predictions: Predictions | None
+    predictions: PredictedLabels | None
     sense_labels: SenseLabels
 
     def entry(self, word_id: int) -> Json:

@@ -19,7 +19,7 @@ from lexkit_model.reverse._words import CandidateWords
 
 if TYPE_CHECKING:
     from lexkit import Dataset
-    from lexkit_model.reverse._data import TrainingData
+    from lexkit_model.reverse._data import ReverseData
     from lexkit_model.reverse._fit import Checkpoints
 
 # They are imported when they are asked for, since some need torch.
@@ -51,7 +51,7 @@ class Architecture(Generic[_Own]):
     settings: type[_Own]
     presets: Mapping[str, Json]
     channels: Callable[[Sequence[str]], Sequence[str]] | None
-    train: Callable[["TrainingData", _Own, "Checkpoints"], tuple[Trained, Json]]
+    train: Callable[["ReverseData", _Own, "Checkpoints"], tuple[Trained, Json]]
     load: Callable[[Path, CandidateWords, Glosses, _Own], Model]
 
 

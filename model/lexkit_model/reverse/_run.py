@@ -12,7 +12,7 @@ from lexkit_model._devices import on_device
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._models import architecture_of, recorded_settings
 from lexkit_model.reverse._scoring import Model
-from lexkit_model.reverse._words import CandidateWords, Predictions, SenseLabels
+from lexkit_model.reverse._words import CandidateWords, PredictedLabels, SenseLabels
 
 RUN = "run"
 REPORTS = ("report.json", "report.md")
@@ -27,7 +27,7 @@ class ReverseRun:
     glosses: Glosses
     model: Model
     queries: Json  # the columns of the dataset's table
-    predictions: Predictions | None
+    predictions: PredictedLabels | None
     sense_labels: SenseLabels
     device: str  # as it was asked for; the model searches `on_device` this
 
@@ -50,7 +50,7 @@ def load_run(path: Path, device: str = "auto") -> ReverseRun:
         with on_device(device):
             model = load(path, lexicon, glosses, settings)
         queries = json.loads((path / QUERIES).read_bytes())
-        predictions, sense_labels = Predictions.load(path), SenseLabels.load(path)
+        predictions, sense_labels = PredictedLabels.load(path), SenseLabels.load(path)
     except (FileNotFoundError, EOFError, ValueError, RuntimeError, SafetensorError, SourceError) as error:
         if "out of memory" in str(error):
             raise InputError(f"{path} does not fit into the GPU's memory. Try --device cpu.") from None

@@ -26,7 +26,7 @@ from lexkit.store import (
 )
 from lexkit_model import tensors
 from lexkit_model._devices import on_device
-from lexkit_model.reverse._data import TrainingData, predictions_of, sense_labels_of
+from lexkit_model.reverse._data import ReverseData, predictions_of, sense_labels_of
 from lexkit_model.reverse._fit import CHECKPOINT, METRICS, Checkpoints
 from lexkit_model.reverse._models import architecture_of, model_settings, pick_channels, recorded_settings
 from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
@@ -76,7 +76,7 @@ def train(
     with on_device(device), joined_processes(), checkpoints.kept(None if begun else manifest):
         for note in dataset.notes:
             warn(note)
-        data = TrainingData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
+        data = ReverseData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
         say(f"Training {chosen.model} on {len(data.train):,} definitions, on {tensors.device()}.")
         say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
         model, record = architecture_of(chosen.model).train(data, chosen, checkpoints)
@@ -85,7 +85,7 @@ def train(
     return out
 
 
-def _save(out: Path, data: TrainingData, model: Trained, checkpoints: Checkpoints, manifest: Json) -> None:
+def _save(out: Path, data: ReverseData, model: Trained, checkpoints: Checkpoints, manifest: Json) -> None:
     with replacing(out, RUN) as folder:
         for part in (data.lexicon, data.glosses, sense_labels_of(data), model):
             part.save(folder)

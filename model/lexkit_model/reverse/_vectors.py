@@ -18,7 +18,7 @@ from lexkit_model.arrays import Floats, Indices, Projection, Rows, Vectors, chun
 from lexkit_model.encoder import Encoder
 from lexkit_model.encoder._bulk import encode_all, sketch
 from lexkit_model.reverse._data import (
-    TrainingData,
+    ReverseData,
     content_words_of,
     mentioned_words,
     relatives_of,
@@ -57,7 +57,7 @@ def word_groups(lexicon: CandidateWords, settings: ModelSettings) -> list[Group]
     return [_group("words", lexicon.words, ids, exact if settings.sketch else len(ids))]
 
 
-def gloss_groups(data: TrainingData, settings: ModelSettings) -> list[Group]:
+def gloss_groups(data: ReverseData, settings: ModelSettings) -> list[Group]:
     """The withheld glosses are encoded apart, so that not even rounding ties the others to them."""
     glosses, lexicon = data.glosses, data.lexicon
     rows = np.flatnonzero(~glosses.unseen)
@@ -142,7 +142,7 @@ def _directions(present: sparse.csr_array, width: int) -> Floats:
     return np.random.default_rng(0).standard_normal((present.shape[1], width), np.float32)
 
 
-def target_features(data: TrainingData, vectors: Floats, width: int) -> Floats:
+def target_features(data: ReverseData, vectors: Floats, width: int) -> Floats:
     """Return float16 [words, at most `width`]: the main directions of all the features."""
     features = np.hstack(_feature_blocks(data, vectors))
     typical = features[data.lexicon.benchmark].astype(np.float32)
@@ -150,7 +150,7 @@ def target_features(data: TrainingData, vectors: Floats, width: int) -> Floats:
     return np.vstack([part @ main for part in chunks(features)], dtype=np.float16)
 
 
-def _feature_blocks(data: TrainingData, vectors: Floats) -> list[Floats]:
+def _feature_blocks(data: ReverseData, vectors: Floats) -> list[Floats]:
     """Return float16 [words, any] for each kind of feature, given the words' fixed `vectors`."""
     lexicon, count = data.lexicon, len(data.lexicon.words)
     space = Projection.of(vectors, np.flatnonzero(lexicon.benchmark), _FEATURE_WIDTH)
@@ -171,7 +171,7 @@ def _feature_blocks(data: TrainingData, vectors: Floats) -> list[Floats]:
     ]
 
 
-def _meanings(data: TrainingData, glosses: Floats) -> Floats:
+def _meanings(data: ReverseData, glosses: Floats) -> Floats:
     """Return the direction of each word's own glosses, which only other words may read."""
     rows, count = np.flatnonzero(~data.glosses.unseen & ~data.withheld), len(data.lexicon.words)
     own = sparse.csr_array(
@@ -191,7 +191,7 @@ def _shared_spelling(meanings: Floats, present: sparse.csr_array) -> Floats:
     return np.asarray(2 * means, np.float16)
 
 
-def contexts(data: TrainingData, gloss_words: Rows, glosses: Floats, words: Vectors) -> Floats:
+def contexts(data: ReverseData, gloss_words: Rows, glosses: Floats, words: Vectors) -> Floats:
     """Return, for each word, the mean of the glosses that mention it and that of their headwords.
 
     They say how a word is used, where the encoder knows a rare one only by its spelling.

@@ -61,7 +61,7 @@ def every_channel(tables: Sequence[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class WordLabels:
+class LabelRows:
     """Each word's row holds places in `labels`, and each label has one of the `weights`."""
 
     labels: list[str]
@@ -91,13 +91,13 @@ class CandidateWords:
     words: list[str]
     benchmark: Mask
     zipf: Floats
-    channels: dict[Channel, WordLabels]
-    tables: dict[str, WordLabels]
+    channels: dict[Channel, LabelRows]
+    tables: dict[str, LabelRows]
     names: dict[str, dict[str, str]]
 
     @cached_property
-    def pos(self) -> WordLabels:
-        return self.tables.get("pos") or WordLabels(
+    def pos(self) -> LabelRows:
+        return self.tables.get("pos") or LabelRows(
             [], Rows.of([[]] * len(self.words)), np.ones(0, np.float32)
         )
 
@@ -131,7 +131,7 @@ class CandidateWords:
         texts = json.loads((folder / "lexicon" / "texts.json").read_bytes())
         arrays = map_arrays(folder / "lexicon")
         groups = {
-            name: WordLabels(labels, Rows(**arrays[name]["rows"]), arrays[name]["weights"])
+            name: LabelRows(labels, Rows(**arrays[name]["rows"]), arrays[name]["weights"])
             for name, labels in texts["labels"].items()
         }
         return cls(
@@ -168,7 +168,7 @@ class ContentWords:
 
 
 @dataclass(frozen=True)
-class Predictions:
+class PredictedLabels:
     """A dataset's predicted labels, kept to be shown. No model scores with them.
 
     Each word's row holds places in `labels`. `confidence` runs beside the values of the rows.

@@ -16,7 +16,7 @@ class Busy(Exception):
     """The queue is full."""
 
 
-class Filters(NamedTuple):
+class FilterValues(NamedTuple):
     pos: str | None
     pattern: str | None
     length: str | None
@@ -29,7 +29,7 @@ class Kind(NamedTuple):
     run: ReverseDictionary
     by: Literal["meaning", "spelling", "frequency"]
     k: int
-    filters: Filters
+    filters: FilterValues
     details: bool = True
 
 

@@ -10,17 +10,17 @@ from fastapi import APIRouter, HTTPException, Path, Query
 from lexkit import InputError
 from lexkit.store import Json
 from lexkit_model.reverse import Answer, ReverseDictionary
-from lexkit_model.server._queue import Filters, Kind, Queue
+from lexkit_model.server._queue import FilterValues, Kind, Queue
 from lexkit_model.server._shapes import (
     RUN,
     DatamuseParameters,
     DatamuseWord,
-    Entry,
     Health,
     NamedAnswer,
     Refusal,
     RunInfo,
-    Search,
+    SearchParameters,
+    WordEntry,
     word_objects,
 )
 
@@ -41,10 +41,10 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
             raise InputError(f"v={name} is not a run. The runs are {', '.join(runs)}.")
         return runs[fitting[0]]
 
-    async def find(search: Search, *, near: bool = False, details: bool = True) -> list[Answer]:
+    async def find(search: SearchParameters, *, near: bool = False, details: bool = True) -> list[Answer]:
         run = run_of(search.v)
         filters = (text.strip() or None for text in (search.pos, search.pattern, search.length, search.label))
-        kind = Kind(run, "spelling" if near else "frequency", search.k, Filters(*filters))
+        kind = Kind(run, "spelling" if near else "frequency", search.k, FilterValues(*filters))
         if search.q.strip():
             run.check(search.q)  # before it waits, and before it can fail the others in its batch
             kind = kind._replace(by="meaning", details=details)
@@ -55,13 +55,15 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
     async def words(given: Annotated[DatamuseParameters, Query()]) -> list[Json]:
         """Find words by meaning and spelling, as Datamuse's `/words` does."""
         given.check()
-        search = Search(q=given.ml, k=given.max, pos="", pattern=given.sp, length="", label="", v=given.v)
+        search = SearchParameters(
+            q=given.ml, k=given.max, pos="", pattern=given.sp, length="", label="", v=given.v
+        )
         near = bool(given.sp.strip()) and set(given.sp).isdisjoint("?*[？؟＊")
         answers = await find(search, near=near, details=bool(given.md))
         return word_objects(answers, run_of(given.v), given)
 
     @router.get("/search", response_model=list[NamedAnswer])
-    async def search(given: Annotated[Search, Query()]) -> list[Json]:
+    async def search(given: Annotated[SearchParameters, Query()]) -> list[Json]:
         """Find words with all filters, and the reasons for each, as `lexkit lookup --explain` does."""
         answers, run = await find(given), run_of(given.v)
         correction = await asyncio.to_thread(run.correction, given.q) if given.q.strip() else None
@@ -70,7 +72,7 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue) -> APIRouter:
             for answer in answers
         ]
 
-    @router.get("/words/{word:path}", response_model=Entry, response_model_exclude_unset=True)
+    @router.get("/words/{word:path}", response_model=WordEntry, response_model_exclude_unset=True)
     async def word(
         word: Annotated[str, Path(description="A word of the run, in any letter case.")],
         v: Annotated[str, Query(description=RUN)] = "",

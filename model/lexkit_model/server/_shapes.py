@@ -24,7 +24,7 @@ _Language = Annotated[str | None, Field(description="The definition's, if that i
 _TAGS = {"noun": "n", "verb": "v", "adj": "adj", "adv": "adv"}
 
 
-class Search(BaseModel):
+class SearchParameters(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     q: str = Field(
@@ -49,7 +49,7 @@ class Search(BaseModel):
     v: str = Field("", max_length=255, description=RUN)
 
 
-class Reason(BaseModel):
+class AnswerReason(BaseModel):
     part: str = Field(description="A label table, a matcher or a prior.")
     score: float = Field(description="What it gave the word, beyond the average word that was considered.")
     labels: list[str] = Field(description="The word's labels that the description suggests, the most first.")
@@ -60,7 +60,7 @@ class NamedAnswer(BaseModel):
     score: float = Field(description="Higher is better. Scores compare only within one list.")
     pos: str | None = Field(description="That of the definition, or else the word's own, joined by `/`.")
     definition: str | None = Field(description="The one that matches the description best.")
-    reasons: list[Reason] = Field(description="Their scores add up to the answer's.")
+    reasons: list[AnswerReason] = Field(description="Their scores add up to the answer's.")
     usage: _Usage
     offensive: _Offensive
     language: _Language
@@ -76,7 +76,7 @@ class Definition(BaseModel):
     language: _Language = None
 
 
-class Entry(BaseModel):
+class WordEntry(BaseModel):
     word: str
     zipf: float = Field(description="3 is once in a million words, 4 is ten times, and 0 is not known.")
     definitions: list[Definition]

@@ -17,7 +17,7 @@ from lexkit_recipes.morphology._inventory import (
     ROOT_SHAPE,
     UNKNOWN,
     VERB,
-    Inventory,
+    MorphLists,
     WordFacts,
     restore,
 )
@@ -47,7 +47,7 @@ class Morph(NamedTuple):
 _Reading = tuple[Morph, ...]
 
 
-def analyse(pieces: list[str], inventory: Inventory, lexicon: WordFacts) -> list[Morph]:
+def analyse(pieces: list[str], inventory: MorphLists, lexicon: WordFacts) -> list[Morph]:
     """Return the morphs of a run of letters that has been split into `pieces`. A stem may be split again."""
     word, pieces = "".join(pieces), _attach_links(pieces)
     classes = lexicon.get(word, UNKNOWN)[1]
@@ -85,7 +85,7 @@ def _attach_links(pieces: list[str]) -> list[str]:
     return joined
 
 
-def _kinds(pieces: list[str], classes: str, inventory: Inventory, lexicon: WordFacts) -> list[str]:
+def _kinds(pieces: list[str], classes: str, inventory: MorphLists, lexicon: WordFacts) -> list[str]:
     """Take affixes from both ends, and leave a root."""
     if len(pieces) == 1:
         return ["root"]
@@ -115,7 +115,7 @@ def _kinds(pieces: list[str], classes: str, inventory: Inventory, lexicon: WordF
     return kinds
 
 
-def _suffix(piece: str, following: str, inventory: Inventory) -> str | None:
+def _suffix(piece: str, following: str, inventory: MorphLists) -> str | None:
     """Return the suffix that a piece stands for, whose end may have changed before the next."""
     forms = [_PLAIN_ENDINGS.get(piece, piece)]
     if following:
@@ -127,7 +127,7 @@ def _suffix(piece: str, following: str, inventory: Inventory) -> str | None:
     return next((form for form in forms if form in inventory.suffixes or form in inventory.inflections), None)
 
 
-def _tidy(morph: Morph, inventory: Inventory, lexicon: WordFacts) -> Morph:
+def _tidy(morph: Morph, inventory: MorphLists, lexicon: WordFacts) -> Morph:
     """A root's canonical form keeps a silent `e`, and loses a linking vowel."""
     form = morph.surface
     if morph.kind != "root":
@@ -154,7 +154,7 @@ def _spell(piece: str, morphs: list[Morph]) -> list[Morph]:
 
 @lru_cache(2**17)
 def _read_stem(
-    stem: str, hints: frozenset[str], inventory: Inventory, classes: str, follows_root: bool
+    stem: str, hints: frozenset[str], inventory: MorphLists, classes: str, follows_root: bool
 ) -> _Reading:
     """Return the likeliest morphs of a stem, or none. It is a listed example of the `hints`."""
     best: _Reading = ()
@@ -191,7 +191,7 @@ def _is_likely(
     prefixes: _Reading,
     roots: _Reading,
     suffixes: _Reading,
-    inventory: Inventory,
+    inventory: MorphLists,
     classes: str,
     follows_root: bool,
 ) -> bool:
@@ -225,7 +225,7 @@ def _attested_prefix(stem: str, hints: frozenset[str]) -> _Reading:
     return ()
 
 
-def _prefixes(stem: str, hints: frozenset[str], inventory: Inventory) -> Iterator[tuple[_Reading, str]]:
+def _prefixes(stem: str, hints: frozenset[str], inventory: MorphLists) -> Iterator[tuple[_Reading, str]]:
     """Yield up to two prefixes, and what follows them."""
 
     def first(text: str) -> Iterator[tuple[Morph, str]]:
@@ -244,7 +244,7 @@ def _prefixes(stem: str, hints: frozenset[str], inventory: Inventory) -> Iterato
             yield (outer, inner), remainder
 
 
-def _roots(text: str, inventory: Inventory) -> Iterator[tuple[_Reading, str]]:
+def _roots(text: str, inventory: MorphLists) -> Iterator[tuple[_Reading, str]]:
     """Yield one root or two, and what follows them."""
 
     def first(text: str) -> Iterator[tuple[Morph, str]]:
@@ -268,7 +268,7 @@ def _may_end(root: Morph, rest: str) -> bool:
     return not ending or (ending == "e" and rest in ("", "ment"))
 
 
-def _suffixes(text: str, inventory: Inventory) -> _Reading | None:
+def _suffixes(text: str, inventory: MorphLists) -> _Reading | None:
     """Return the one or two suffixes that spell a text. The first of two may have lost its `e`."""
     if not text or text in inventory.suffixes:
         return (Morph(text, text, "suffix"),) if text else ()

@@ -15,7 +15,7 @@ from lexkit_recipes.morphology._inventory import (
     INFLECTED,
     NAME,
     UNKNOWN,
-    Inventory,
+    MorphLists,
     WordFacts,
     restore,
 )
@@ -38,7 +38,7 @@ _COMPOUND_PART = 4  # letters; shorter words meet by chance, as in `carpet`
 _STEM_LEAD = 0.3  # Zipf: a stem is twice as common as what derives from it
 
 
-class Features:
+class BoundaryFeatures:
     """The evidence for a boundary: Morfessor's opinion, the letters, and the words on each side.
 
     `corn` is rarer than `corner`, while `farm` is commoner than `farmer`. Words and morphs are numbered, and
@@ -197,14 +197,16 @@ def _mix(*parts: np.ndarray) -> np.ndarray:
     return mixed
 
 
-class Example(NamedTuple):
+class BoundaryExample(NamedTuple):
     token: str
     cuts: set[int]
     weight: float
 
 
 class BoundaryClassifier:
-    def __init__(self, features: Features, weights: Mapping[str, int], settings: SegmenterSettings) -> None:
+    def __init__(
+        self, features: BoundaryFeatures, weights: Mapping[str, int], settings: SegmenterSettings
+    ) -> None:
         self._features, self._threshold = features, settings.threshold * _SCALE
         self._weights = np.zeros(2**_FEATURE_BITS, np.int16)
         self._weights[list(map(int, weights))] = list(weights.values())
@@ -226,7 +228,7 @@ class BoundaryClassifier:
 
 
 def fit_weights(
-    examples: list[Example], features: Features, settings: SegmenterSettings, seed: int
+    examples: list[BoundaryExample], features: BoundaryFeatures, settings: SegmenterSettings, seed: int
 ) -> dict[str, int]:
     """Return weights by feature number. The dual solver uses no BLAS, whose sums vary with its threads."""
     # Slow to import, and segmenting needs none of it.
@@ -257,7 +259,7 @@ def fit_weights(
     return {str(number): int(weights[number]) for number in np.flatnonzero(abs(weights) >= _SMALLEST_WEIGHT)}
 
 
-def _batches(tokens: Sequence[str], features: Features) -> Iterator[tuple[list[int], np.ndarray]]:
+def _batches(tokens: Sequence[str], features: BoundaryFeatures) -> Iterator[tuple[list[int], np.ndarray]]:
     """Yield the rows of some tokens of one length, and their features."""
     sizes = list(map(len, tokens))
     for size, group in groupby(sorted(range(len(tokens)), key=sizes.__getitem__), sizes.__getitem__):
@@ -271,7 +273,7 @@ def split_at(token: str, cuts: set[int]) -> list[str]:
     return [token[start:end] for start, end in pairwise([0, *sorted(cuts), len(token)])]
 
 
-def corrected_pieces(token: str, cuts: set[int], inventory: Inventory, lexicon: WordFacts) -> list[str]:
+def corrected_pieces(token: str, cuts: set[int], inventory: MorphLists, lexicon: WordFacts) -> list[str]:
     """Separate an affix if the word has a relative without it, and rejoin a word that only looks derived."""
     if joints := lexicon.get(token, UNKNOWN)[2]:
         cuts = cuts | {
@@ -293,7 +295,7 @@ def corrected_pieces(token: str, cuts: set[int], inventory: Inventory, lexicon: 
     return [part for piece in pieces for part in _compounded(piece, inventory, lexicon)]
 
 
-def _only_looks_inflected(token: str, cut: int, inventory: Inventory, lexicon: WordFacts) -> bool:
+def _only_looks_inflected(token: str, cut: int, inventory: MorphLists, lexicon: WordFacts) -> bool:
     """`something` and `as` are common, are the forms of no lemma, and have no stem to speak of."""
     zipf, classes, joints = lexicon.get(token, UNKNOWN)
     stem, ending = token[:cut], token[cut:]
@@ -302,7 +304,7 @@ def _only_looks_inflected(token: str, cut: int, inventory: Inventory, lexicon: W
     return len(stem) < _SHORTEST_STEM or not restore(stem, ending, lexicon)
 
 
-def _compounded(piece: str, inventory: Inventory, lexicon: WordFacts) -> list[str]:
+def _compounded(piece: str, inventory: MorphLists, lexicon: WordFacts) -> list[str]:
     """Split a word that is two commoner ones, such as `honeymoon`."""
     zipf, classes, _ = lexicon.get(piece, UNKNOWN)
     if zipf and NAME not in classes:
@@ -314,7 +316,7 @@ def _compounded(piece: str, inventory: Inventory, lexicon: WordFacts) -> list[st
     return [piece]
 
 
-def _is_ending(piece: str, inventory: Inventory) -> bool:
+def _is_ending(piece: str, inventory: MorphLists) -> bool:
     return piece in inventory.suffixes or piece in inventory.inflections or piece == "i"
 
 

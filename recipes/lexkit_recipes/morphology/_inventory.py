@@ -125,7 +125,7 @@ def restore(stem: str, following: str, lexicon: WordFacts) -> str | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Inventory:
+class MorphLists:
     """`roots` are listed, and `bound` are found in the lexicon. `attested` pairs examples with morphs."""
 
     prefixes: set[str] = field(default_factory=set)
@@ -151,7 +151,7 @@ def with_common_affixes(listed: list[Morpheme]) -> list[Morpheme]:
     ]
 
 
-def make_inventory(morphemes: list[Morpheme], lexicon: WordFacts) -> Inventory:
+def make_inventory(morphemes: list[Morpheme], lexicon: WordFacts) -> MorphLists:
     """A fifth of the examples is left out, to be scored."""
     forms = defaultdict[str, set[str]](set)
     for morpheme in morphemes:
@@ -167,7 +167,7 @@ def make_inventory(morphemes: list[Morpheme], lexicon: WordFacts) -> Inventory:
     }
     suffixes = forms["suffix"] - _ROOTS_AS_SUFFIXES
     bound = _bound_roots(lexicon) - suffixes
-    return Inventory(forms["prefix"], suffixes, forms["inflection"], forms["root"], bound, attested)
+    return MorphLists(forms["prefix"], suffixes, forms["inflection"], forms["root"], bound, attested)
 
 
 def meanings(morphemes: list[Morpheme], lexicon: WordFacts) -> pd.DataFrame:

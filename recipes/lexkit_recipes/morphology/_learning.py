@@ -12,7 +12,7 @@ import pandas as pd
 from lexkit import InputError
 from lexkit.store import cached, digest
 from lexkit_recipes.morphology._baseline import PLAIN, SUPERVISED, UNSUPERVISED, Baseline, train_baseline
-from lexkit_recipes.morphology._boundaries import Example, Features, fit_weights
+from lexkit_recipes.morphology._boundaries import BoundaryExample, BoundaryFeatures, fit_weights
 from lexkit_recipes.morphology._gold import boundaries, gold_split
 from lexkit_recipes.morphology._inventory import (
     WordFacts,
@@ -111,18 +111,18 @@ def _train(
         examples = [
             *_examples(gold.challenge, settings.challenge_weight),
             *_examples(gold.sigmorphon, 1.0),
-            *(Example(word, set(), settings.simple_word_weight) for word in simple),
+            *(BoundaryExample(word, set(), settings.simple_word_weight) for word in simple),
         ]
-        weights = fit_weights(examples, Features(baseline, lexicon), settings, seed)
+        weights = fit_weights(examples, BoundaryFeatures(baseline, lexicon), settings, seed)
     return Segmenter(baseline.counts, {}, seen, settings, lexicon, weights, inventory)
 
 
-def _examples(gold: Gold, weight: float) -> Iterator[Example]:
+def _examples(gold: Gold, weight: float) -> Iterator[BoundaryExample]:
     for word, analyses in gold.items():
         cuts = boundaries(analyses[0])
         for token in TOKEN.finditer(word):
             if token[0].isalpha():
-                yield Example(token[0], {cut - token.start() for cut in cuts}, weight)
+                yield BoundaryExample(token[0], {cut - token.start() for cut in cuts}, weight)
 
 
 def plain_morphemes(general: pd.DataFrame, wanted: pd.Series, seed: int) -> tuple[pd.DataFrame, str]:

@@ -12,10 +12,15 @@ from lexkit import Dataset, InputError, Language
 from lexkit_recipes._background import in_background
 from lexkit_recipes.morphology._analysis import Morph, analyse
 from lexkit_recipes.morphology._baseline import Baseline, SegmenterSettings
-from lexkit_recipes.morphology._boundaries import BoundaryClassifier, Features, corrected_pieces, split_at
+from lexkit_recipes.morphology._boundaries import (
+    BoundaryClassifier,
+    BoundaryFeatures,
+    corrected_pieces,
+    split_at,
+)
 from lexkit_recipes.morphology._characters import characters
 from lexkit_recipes.morphology._gold import boundaries
-from lexkit_recipes.morphology._inventory import Inventory, WordFacts
+from lexkit_recipes.morphology._inventory import MorphLists, WordFacts
 
 MODEL_FILE = "morfessor.json"
 # A clitic such as 's, a run of letters, a number, or any other single character.
@@ -41,14 +46,14 @@ class Segmenter:
     settings: SegmenterSettings
     lexicon: WordFacts = field(default_factory=dict)
     weights: Mapping[str, int] = field(default_factory=dict)
-    inventory: Inventory = field(default_factory=Inventory)
+    inventory: MorphLists = field(default_factory=MorphLists)
 
     @classmethod
     def from_json(cls, text: str) -> "Segmenter":
         saved = json.loads(text)
         names = saved["settings"].keys() & {setting.name for setting in fields(SegmenterSettings)}
         saved["settings"] = SegmenterSettings(**{name: saved["settings"][name] for name in names})
-        saved["inventory"] = Inventory(
+        saved["inventory"] = MorphLists(
             **{name: set(forms) for name, forms in saved.get("inventory", {}).items()}
         )
         return cls(**saved)
@@ -99,7 +104,7 @@ class Segmenter:
 
     @cached_property
     def _classifier(self) -> BoundaryClassifier:
-        return BoundaryClassifier(Features(self._baseline, self.lexicon), self.weights, self.settings)
+        return BoundaryClassifier(BoundaryFeatures(self._baseline, self.lexicon), self.weights, self.settings)
 
 
 def _read_other(token: str) -> tuple[list[str], list[Morph]]:

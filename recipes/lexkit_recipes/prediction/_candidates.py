@@ -164,7 +164,7 @@ def _by_profile(feature: Feature, shares: Matrix, weights: Floats, items: Featur
 
 
 @dataclass(frozen=True)
-class Candidates:
+class LabelCandidates:
     labels: Indices  # [items, candidates]
     signals: Floats  # [items, candidates, signals]
 
@@ -200,7 +200,7 @@ class CandidateGenerator:
         together.setdiag(0)
         self._companions = trimmed(scale_rows(together, 1 / (holders + 1)), _COMPANIONS)
 
-    def __call__(self, items: Features, scorers: Sequence[Scorer]) -> Candidates:
+    def __call__(self, items: Features, scorers: Sequence[Scorer]) -> LabelCandidates:
         scores = [scorer(items) for scorer in scorers]
         strengths = np.stack([own.strength for own in scores], 1)  # [items, scorers]
         total = self._total([own.shares for own in scores], strengths)
@@ -217,7 +217,7 @@ class CandidateGenerator:
             np.log(self._priors[labels])[..., None] / 4,
         ]
         wide = [np.broadcast_to(block, (*labels.shape, block.shape[-1])) for block in blocks]
-        return Candidates(labels, np.concatenate(wide, 2, dtype=np.float32))
+        return LabelCandidates(labels, np.concatenate(wide, 2, dtype=np.float32))
 
     def _total(self, shares: list[Matrix], strengths: Floats) -> Matrix:
         """Return the mean of the scorers' shares, in which a scorer with little to go on counts for less."""

@@ -186,7 +186,7 @@ def _traits(
 
 
 @dataclass(frozen=True)
-class Scope:
+class LabelledKinds:
     """What a table could label."""
 
     forms: set[str]
@@ -227,7 +227,7 @@ class WordKinds:
             dataset, "definitions"
         )
 
-    def labelled_by(self, is_labelled: Mask) -> Scope:
+    def labelled_by(self, is_labelled: Mask) -> LabelledKinds:
         """Return the kinds that a table labels, given the words that it labels."""
         labelled, is_function = pd.Series(is_labelled), self._forms == _FUNCTION
         chances = self._bands.map(labelled[~is_function].groupby(self._bands).mean()).fillna(labelled.mean())
@@ -258,9 +258,9 @@ class WordKinds:
         ):
             if labelled[is_of_kind].sum() < share * chances[is_of_kind].sum():
                 fits &= ~is_of_kind
-        return Scope(kept_forms, self._forms.isin(kept_forms).to_numpy() & fits)
+        return LabelledKinds(kept_forms, self._forms.isin(kept_forms).to_numpy() & fits)
 
-    def covered(self, scope: Scope, words: pd.Series, is_defined: Mask) -> Mask:
+    def covered(self, scope: LabelledKinds, words: pd.Series, is_defined: Mask) -> Mask:
         """Mark the words that a table could label. They may be from outside the dataset."""
         word_ids, forms = places(words, self._words), self._forms_of(words)
         # A list of function words is never whole, but few other common words are missing from a dataset.

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lexkit.store import Json
-from lexkit_recipes.prediction._candidates import CandidateGenerator, Candidates, NeighbourIndex, Scorer
+from lexkit_recipes.prediction._candidates import CandidateGenerator, LabelCandidates, NeighbourIndex, Scorer
 from lexkit_recipes.prediction._classifier import Classifier
 from lexkit_recipes.prediction._evidence import Target
 from lexkit_recipes.prediction._features import DEFINITIONS, SENSES, Features
@@ -83,7 +83,7 @@ class Predictor:
                 is_known.append(np.isin(found[-1].labels, visible.indices))
         items, labels = np.concatenate(asked), np.vstack([own.labels for own in found])
         truth, word_ids = self._target.truth[items], self._evidence.word_ids[items]
-        held_out = Candidates(labels, np.vstack([own.signals for own in found]))
+        held_out = LabelCandidates(labels, np.vstack([own.signals for own in found]))
         negatives = self._negatives(gaps, held_out, truth)
         # A label that only hidden words have would give itself away, as the one that no scorer knows.
         right = held_out.right(truth) & np.vstack(is_known)
@@ -153,7 +153,7 @@ class Predictor:
         is_defined = self._evidence.is_defined(items, linked=self._linked(items))
         return pd.DataFrame({"condition": conditions, "band": band_floors(zipf), "defined": is_defined})
 
-    def _negatives(self, gaps: Indices, held_out: Candidates, truth: Matrix) -> tuple[Floats, Mask]:
+    def _negatives(self, gaps: Indices, held_out: LabelCandidates, truth: Matrix) -> tuple[Floats, Mask]:
         """Give the gaps that are unlike any held-out item the labels of unrelated items.
 
         A few hundred labelled words say nothing of the rest, so there a classifier must expect chance.

@@ -8,7 +8,7 @@ import torch
 
 from lexkit import Language
 from lexkit_model.arrays import Rows
-from lexkit_model.reverse._words import CandidateWords, Channel, WordLabels
+from lexkit_model.reverse._words import CandidateWords, Channel, LabelRows
 from lexkit_model.reverse.paper._candidates import Candidates, softmax_loss
 from lexkit_model.reverse.paper._lstm import own_states
 from lexkit_model.reverse.paper._networks import INPUT_SCALE, OUTPUT_SCALE, BiLSTM, PaperSettings
@@ -39,7 +39,7 @@ def paper_scores(network, lexicon, vectors, query):
 
 def labels_of(marks):
     size = marks.shape[1]
-    return WordLabels([""] * size, Rows.of(list(map(np.flatnonzero, marks))), np.ones(size, "f"))
+    return LabelRows([""] * size, Rows.of(list(map(np.flatnonzero, marks))), np.ones(size, "f"))
 
 
 def random_case(seed):

@@ -12,12 +12,12 @@ from lexkit_model.reverse._words import every_channel
 from lexkit_model.reverse.fused._model import PRESETS, FusedModel, FusedSettings
 
 if TYPE_CHECKING:
-    from lexkit_model.reverse._data import TrainingData
+    from lexkit_model.reverse._data import ReverseData
     from lexkit_model.reverse._fit import Checkpoints
 
 
 def _train_lazily(
-    data: "TrainingData", settings: FusedSettings, checkpoints: "Checkpoints"
+    data: "ReverseData", settings: FusedSettings, checkpoints: "Checkpoints"
 ) -> tuple[FusedModel, Json]:
     from lexkit_model.reverse.fused._train import train_fused  # Only training needs torch.
 

@@ -18,7 +18,7 @@ from lexkit_model.reverse._scoring import Found, Scope, Search
 from lexkit_model.reverse._settings import ModelSettings, check_ranges
 from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._components import Components
-from lexkit_model.reverse.fused._retriever import Evidence, Retriever
+from lexkit_model.reverse.fused._retriever import Retriever, Shortlist
 from lexkit_model.reverse.fused._signals import Signal
 
 EXTREME = 8.0  # standard deviations; past them the network has seen nothing
@@ -76,7 +76,7 @@ class Fusion:
         state = np.tanh(standard.clip(-EXTREME, EXTREME) @ self.hidden[:-1] + self.hidden[-1])
         return np.asarray(standard[:, : len(self.signals)] * (state @ self.gates[:-1] + self.gates[-1]))
 
-    def parts(self, evidence: Evidence) -> dict[str, Floats]:
+    def parts(self, evidence: Shortlist) -> dict[str, Floats]:
         """Return what each part gives each shortlisted word."""
         weighted = self.weighted(inputs_of(evidence, self.signals))
         parts: dict[str, Floats] = {}
@@ -94,7 +94,7 @@ class Fusion:
         return cls(signals, **map_arrays(folder))
 
 
-def inputs_of(evidence: Evidence, signals: list[Signal]) -> Floats:
+def inputs_of(evidence: Shortlist, signals: list[Signal]) -> Floats:
     """Return [words, signals + context]."""
     values = np.array([evidence.signals[signal] for signal in signals], np.float32).T
     return np.hstack([values, np.broadcast_to(evidence.context, (len(values), len(evidence.context)))])

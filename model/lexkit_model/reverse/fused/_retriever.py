@@ -28,7 +28,7 @@ _ZIPF_WEIGHT, _COMMON = 0.03, 4  # or obscure words, which have most of the glos
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Shortlist:
     word_ids: Indices
     signals: Signals
     context: Floats  # the kind of query, which the fusion's weights vary with
@@ -53,7 +53,7 @@ class Retriever:
 
     def __call__(
         self, text: str, allowed: Mask | None = None, count: int = 0, hidden: Mask | None = None
-    ) -> Evidence:
+    ) -> Shortlist:
         """`hidden` is for learning, as in `Match`."""
         model, query = self.model, Query.of(self.model, self.model.corrected(text))
         count = _depth(count, is_filtered=allowed is not None)
@@ -96,7 +96,7 @@ class Retriever:
         if match:
             signals |= neighbours.signals(ids, vectors)
             signals |= gloss_signals(model, query, match, neighbours, ids, likeness)
-        return Evidence(ids, signals, np.array(context, np.float32), query.labels, match)
+        return Shortlist(ids, signals, np.array(context, np.float32), query.labels, match)
 
     def _likely(
         self, query: Query, distances: Indices, depth: int, allowed: Mask | None = None

@@ -11,7 +11,7 @@ import numpy as np
 
 from lexkit_model.arrays import Floats, Indices, Rows, softmax, union, unit
 from lexkit_model.reverse._glosses import Overlap
-from lexkit_model.reverse._words import WordLabels
+from lexkit_model.reverse._words import LabelRows
 from lexkit_model.reverse.fused._components import Components, Match
 
 _MOST_WORDS = 16
@@ -72,7 +72,7 @@ def spread(links: Rows, rows: Indices, weights: Floats) -> Votes:
     return words, weights[owners]
 
 
-def label_shares(table: WordLabels, ids: Indices) -> tuple[Indices, Indices, Floats]:
+def label_shares(table: LabelRows, ids: Indices) -> tuple[Indices, Indices, Floats]:
     """Return the places of some words, their labels, and what each label counts for in its word's target."""
     owners, labels = table.rows.take(ids)
     shares = table.weights[labels] * table.rows.lengths(ids)[owners] ** -0.5

@@ -22,7 +22,7 @@ from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import uncached
 from lexkit_model.encoder._pretrained import Pretrained, open_encoder
 from lexkit_model.reverse._data import (
-    TrainingData,
+    ReverseData,
     content_words_of,
     mentioned_words,
     relatives_of,
@@ -66,7 +66,7 @@ class Texts:
 
 
 def train_fused(
-    data: TrainingData, settings: FusedSettings, checkpoints: Checkpoints
+    data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[FusedModel, Json]:
     components, record = train_components(data, settings, checkpoints)
     if not data.dev:
@@ -80,7 +80,7 @@ def train_fused(
 
 
 def train_components(
-    data: TrainingData, settings: FusedSettings, checkpoints: Checkpoints
+    data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[Components, Json]:
     lexicon, record = data.lexicon, dict[str, Json]()
     network = SpellerNetwork(settings.speller) if settings.speller else None  # A wrong name fails early.
@@ -131,7 +131,7 @@ def train_components(
     return components, training | record
 
 
-def _encoder(data: TrainingData, settings: FusedSettings, checkpoints: Checkpoints, record: Json) -> Encoder:
+def _encoder(data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints, record: Json) -> Encoder:
     is_exported = Graph.is_in(Path(settings.encoder))
     if settings.tuning_pairs and is_exported:
         warn(f"{settings.encoder} is a run's encoder, which cannot be tuned any more.")
@@ -177,7 +177,7 @@ def _announce_time(encoder: Encoder, groups: Sequence[Group]) -> None:
 class _Towers(nn.Module):
     """They start as the cosine of query and word. No weight is one word's, so unseen words fare alike."""
 
-    def __init__(self, data: TrainingData, words: Vectors, features: Floats, settings: FusedSettings) -> None:
+    def __init__(self, data: ReverseData, words: Vectors, features: Floats, settings: FusedSettings) -> None:
         super().__init__()
         self.words, self.features, self.dropout = words, features, settings.dropout
         self.channels, size = data.lexicon.channels, words.codes.shape[1]
@@ -218,7 +218,7 @@ class _Towers(nn.Module):
 
 
 def _train_head(
-    data: TrainingData,
+    data: ReverseData,
     glosses: Texts,
     dev: Mapping[str, Texts],
     words: Vectors,

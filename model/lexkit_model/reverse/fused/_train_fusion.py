@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from lexkit.progress import track
 from lexkit_model.arrays import Floats, Indices, Mask, one_blas_thread
-from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._scoring import Pairs, Scope
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._model import EXTREME, FusedSettings, Fusion, inputs_of
@@ -66,7 +66,7 @@ class Examples:
         return cls(signals, np.vstack(typical), found)
 
 
-def gloss_examples(model: Components, data: TrainingData, settings: FusedSettings) -> Examples:
+def gloss_examples(model: Components, data: ReverseData, settings: FusedSettings) -> Examples:
     """Descriptions teach how people ask. Definitions add rare words, and stand in where there are none."""
     rng, most = np.random.default_rng(settings.seed), settings.fusion_queries
     descriptions = data.dev.get("dev descriptions", Pairs())
@@ -92,14 +92,14 @@ def gloss_examples(model: Components, data: TrainingData, settings: FusedSetting
     return Examples.of(retriever, sets, settings)
 
 
-def glossless_examples(model: Components, data: TrainingData, settings: FusedSettings) -> Examples:
+def glossless_examples(model: Components, data: ReverseData, settings: FusedSettings) -> Examples:
     rows = _one_each(data, np.r_[data.dev_rows, data.train_rows[:1]], np.random.default_rng(settings.seed))
     pairs = _pairs(data, rows[: 1 + settings.fusion_queries // 2])
     return Examples.of(Retriever(model, Scope.BENCHMARK, glosses=False), [(pairs, False)], settings)
 
 
 def _linked_examples(
-    retriever: Retriever, data: TrainingData, descriptions: Pairs, is_foreign: Mask, settings: FusedSettings
+    retriever: Retriever, data: ReverseData, descriptions: Pairs, is_foreign: Mask, settings: FusedSettings
 ) -> Examples:
     """In a linked wordnet a hidden definition finds its word by its own translation, which would mislead.
 
@@ -124,12 +124,12 @@ def _paraphrased(model: Components, rows: Indices) -> Indices:
     return np.concatenate(kept)
 
 
-def _one_each(data: TrainingData, rows: Indices, rng: np.random.Generator) -> Indices:
+def _one_each(data: ReverseData, rows: Indices, rng: np.random.Generator) -> Indices:
     rows = rng.permutation(rows)
     return rows[np.sort(np.unique(data.glosses.word_ids[rows], return_index=True)[1])]
 
 
-def _pairs(data: TrainingData, rows: Indices) -> Pairs:
+def _pairs(data: ReverseData, rows: Indices) -> Pairs:
     words = [data.lexicon.words[word] for word in data.glosses.word_ids[rows]]
     return Pairs(words, [data.masked[row] for row in rows])
 

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 from lexkit_model.arrays import Indices, Mask, best
 from lexkit_model.reverse._scoring import WORST_RANK, Found, open_words
-from lexkit_model.reverse._words import CandidateWords, Channel, WordLabels
+from lexkit_model.reverse._words import CandidateWords, Channel, LabelRows
 from lexkit_model.tensors import Sparse, device, linear, pooled_linear, sent
 
 Wanted = list[Tensor] | None  # the numbers of some labels of each channel
@@ -28,7 +28,7 @@ _MARGIN = 0.1
 class LabelPredictor(nn.Module):
     """Equations 6, 8, 9, 11, 13 and 14: one perceptron a channel."""
 
-    def __init__(self, width: int, channels: Mapping[Channel, WordLabels]) -> None:
+    def __init__(self, width: int, channels: Mapping[Channel, LabelRows]) -> None:
         super().__init__()
         self.channels = list(channels)
         self.layers = nn.ModuleList(nn.Linear(width, len(table.labels)) for table in channels.values())

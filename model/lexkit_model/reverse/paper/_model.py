@@ -18,7 +18,7 @@ from lexkit import Language
 from lexkit.store import Json, write_json
 from lexkit_model.arrays import Floats, equal_length_batches
 from lexkit_model.encoder._bulk import encode_all
-from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._fit import Batch, Checkpoints, Task, fit
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._models import Architecture
@@ -117,7 +117,7 @@ class Tokenized:
     vectors: Tensor
 
     @classmethod
-    def of(cls, data: TrainingData, settings: PaperSettings) -> Self:
+    def of(cls, data: ReverseData, settings: PaperSettings) -> Self:
         lexicon = data.lexicon
         texts = [list(map(intern, lexicon.language.tokenize(text))) for text in data.train.texts]
         tokens = sorted({token for text in texts for token in text} - lexicon.ids.keys() - {Language.MASK})
@@ -145,7 +145,7 @@ class Tokenized:
 
 
 def train_token_model(
-    network: type[Network], data: TrainingData, settings: PaperSettings, checkpoints: Checkpoints
+    network: type[Network], data: ReverseData, settings: PaperSettings, checkpoints: Checkpoints
 ) -> tuple[TokenModel, Json]:
     tokenized = Tokenized.of(data, settings)
     model = tokenized.model(network, data.lexicon, settings)

@@ -20,7 +20,7 @@ from lexkit.progress import stage, track
 from lexkit.store import Json, cached, digest
 from lexkit.text._tfidf import tfidf
 from lexkit_model.arrays import Floats, Indices, Rows, Vectors, chunks, unit
-from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._fit import Batch, Checkpoints, Task, fit
 from lexkit_model.reverse._scoring import Scope, summaries
 from lexkit_model.reverse._words import CandidateWords
@@ -29,7 +29,7 @@ from lexkit_model.reverse.paper._candidates import Wanted
 from lexkit_model.reverse.paper._lstm import lstm_states
 from lexkit_model.reverse.paper._model import MAX_TRAINING_TOKENS, RNN, Tokenized
 from lexkit_model.reverse.paper._networks import INPUT_SCALE
-from lexkit_model.reverse.paper._polysemy import SenseModel, Senses, Wordnet
+from lexkit_model.reverse.paper._polysemy import PolysemyModel, SenseGraph, Senses
 from lexkit_model.tensors import first_goes_first
 
 WIDTH = 100
@@ -50,7 +50,7 @@ class SynsetTexts:
     synsets: Indices  # that of each definition, or -1
 
     @classmethod
-    def of(cls, data: TrainingData, wordnet: Wordnet) -> Self:
+    def of(cls, data: ReverseData, wordnet: SenseGraph) -> Self:
         """A synset's glosses are read only if all of them may be trained on."""
         senses, tokenize = wordnet.senses, data.lexicon.language.tokenize
         rows = data.dataset.table("definitions", ["definition", "sense_id", "split"])
@@ -160,8 +160,10 @@ class MultiSenseLSTM(Network):
         return Prediction(F.normalize(self.synset(lstm_states(self.lstm, embedded)[:, -1]).float()), [])
 
 
-def _train(data: TrainingData, settings: PaperSettings, checkpoints: Checkpoints) -> tuple[SenseModel, Json]:
-    wordnet, lexicon = Wordnet.of(data.dataset, settings.model), data.lexicon
+def _train(
+    data: ReverseData, settings: PaperSettings, checkpoints: Checkpoints
+) -> tuple[PolysemyModel, Json]:
+    wordnet, lexicon = SenseGraph.of(data.dataset, settings.model), data.lexicon
     texts = SynsetTexts.of(data, wordnet)
     word_ids, synsets = (wordnet.senses[column].to_numpy() for column in ("word_id", "synset"))
     of_word = Rows.of_pairs(word_ids, synsets, len(lexicon.words))
@@ -171,7 +173,7 @@ def _train(data: TrainingData, settings: PaperSettings, checkpoints: Checkpoints
     senses = Senses(synset_vectors(wordnet.links, texts.terms, settings.seed), of_word)
     tokenized = Tokenized.of(data, settings)
     reader = tokenized.model(MultiSenseLSTM, lexicon, settings)
-    model = SenseModel(reader, senses)
+    model = PolysemyModel(reader, senses)
     search = model.search(Scope.BENCHMARK)
     rows = Rows.of([reader.token_rows(tokenized.texts[row][:MAX_TRAINING_TOKENS]) for row in usable])
 
@@ -188,7 +190,7 @@ def _train(data: TrainingData, settings: PaperSettings, checkpoints: Checkpoints
     return model, fit(task, settings, checkpoints)
 
 
-def _targets(data: TrainingData, texts: SynsetTexts, of_word: Rows) -> Rows:
+def _targets(data: ReverseData, texts: SynsetTexts, of_word: Rows) -> Rows:
     """Return each training definition's synset or, where it names none, all those of its word."""
     rows = data.train_rows
     owners, synsets = of_word.take(data.glosses.word_ids[rows])
@@ -203,4 +205,4 @@ def _padded(table: Rows, rows: Indices) -> Indices:
     return table.values[table.starts[rows, None] + np.minimum(np.arange(lengths.max()), lengths - 1)]
 
 
-MS_LSTM = replace(RNN, train=_train, load=partial(SenseModel.load, MultiSenseLSTM))
+MS_LSTM = replace(RNN, train=_train, load=partial(PolysemyModel.load, MultiSenseLSTM))

@@ -18,7 +18,7 @@ from lexkit import Dataset, InputError
 from lexkit.lexicon._graph import SynsetGraph
 from lexkit.store import Json
 from lexkit_model.arrays import Floats, Indices, Rows, unit
-from lexkit_model.reverse._data import TrainingData
+from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._fit import Checkpoints, fit
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._scoring import Scope
@@ -34,7 +34,7 @@ _TIE_BREAK = 1e-5  # for each unit of Zipf frequency, beside cosines
 
 
 @dataclass(frozen=True)
-class Wordnet:
+class SenseGraph:
     """A dataset's synsets, their words and their links. It holds no gloss, since some are test queries.
 
     A synset is known by its row in the table `synsets`.
@@ -115,7 +115,7 @@ class SenseCandidates(Candidates):
 
 
 @dataclass(frozen=True)
-class SenseModel:
+class PolysemyModel:
     """The `reader` maps a query to a unit vector in the space of the `senses`."""
 
     reader: TokenModel
@@ -147,7 +147,7 @@ class SenseModel:
         return cls(TokenModel.load(network, folder, lexicon, glosses, settings), Senses.load(folder))
 
 
-def lexname_groups(wordnet: Wordnet, word_vectors: Floats) -> Senses:
+def lexname_groups(wordnet: SenseGraph, word_vectors: Floats) -> Senses:
     """Move each word's vector towards the synsets of each of its groups. A word with no sense keeps it."""
     senses, words = wordnet.senses, unit(word_vectors)
     synsets, word_ids = senses["synset"].to_numpy(), senses["word_id"].to_numpy()
@@ -168,14 +168,14 @@ def _directions(groups: Indices, vectors: Floats, rows: Indices, count: int) -> 
 
 
 def _train_supersense(
-    data: TrainingData, settings: PaperSettings, checkpoints: Checkpoints
-) -> tuple[SenseModel, Json]:
-    wordnet = Wordnet.of(data.dataset, settings.model)
+    data: ReverseData, settings: PaperSettings, checkpoints: Checkpoints
+) -> tuple[PolysemyModel, Json]:
+    wordnet = SenseGraph.of(data.dataset, settings.model)
     tokenized = Tokenized.of(data, settings)
     reader = tokenized.model(BagOfWords, data.lexicon, settings)
-    model = SenseModel(reader, lexname_groups(wordnet, reader.vectors[: len(data.lexicon.words)].numpy()))
+    model = PolysemyModel(reader, lexname_groups(wordnet, reader.vectors[: len(data.lexicon.words)].numpy()))
     task = token_task(reader, tokenized.texts, data.train.words, data.dev, model.search)
     return model, fit(task, settings, checkpoints)
 
 
-SUPERSENSE = replace(BOW, train=_train_supersense, load=partial(SenseModel.load, BagOfWords))
+SUPERSENSE = replace(BOW, train=_train_supersense, load=partial(PolysemyModel.load, BagOfWords))
