@@ -10,7 +10,6 @@ from lexkit.dataset._columns import Mask, is_in
 from lexkit.dataset._coverage import coverage_of, covering_tables, overview, rows_per_word
 from lexkit.dataset._dataset import Dataset, as_dataset, held_out_figures
 from lexkit.dataset._schema import PREDICTED, SPLITS
-from lexkit.lexicon._labels import label_names
 from lexkit.store import Json, StrPath
 
 SCOPES = {"all": "All words", "benchmark": "Benchmark words"}
@@ -104,7 +103,7 @@ def _table_stats(dataset: Dataset, name: str, words: _WordGroups) -> Json:
     per_word = rows_per_word(dataset, name)
     covered = per_word > 0
     about_labels: Json = {}
-    names = label_names(dataset).get(name, {})
+    names = _names(dataset, name)
     if name != "definitions":
         rows = dataset.table(name, ["word_id", "label"])
         per_word, about_labels = _labels(name, rows, names, len(covered))
@@ -119,6 +118,14 @@ def _table_stats(dataset: Dataset, name: str, words: _WordGroups) -> Json:
         "per_word": _distribution(per_word[covered]),
         **about_labels,
     }
+
+
+def _names(dataset: Dataset, table: str) -> dict[str, str]:
+    if not dataset.has("label_names"):
+        return {}
+    rows = dataset.table("label_names", ["table", "label", "name"])
+    own = rows[rows["table"] == table]
+    return dict(zip(own["label"].tolist(), own["name"].tolist(), strict=True))
 
 
 def _level_stats(rows: pd.DataFrame, names: dict[str, str], words: _WordGroups) -> Json:
