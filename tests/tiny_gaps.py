@@ -44,7 +44,7 @@ def tables():
         "synsets": senses.assign(gloss=senses["definition"], examples=None),
         "lexnames": senses.assign(label=senses["lexname"]),
         "sememes": pd.concat([labelled.assign(label=labelled[part]) for part in ("colour", "thing")]),
-        "habitat": labelled[:100].assign(label=labelled["thing"].map(HABITATS)),
+        "habitat": labelled[:100][["word", "source"]].assign(label=labelled["thing"].map(HABITATS)),
     }
 
 

@@ -16,6 +16,7 @@ MORPH_KINDS = ("prefix", "root", "suffix", "inflection")
 SYNONYM_MARKS = ("=", "#", "@")  # Cilin's: synonyms, related words, and a word alone
 # What `lexkit complete` writes: its best predictions, and those that a reverse dictionary may be tested with.
 PREDICTED, GLOSS_FREE = PREDICTION_TABLES = ("predicted_labels", "gloss_free_labels")
+LEXICON_ENTRIES = "lexicon_entries"  # of users' lexicons, as running text is matched with them
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ def _labels(key: tuple[str, ...], *extra: pa.Field) -> TableSchema:
 _WORD = (_required("word_id", pa.int32()), _required("word"))
 _PLAIN_LABELS = _labels(("word_id", "label"))
 _SENSE_LABELS = _labels(("word_id", "sense_id", "label"), _optional("sense_id"))
+_RANKED_LABELS = replace(_labels(("word_id", "pos", "label"), _optional("pos")), order=("word_id",))
 _PREDICTIONS = TableSchema(
     pa.schema(
         [
@@ -67,7 +69,7 @@ SCHEMAS = {
         pa.schema([*_WORD, _required("zipf", pa.float32()), _required("benchmark", pa.bool_())]),
         key=("word",),
         order=("word_id",),
-        additions=("display", "traditional", "pinyin"),
+        additions=("display", "traditional", "pinyin", "added_by"),
     ),
     "definitions": TableSchema(
         pa.schema(
@@ -174,10 +176,17 @@ _LATER_SCHEMAS = {
         key=("word_id", "group"),
         order=("word_id", "group"),
     ),
+    LEXICON_ENTRIES: TableSchema(
+        pa.schema(
+            map(_required, ["table", "layout", "entry", "spelling", "pos", "condition", "labels", "source"])
+        ),
+        key=("table", "entry", "spelling", "pos", "condition"),
+        order=("table", "entry"),
+    ),
     **dict.fromkeys(PREDICTION_TABLES, _PREDICTIONS),
 }
 # The names of tables, and those that `--channels`, `lookup --explain` and `annotate` use.
-_TAKEN = {*SCHEMAS, "lexnames", "pos", "none", "word", "zipf", "dictionary"}
+_TAKEN = {*SCHEMAS, "lexnames", "pos", "none", "word", "zipf", "dictionary", LEXICON_ENTRIES}
 _TAKEN |= {"vector", "dense", "lexical", "prior", "spelling", "speller"}
 
 
@@ -199,9 +208,10 @@ def is_built_in(table: str, columns: Collection[str]) -> bool:
 
 
 def schema_of(table: str, columns: Collection[str]) -> TableSchema:
-    """Return the schema of a table that has these columns. Users' labels may be tied to senses."""
+    """Return the schema of a table that has these columns. Users' labels may be tied to senses or to tags."""
     if not is_built_in(table, columns):
-        return _SENSE_LABELS if "sense_id" in columns and table not in _TAKEN else _PLAIN_LABELS
+        own = () if table in _TAKEN else columns
+        return _SENSE_LABELS if "sense_id" in own else _RANKED_LABELS if "pos" in own else _PLAIN_LABELS
     schema = (SCHEMAS | _LATER_SCHEMAS)[table]
     added = [_optional(name) for name in schema.additions if name in columns]
     return replace(schema, columns=pa.schema([*schema.columns, *added]))

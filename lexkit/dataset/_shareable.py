@@ -13,6 +13,7 @@ from lexkit.dataset._card import terms_of
 from lexkit.dataset._columns import Mask, is_in
 from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._licences import closed_sources, has_word_list, private_sources
+from lexkit.dataset._schema import LEXICON_ENTRIES
 from lexkit.progress import warn
 from lexkit.store import Json, digest
 
@@ -58,7 +59,7 @@ def shareable_part(dataset: Dataset, whole: Contents) -> Contents:
     private = private_sources(whole.sources)
     notes = [*_public_notes(whole.notes, private), _note(closed, private)]
     only_own = _defined_only_by_user(whole.tables)
-    tables["words"] = _without_benchmark(tables, only_own)
+    tables["words"] = _without_benchmark(tables, only_own).drop(columns="added_by", errors="ignore")
     notes += _add_stand_ins(dataset, _without_texts_of(only_own, whole.tables, tables), tables)
     tables = {name: _of_words(rows, words) for name, rows in tables.items()}
     if "inflections" in tables:
@@ -103,7 +104,7 @@ def _open_rows(dataset: Dataset, whole: Tables, closed: Mapping[str, str]) -> tu
         if "senses" in barred_tables and (linked := _is_linked(name, rows, whole["senses"])).any():
             left_out.append(_entry(name, int(linked.sum()), barred_tables["senses"]))
             rows = rows[~linked]
-        if len(rows) or whole[name].empty or name not in dataset.label_tables:
+        if len(rows) or whole[name].empty or name not in (*dataset.label_tables, LEXICON_ENTRIES):
             tables[name] = rows
     return tables, left_out
 
@@ -133,14 +134,15 @@ def _is_linked(name: str, rows: pd.DataFrame, senses: pd.DataFrame) -> pd.Series
 def _closed_words(dataset: Dataset, whole: Tables, kept: Tables) -> pd.Series:
     """Return the words that a closed source brought, and no open one has."""
     words = whole["words"]["word"]
-    # A file of `--labels` brings no word, and a word's absence would tell that it was labelled.
+    # A file of `--labels` brings only the words that it added: another's absence would tell of its label.
+    is_added = whole["words"].reindex(columns=["added_by"])["added_by"].notna().to_numpy()
     entries = dataset.manifest["tables"]
     bringing = {name: rows for name, rows in whole.items() if entries[name]["sources"] != [f"user-{name}"]}
     # Taggers' lists hold many words that a build takes only if a dictionary has them.
     untagged = {name: rows for name, rows in kept.items() if name != "pos"}
     is_own = is_in(words, _defined_only_by_user(whole))
     is_open = np.where(is_own, _is_known(words, untagged), _is_known(words, kept))
-    return words[_is_known(words, bringing) & ~is_open]
+    return words[is_added | (_is_known(words, bringing) & ~is_open)]
 
 
 def _defined_only_by_user(whole: Tables) -> pd.Series:

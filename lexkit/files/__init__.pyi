@@ -5,6 +5,8 @@ from ._file import read_json as read_json
 from ._file import read_text as read_text
 from ._formats._wn_lmf import WnLmf as WnLmf
 from ._formats._wn_lmf import read_wn_lmf as read_wn_lmf
+from ._labels import LabelFile as LabelFile
+from ._labels import read_labels as read_labels
 from ._table import Skipped as Skipped
 from ._table import column_of as column_of
 from ._table import read_dictionary as read_dictionary

@@ -13,11 +13,13 @@ from lexkit.progress import warn
 # What people call each column. A name after a slash counts only where none before it is there.
 _OTHER_NAMES = {
     "word": "words headword lemma term 词 詞 词语 詞語 词条 詞條 词目 单词 "
-    "/ ci zi front expression vocab vocabulary simplified hanzi 字 成语 成語 词汇 詞彙 生词 字詞名",
+    "/ ci zi front expression vocab vocabulary simplified hanzi 字 成语 成語 词汇 詞彙 生词 字詞名 "
+    "/ dicterm mwetemplate targetword",
     "definition": "definitions gloss glosses meaning meanings 释义 釋義 解释 解釋 定义 "
     "/ def defs defn explanation back 意思 含义 定義 / description / translation translations 翻译 翻譯",
     "pos": "partofspeech wordclass 词性 詞性 / upos postag / xpos / speechpart wordtype",
-    "label": "labels category tag tags 标签 类别",
+    "label": "labels category tag tags 标签 类别 "
+    "/ semantictags emotion affectcategory affectdimension / sentiment",
     "query": "queries description descriptions definition definitions 描述",
     "sense_id": "senseid sensekey",
 }
@@ -91,9 +93,13 @@ class Wanted:
             return sum(map(is_column_name, cells)) >= len(self.required)
         return self.places(cells) is not None
 
+    def implied_names(self, cells: Sequence[object]) -> tuple[str, ...]:
+        """Return the names of the columns, if these cells are data whose layout tells them."""
+        return ()
+
     def places(self, names: Sequence[object]) -> dict[str, int] | None:
         """Return where each column is among `names`, or None if a required one is absent."""
-        keys = [_key(name) for name in names]
+        keys = [column_key(name) for name in names]
         found = {name: places for name in self.columns if (places := self._find(name, keys))}
         if not found.keys() >= set(self.required):
             return None
@@ -106,8 +112,8 @@ class Wanted:
     def warn_of_absent_hints(self, names: Sequence[object]) -> None:
         """Hints serve all files of a command, so one that does not fit is no error."""
         for name in self.columns:
-            given = _key(self.hints.columns.get(name, 0))
-            if not given.isdecimal() and given not in map(_key, names):
+            given = column_key(self.hints.columns.get(name, 0))
+            if not given.isdecimal() and given not in map(column_key, names):
                 warn(f"{self.path} has no column {self.hints.columns[name]!r}, which --columns names.")
 
     def absent(self, names: Sequence[object]) -> InputError:
@@ -124,20 +130,20 @@ class Wanted:
         )
 
     def _find(self, name: str, keys: list[str]) -> list[int]:
-        given = _key(self.hints.columns.get(name, ""))
+        given = column_key(self.hints.columns.get(name, ""))
         if given.isdecimal() and given not in keys:
             return [int(given) - 1] if 0 < int(given) <= len(keys) else []
         own, usual, *rare = _RANKS[name]
-        taken = {_key(theirs) for ours, theirs in self.hints.columns.items() if ours != name} | {""}
-        for choices in ([given], own, [*usual, _key(self.also) * (name in self.required[-1:])], *rare):
+        taken = {column_key(theirs) for ours, theirs in self.hints.columns.items() if ours != name} | {""}
+        for choices in ([given], own, [*usual, column_key(self.also) * (name in self.required[-1:])], *rare):
             if places := [place for place, key in enumerate(keys) if key in choices and key not in taken]:
                 return places
         return []
 
 
 def is_column_name(name: object) -> bool:
-    return _key(name) in _NAMES
+    return column_key(name) in _NAMES
 
 
-def _key(name: object) -> str:
+def column_key(name: object) -> str:
     return re.sub(r"[\W_]", "", "" if name is None else str(name).lower())

@@ -13,7 +13,7 @@ import pandas as pd
 
 from lexkit._errors import InputError
 from lexkit.files._columns import Hints, Row, Wanted
-from lexkit.files._file import MAX_FIELD, MAX_WORD, check_rows, check_size, opened
+from lexkit.files._file import MAX_FIELD, MAX_WORD, File, check_rows, check_size, opened
 from lexkit.files._formats import READERS
 from lexkit.language import Language
 from lexkit.progress import warn
@@ -120,9 +120,9 @@ def _kept(wanted: Wanted, skipped: Skipped, line_breaks: bool) -> Iterator[list[
         if not named:
             wanted.warn_of_absent_hints(names)
         named, row = True, {name: cells[place] for name, place in places.items()}
-        texts = {name: _cell_text(cell, wanted.path, line) for name, cell in row.items() if name != last}
-        for value in _values(row[last], last):
-            texts[last] = _cell_text(value, wanted.path, line, line_breaks)
+        texts = {name: cell_text(cell, wanted.path, line) for name, cell in row.items() if name != last}
+        for value in cell_values(row[last], last):
+            texts[last] = cell_text(value, wanted.path, line, line_breaks)
             if empty := [name for name in wanted.required if not texts[name].strip("_ ")]:
                 skipped.add(f"it has no text for {empty[0]}", [line])
             elif len(texts["word"]) > MAX_WORD:
@@ -133,7 +133,7 @@ def _kept(wanted: Wanted, skipped: Skipped, line_breaks: bool) -> Iterator[list[
         raise wanted.absent(unfit)
 
 
-def _values(cell: object, column: str) -> Sequence[object]:
+def cell_values(cell: object, column: str) -> Sequence[object]:
     """A cell may hold a list, or labels as `annotate` joins them."""
     if column == "label" and isinstance(cell, str):
         # Markup goes first, since an entity ends with a semicolon too.
@@ -156,7 +156,7 @@ def read_whole_table(
             raise InputError(f"{path}, line {line}: {problem}.")
         records.append(dict(zip(distinct(names), cells, strict=True)))
         word = cells[places["word"]] if (places := places_in(names)) else None
-        words.append(_cell_text(word, wanted.path, line))
+        words.append(cell_text(word, wanted.path, line))
     if not records:
         raise InputError(f"{path} has no rows.")
     if not any(words):
@@ -186,7 +186,7 @@ def column_of(
 def _texts(column: pd.Series, wanted: Wanted) -> pd.Series:
     cells = column.astype(object)
     cells = cells.where(cells.notna(), None).tolist()
-    return pd.Series([_cell_text(cell, wanted.path, row) for row, cell in enumerate(cells, 1)], dtype="str")
+    return pd.Series([cell_text(cell, wanted.path, row) for row, cell in enumerate(cells, 1)], dtype="str")
 
 
 def _distinct(names: tuple[str, ...]) -> list[str]:
@@ -196,17 +196,21 @@ def _distinct(names: tuple[str, ...]) -> list[str]:
 
 
 def _rows_of(wanted: Wanted) -> Iterator[Row]:
-    """A small file may stand for many rows or repeat a long text, so the limits hold for its rows too."""
     with opened(wanted.path, wanted.language, wanted.hints.encoding) as file:
-        if not file.head:
-            raise InputError(f"{wanted.path} is empty.")
-        rows = next(rows for fits, rows in READERS if fits(file, wanted))
-        size = 0
-        for count, row in enumerate(rows(file, wanted), 1):
-            size += sum(map(_size, row.cells))
-            check_size(size, wanted.path, times=2)
-            check_rows(count, wanted.path)
-            yield row
+        yield from rows_in(file, wanted)
+
+
+def rows_in(file: File, wanted: Wanted) -> Iterator[Row]:
+    """A small file may stand for many rows or repeat a long text, so the limits hold for its rows too."""
+    if not file.head:
+        raise InputError(f"{wanted.path} is empty.")
+    rows = next(rows for fits, rows in READERS if fits(file, wanted))
+    size = 0
+    for count, row in enumerate(rows(file, wanted), 1):
+        size += sum(map(_size, row.cells))
+        check_size(size, wanted.path, times=2)
+        check_rows(count, wanted.path)
+        yield row
 
 
 def _size(cell: object) -> int:
@@ -214,7 +218,7 @@ def _size(cell: object) -> int:
     return len(cell) * (1 if cell.isascii() else 2) if isinstance(cell, str) else 0
 
 
-def _cell_text(cell: object, path: Path, line: int, line_breaks: bool = False) -> str:
+def cell_text(cell: object, path: Path, line: int, line_breaks: bool = False) -> str:
     """Return a cell as a spreadsheet shows it, on one line. What is no text or number is ""."""
     if isinstance(cell, list):
         cell = "/".join(part for part in cell if isinstance(part, str))

@@ -61,14 +61,16 @@ class WordLabels:
         self.language, self.words = Language.of(dataset.language), words
         self.names, self.has_senses = dataset.label_tables, dataset.has("senses")
         self._zipf = read_arrow(dataset, "words", ["zipf"])["zipf"].to_numpy().astype(float).round(2)
-        self._tied = {name for name in self.names if "sense_id" in stored_schema(dataset, name).columns.names}
+        columns = {name: stored_schema(dataset, name).columns.names for name in self.names}
+        self._tied = {name for name, own in columns.items() if "sense_id" in own}
+        self._tagged = {name for name, own in columns.items() if "pos" in own}
 
         def read(name: str, columns: Sequence[str]) -> ByWord:
             return ByWord.by_id(words, read_arrow(dataset, name, ["word_id", *columns]))
 
         self._tables = {
-            name: read(name, ["label", "sense_id"] if name in self._tied else ["label"])
-            for name in self.names
+            name: read(name, [column for column in own if column in ("label", "sense_id", "pos")])
+            for name, own in columns.items()
         }
         senses = read("senses", _SENSE_COLUMNS) if self.has_senses else None
         self._senses_of = lru_cache(_RECENT_WORDS)(lambda word: senses[word] if senses else [])
@@ -99,6 +101,8 @@ class WordLabels:
     def labels(self, table: str, word: str, tags: Tags = None, sense_id: str | None = None) -> list[str]:
         """Return a known word's labels. A label that is tied to no sense or part of speech always holds."""
         rows = self.fitting(table, self._tables[table][word], word, tags, sense_id)
+        if table in self._tagged and tags is not None:
+            rows = [row for row in rows if row[1] is None or row[1] in tags]
         labels = [row[0] for row in rows]
         return labels if table == "morphemes" else list(dict.fromkeys(labels))
 

@@ -125,7 +125,6 @@ def test_hownets_record_text_gives_the_sememes(tmp_path):
         (["--labels", "../x={file}"], "cannot be called '../x'"),
         (["--labels", "Definitions={file}"], "cannot be called 'definitions'"),
         (["--labels", "{file}"], "NAME=FILE"),
-        (["--labels", "size={file}"], "none of the words"),
         (["--dictionary", "{file}.absent"], "is not a file"),
         (["--dictionary", "{file}", "--columns", "Head=word"], "--columns cannot map 'head'"),
         (["--dictionary", "{file}", "--encoding", "klingon"], "is not an encoding"),

@@ -50,6 +50,10 @@ def _names(head: Lines, wanted: Wanted) -> tuple[tuple[str, ...], Lines]:
     """Return the names of the columns, and the lines of the `head` that hold data."""
     used = {place for _, cells in head for place, cell in enumerate(cells) if _is_filled(cell)}
     if (start := header_of(head, wanted)) is not None:
+        if implied := wanted.implied_names(head[start][1]):
+            if start:
+                say(f"{wanted.path}: the rows start on line {head[start][0]}. Those above are passed over.")
+            return implied, head[start:]
         (line, cells), head = head[start], head[start + 1 :]
         if start:
             say(f"{wanted.path}: the header is on line {line}. The {start} filled above it are passed over.")

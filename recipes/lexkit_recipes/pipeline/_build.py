@@ -13,6 +13,7 @@ from typing import TypeVar
 import pandas as pd
 
 from lexkit import Dataset, Draft, Language, load, write_dataset
+from lexkit.dataset._schema import LEXICON_ENTRIES
 from lexkit.progress import say, stage, warn
 from lexkit.store import digest
 from lexkit_recipes.annotation._loaded import with_text_models
@@ -82,8 +83,15 @@ def _completed(build: Build, made: dict[str, pd.DataFrame], names: NameSources) 
     """Add `label_names` and the user's tables. One of the user's takes the place of ours of the same name."""
     own = build.own.label_tables(made["words"])
     ours = {name: rows for name, rows in made.items() if rows is not own.get(name)}
+    if build.own.added_by:
+        ours["words"] = ours["words"].assign(added_by=ours["words"]["word"].map(build.own.added_by))
+    if (entries := build.own.lexicon_entries()) is not None:
+        ours[LEXICON_ENTRIES] = entries
+    given = build.own.label_names()
+    named = {name: own[name] for name in given["table"]} | ours
+    named["label_names"] = pd.concat([ours.get("label_names"), given])
     with stage("Naming the labels"):
-        ours["label_names"] = label_names(ours, names, build.language)
+        ours["label_names"] = label_names(named, names, build.language)
     for name in sorted(own.keys() & ours.keys()):
         build.sources.note(
             f"lexkit's table {name} is left out, because a label table of the builder's has that name. "

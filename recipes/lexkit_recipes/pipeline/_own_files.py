@@ -1,6 +1,6 @@
 """What a user brings to a build: a vocabulary, dictionaries and label tables."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from os import PathLike
@@ -10,7 +10,8 @@ import pandas as pd
 
 from lexkit import InputError, Language, check_table_name
 from lexkit.dataset._columns import is_in
-from lexkit.files import Hints, Skipped, read_dictionary, read_table, read_words
+from lexkit.files import Hints, LabelFile, Skipped, read_dictionary, read_labels, read_words
+from lexkit.lexicon._matching import Matcher
 from lexkit.progress import say, stage, warn
 from lexkit.store import StrPath, digest
 from lexkit_recipes.cleaning._definitions import as_written, cleaned
@@ -52,13 +53,24 @@ class OwnFiles:
         self.pos = tagged.assign(pos=tags).explode("pos").dropna().astype("str")
         self._label_tables: dict[str, pd.DataFrame] = {}
         self._labels = {
-            name: self._label_table(name, Path(file).expanduser()) for name, file in sorted(labels.items())
+            name: self._label_file(name, Path(file).expanduser()) for name, file in sorted(labels.items())
         }
+        self._entries = {
+            name: _entries(name, file) for name, (_, file) in self._labels.items() if _is_lexicon(file)
+        }
+        self.added_by: dict[str, str] = {}  # the source of each word that only a label table has
 
     def vocabulary(self, words: pd.DataFrame) -> pd.DataFrame:
-        """Return a recipe's `words` with those of the dictionaries, or the user's list as the benchmark."""
+        """Return a recipe's `words` with those of the user's files, or the user's list as the benchmark."""
         wanted = set(self.definitions["word"].tolist()) if self.words is None else self.words
-        if new := wanted.difference(words["word"].tolist()):
+        new = wanted.difference(words["word"].tolist())
+        for name, (path, file) in self._labels.items() if self.words is None else ():
+            listed = set(_whole_words(file)["word"].tolist())
+            if own := listed.difference(words["word"].tolist(), new):
+                say(f"{path}: {len(own):,} of its {len(listed):,} words are new, and are added.")
+                self.added_by |= dict.fromkeys(own, f"user-{name}")
+                new |= own
+        if new:
             added = words_with_frequencies(new, self._language).assign(benchmark=False)
             words = pd.concat([words, added], ignore_index=True)
         return words if self.words is None else self.listed(words).assign(benchmark=True)
@@ -70,21 +82,37 @@ class OwnFiles:
     def label_tables(self, words: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """Return the user's label tables, limited to `words`. A recipe may ask early, to refuse early."""
         tables = self._label_tables
-        for name, (path, rows) in self._labels.items():
+        for name, (path, file) in self._labels.items():
             if name in tables:
                 continue
-            known = is_in(rows["word"], words["word"])
-            if not known.any():
-                raise InputError(
-                    f"The dataset has none of the words in {path}. Add them with --words or --dictionary."
-                )
-            self._skip(path, "its word is not in the dataset", rows[~known])
-            tables[name] = rows[known].assign(source=f"user-{name}")
+            listed = _whole_words(file)
+            known = is_in(listed["word"], words["word"])
+            rows = listed.loc[known, ["line", "word", "label", "sense_id"]]
+            if name in self._entries:
+                rows = _labelled_words(self._entries[name], words["word"], self._language)
+            if rows.empty:
+                raise InputError(f"The dataset has none of the words in {path}. Add them to --words.")
+            self._skip(path, "its word is not in the dataset", listed[~known].drop_duplicates("line"))
+            tables[name] = rows.assign(source=f"user-{name}")
         return tables
+
+    def lexicon_entries(self) -> pd.DataFrame | None:
+        return pd.concat(self._entries.values(), ignore_index=True) if self._entries else None
+
+    def label_names(self) -> pd.DataFrame:
+        """Return the names that the files give to their labels."""
+        rows = [
+            (table, label, name, f"user-{table}")
+            for table, (_, file) in self._labels.items()
+            for label, name in file.names.items()
+        ]
+        return pd.DataFrame(rows, columns=["table", "label", "name", "source"], dtype="str")
 
     def tied_to_senses(self, name: str, senses: pd.DataFrame | None) -> pd.DataFrame:
         """Return one of the `label_tables`. It keeps `sense_id` only if that names known senses."""
         path, rows = self._labels[name][0], self._label_tables[name]
+        if name in self._entries:
+            return rows
         is_given, is_known = rows["sense_id"] != "", pd.Series(False, rows.index)
         if senses is not None and is_given.any():
             words = senses.drop_duplicates("sense_id").set_index("sense_id")["word"]
@@ -144,16 +172,24 @@ class OwnFiles:
             say(f"{path}: {counts}. {_AS_IT_IS}")
         return rows
 
-    def _label_table(self, name: str, path: Path) -> tuple[Path, pd.DataFrame]:
+    def _label_file(self, name: str, path: Path) -> tuple[Path, LabelFile]:
         check_table_name(name)
-        columns = ["word", "label"], ["sense_id"]
-        read = partial(read_table, path, self._language, *columns, hints=self._hints, also=name)
-        return path, self._read(f"user-{name}", path, read)
+        with stage(f"Reading {path}"):
+            file = read_labels(path, self._language, name, hints=self._hints)
+        self._record(f"user-{name}", file.rows, file.skipped)
+        self._sources.records[f"user-{name}"] |= {"layout": file.layout}
+        if file.names:
+            self._sources.records[f"user-{name}"] |= {"names": digest(file.names)}
+        return path, file
 
     def _read(self, name: str, path: Path, read: Callable[[], tuple[pd.DataFrame, Skipped]]) -> pd.DataFrame:
-        """Read a file, and record it as the source `name`."""
         with stage(f"Reading {path}"):
             table, skipped = read()
+        self._record(name, table, skipped)
+        return table
+
+    def _record(self, name: str, table: pd.DataFrame, skipped: Skipped) -> None:
+        """Record a file as the source `name`."""
         cells = table.drop(columns="line")
         self._sources.records[name] = {
             "version": "own file",
@@ -165,10 +201,51 @@ class OwnFiles:
             "rows": len(table),
             "skipped": dict(skipped.counts),
         }
-        return table
 
     @staticmethod
     def _skip(path: Path, reason: str, rows: pd.DataFrame) -> None:
         skipped = Skipped(path)
         skipped.add(reason, rows["line"].tolist())
         skipped.warn()
+
+
+def _is_lexicon(file: LabelFile) -> bool:
+    """Say whether a token's labels take more than its lemma or its sense to find."""
+    rows = file.rows
+    is_particular = (rows["pos"] != "").any() or rows["word"].str.endswith("*").any()
+    return file.layout != "table" or bool(is_particular and (rows["sense_id"] == "").all())
+
+
+def _whole_words(file: LabelFile) -> pd.DataFrame:
+    """Return the rows that are not of stems."""
+    return file.rows[~file.rows["word"].str.contains("*", regex=False)] if _is_lexicon(file) else file.rows
+
+
+def _entries(name: str, file: LabelFile) -> pd.DataFrame:
+    """Return a lexicon's rows of `lexicon_entries`. "apple" comes before "Apple"."""
+    rows = file.rows.sort_values("spelling", key=lambda spellings: spellings != "", kind="stable")
+    if file.layout in ("liwc", "nrc"):  # whose own tools ignore case
+        rows = rows.assign(spelling="")
+    labels = defaultdict[tuple[str, ...], dict[str, None]](dict)
+    for *key, label in rows[["word", "spelling", "pos", "condition", "label"]].to_numpy().tolist():
+        labels[tuple(key)][label] = None
+    entries = pd.DataFrame(
+        [(*key, "; ".join(filter(None, own))) for key, own in labels.items()],
+        columns=["entry", "spelling", "pos", "condition", "labels"],
+    )
+    return entries.assign(table=name, layout=file.layout, source=f"user-{name}")
+
+
+def _labelled_words(entries: pd.DataFrame, words: pd.Series, language: Language) -> pd.DataFrame:
+    """Return the label table that a lexicon gives to these words. With `pos`, its labels keep their order."""
+    matcher = Matcher(entries, language)
+    found = [
+        (word, label, language.tag(tag))
+        for word in words.tolist()
+        for entry in matcher.entries_of_word(word)
+        for tag in (entry.pos * (" " not in word)).split() or [""]
+        for label in filter(None, entry.labels.split("; "))
+    ]
+    rows = pd.DataFrame(found, columns=["word", "label", "pos"], dtype="str")
+    is_ranked = rows["pos"].notna().any() or entries["layout"].iloc[0] == "usas"
+    return rows if is_ranked else rows.drop(columns="pos")
