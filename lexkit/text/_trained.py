@@ -1,5 +1,6 @@
 """The text models' trained parts: the build stores them in the dataset, and otherwise they are cached."""
 
+import hashlib
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,7 +10,6 @@ from importlib import import_module
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lexkit import __version__
 from lexkit._errors import InputError
@@ -36,7 +36,7 @@ def trained(dataset: Dataset, name: str, inputs: Iterable[str], train: Callable[
     else:
         parts = _cached_parts(name, key, cache(train))
     if (collected := _collected.get()) is not None:
-        collected |= {f"{prefix}{part}.parquet": _as_bytes(rows) for part, rows in parts.items()}
+        collected |= {f"{prefix}{part}.arrow": _as_bytes(rows) for part, rows in parts.items()}
     return parts
 
 
@@ -60,14 +60,16 @@ def _cached_parts(name: str, key: str, train: Callable[[], Parts]) -> Parts:
 
 
 def _read(dataset: Dataset, name: str) -> pd.DataFrame:
-    try:
-        with pq.ParquetFile(dataset.path / name, page_checksum_verification=True) as file:
-            return file.read().to_pandas()
-    except (pa.ArrowException, OSError):
-        raise InputError(f"{dataset.path / name} is missing or damaged; build the dataset again.") from None
+    file = dataset.path / name
+    content = file.read_bytes() if file.is_file() else b""
+    if hashlib.sha256(content).hexdigest() != dataset.manifest["files"][name]:
+        raise InputError(f"{file} is missing or damaged; build the dataset again.")
+    return pa.ipc.open_file(content).read_all().to_pandas(split_blocks=True)
 
 
 def _as_bytes(rows: pd.DataFrame) -> bytes:
-    sink, table = pa.BufferOutputStream(), pa.Table.from_pandas(rows, preserve_index=False)
-    pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
+    """Arrow's own format needs no decoding, which in Parquet took a fifth of the time of a short job."""
+    sink, table = pa.BufferOutputStream(), pa.Table.from_pandas(rows, preserve_index=False).combine_chunks()
+    with pa.ipc.new_file(sink, table.schema) as writer:
+        writer.write_table(table)
     return bytes(sink.getvalue())
