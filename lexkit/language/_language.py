@@ -10,7 +10,6 @@ from importlib import resources
 from typing import Any, ClassVar, Literal
 
 import regex
-from rapidfuzz import fuzz, process
 
 from lexkit.language._scripts import LETTER, conversion_for, lemmatizer, segment_with_lemmas, simplified
 from lexkit.language._tags import english_tag
@@ -239,6 +238,8 @@ class Language:
 
     def near_spellings(self, word: str, words: Sequence[str], zipf: Sequence[float], count: int) -> list[str]:
         """Return at most `count` of the `words` that a typed word may stand for, the likeliest first."""
+        from rapidfuzz import fuzz, process  # Few jobs need it.
+
         word = self.normalize_word(word)
         # One wrong character costs a short word more of its likeness.
         cutoff = 75 if len(word) > 3 else 50

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from lexkit._errors import InputError
 from lexkit.dataset._dataset import Dataset, read_arrow
@@ -85,10 +86,12 @@ class Analyzer:
             rows = self._tokenizer.table(text)
             rows["document"] = numbers[np.searchsorted(places, rows["start"].to_numpy(), "right") - 1]
             rows = self._with_terms(self._tagged(rows), text)
-            rows["pos"] = self._content_pos(rows)
             shifts = (starts - places)[np.searchsorted(numbers, rows["document"].to_numpy())]
             spans = {name: rows[name].to_numpy() + shifts for name in ("start", "end")}
-            yield pd.DataFrame(spans | {name: rows[name].array for name in _COLUMNS}, copy=False)
+            columns = {
+                name: self._content_pos(rows) if name == "pos" else rows[name].array for name in _COLUMNS
+            }
+            yield pd.DataFrame(spans | columns, copy=False)
 
     def spelling(self, word: str) -> str:
         """Spell a word as the tables do. If they have it only with other accents, it gets those."""
@@ -178,15 +181,16 @@ class Analyzer:
             continues=found.continues,
         )
 
-    def _content_pos(self, rows: pd.DataFrame) -> pd.Series:
-        is_part = rows["continues"] | rows["continues"].shift(-1, fill_value=False)
-        is_unlisted = (rows["entity"] != "") & (is_part | ~rows["in_wordnet"])
-        index, pos = self._index, rows["tag"].where((rows["kind"] < AUXILIARY) & ~is_unlisted, "")
+    def _content_pos(self, rows: pd.DataFrame) -> ExtensionArray:
+        index, tags, continues = self._index, rows["tag"].to_numpy(), rows["continues"].to_numpy()
+        is_part = continues | np.roll(continues, -1)
+        is_unlisted = (rows["entity"].to_numpy() != "") & (is_part | ~rows["in_wordnet"].to_numpy())
+        pos = np.where((rows["kind"].to_numpy() < AUXILIARY) & ~is_unlisted, tags, "")
         for tag, name in index.grammar.senses_as.items():
-            lemmas = rows.loc[rows["tag"] == tag, "lemma"]
-            has_senses = [index.lemmatizer.frequency(lemma, name) > 0 for lemma in lemmas.tolist()]
-            pos[lemmas.index[np.array(has_senses, bool)]] = name
-        return pos
+            places = np.flatnonzero(tags == tag)
+            lemmas = rows["lemma"].array.take(places).tolist()
+            pos[places[[index.lemmatizer.frequency(lemma, name) > 0 for lemma in lemmas]]] = name
+        return pd.array(pos, "str")
 
     def _with_terms(self, rows: pd.DataFrame, text: str) -> pd.DataFrame:
         """Make one row of each multiword term. A phrasal verb that its object splits keeps its rows."""
@@ -208,4 +212,5 @@ class Analyzer:
         for first, last, lemma, _ in verbs:
             new["lemma"][first] = lemma
             new["kind"][last], new["tag"][last] = FUNCTION, index.tag("particle")
-        return rows.assign(**new)[is_kept].reset_index(drop=True)
+        others = {name: rows[name].array[is_kept] for name in rows if name not in new}
+        return pd.DataFrame(others | {name: values[is_kept] for name, values in new.items()}, copy=False)

@@ -6,7 +6,8 @@ from typing import Protocol
 
 import pandas as pd
 
-from lexkit import Dataset, extend_dataset, load
+import lexkit
+from lexkit import Dataset, load
 from lexkit.store import digest
 from lexkit.text import Analyzer
 from lexkit.text._categories import CategoryModel
@@ -49,7 +50,7 @@ class LoadedDataset:
 
 def loaded(dataset: Dataset) -> LoadedDataset:
     """A program may well annotate one sentence at a time."""
-    return _loaded(dataset.path.resolve(), digest(dataset.manifest["files"]))
+    return _loaded(dataset.path.resolve(), digest(dataset.manifest))
 
 
 @lru_cache(2)
@@ -64,4 +65,4 @@ def with_text_models(dataset: Dataset) -> Dataset:
         tokens = next(tools.analyzer.analyze_documents(["Any text loads them."]))
         for chooser in tools.choosers:
             tokens = chooser.choose(tokens)
-    return extend_dataset(dataset, {}, files) if files else dataset
+    return lexkit.extend_dataset(dataset, {}, files) if files else dataset
