@@ -235,8 +235,13 @@ def _latent(texts: "sparse.csr_array", graph: "sparse.csr_array", fitted: np.nda
 
     weighted, mean = normalize(tfidf(texts)), normalize(graph, "l1")
     extended = normalize(weighted + 1.5 * normalize(mean @ weighted))
+    sample = extended[fitted]  # A short list of words may have no ambiguous one.
     _, sizes, directions = randomized_svd(
-        extended[fitted], DIMENSIONS, n_iter=2, power_iteration_normalizer="none", random_state=0
+        sample if sample.shape[0] else extended,
+        DIMENSIONS,
+        n_iter=2,
+        power_iteration_normalizer="none",
+        random_state=0,
     )
     own = normalize((extended @ directions.T) / (sizes + _TINY))
     vectors = own = np.pad(own, ((0, 0), (0, DIMENSIONS - len(sizes))))

@@ -75,6 +75,21 @@ def test_a_label_table_is_reported_like_any_other(english):
     assert lexkit.stats(english)["tables"]["size"]["commonest"][0] == {"label": "small", "words": 2}
 
 
+def test_a_label_file_may_name_senses(tmp_path, english, caplog):
+    sense = of(english, "senses", "dog", "sense_id")[0]
+    tied = write(tmp_path, "tied.csv", f"word,Sense ID,label\ndog,{sense},pet\ndog,,short\ncat,{sense},pet\n")
+    numbered = write(tmp_path, "numbered.csv", "word,sense_id,label\ndog,1,pet\n")
+    dataset = build_en(tmp_path / "en", labels={"tied": tied, "numbered": numbered})
+    rows = dataset.table("tied").fillna("").set_index("label")
+    assert rows["sense_id"].to_dict() == {"pet": sense, "short": ""} and set(rows["word"]) == {"dog"}
+    assert "sense_id" not in dataset.table("numbered") and "holds in all senses" in caplog.text
+
+
+def test_a_list_of_words_with_no_senses_builds_and_labels_text(tmp_path):
+    dataset = build_en(tmp_path / "en", words=write(tmp_path, "words.txt", "ouch\n"))
+    assert annotate(dataset, "Ouch, Anna!")["sense_id"].isna().all()
+
+
 def test_a_word_list_limits_the_build_and_labels_undefined_words(cli, tmp_path):
     words = write(tmp_path, "words.txt", "Dog\ncat\nroad\nundrivers\nnull\nbook\n")
     assert cli("build-en", "--out", tmp_path / "en", "--words", words).exit_code == 0

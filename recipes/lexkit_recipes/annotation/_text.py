@@ -53,6 +53,8 @@ class Annotator:
         tools = loaded(dataset)
         self._analyzer, self._labels, self._all_senses = tools.analyzer, tools.labels, all_senses
         self._wanted = tools.wanted(min_confidence)
+        if senses and hasattr(senses, "for_dataset"):  # A run takes its candidates from the dataset.
+            senses = senses.for_dataset(dataset)
         self._choosers = [senses] if senses else tools.choosers
 
     def __call__(self, documents: str | Iterable[str]) -> pd.DataFrame:

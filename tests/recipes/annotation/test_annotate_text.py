@@ -74,6 +74,16 @@ def test_a_chosen_sense_has_only_its_own_labels(labelled):
     assert rows.dtypes.equals(annotate(labelled, "the book").dtypes)
 
 
+@pytest.mark.parametrize("all_senses", [False, True])
+def test_a_name_has_none_of_the_common_nouns_labels(labelled, all_senses):
+    class Namer:
+        def choose(self, tokens):
+            return tokens.assign(entity="person", pos="", sense_id=None)
+
+    row = annotate(labelled, "Child", senses=Namer(), all_senses=all_senses).iloc[0]
+    assert row[["lexnames", "sememes", "lexkit_tag"]].tolist() == ["noun.person", "", ""]
+
+
 def test_all_senses_come_commonest_first(cli, tmp_path):
     draft = tiny_text.english()
     senses = draft.tables["senses"]
