@@ -20,7 +20,7 @@ from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import accuracies, rank_among, summarize
 from lexkit_model.reverse.fused._train_fusion import (
     Example,
-    Examples,
+    FusionExamples,
     fit_fusion,
     gloss_examples,
     glossless_examples,
@@ -32,7 +32,7 @@ def ranks_without(examples, parts):
     signals = [signal for signal, stays in zip(examples.signals, kept, strict=True) if stays]
     columns = np.r_[kept, np.ones(examples.typical.shape[1] - len(kept), bool)]
     found = [Example(example.inputs[:, columns], example.target) for example in examples.found]
-    learning, ranks = Examples(signals, examples.typical[:, columns], []), []
+    learning, ranks = FusionExamples(signals, examples.typical[:, columns], []), []
     for half in (0, 1):
         fusion = fit_fusion(replace(learning, found=found[1 - half :: 2]), seed=0)
         for example in found[half::2]:

@@ -38,7 +38,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Examples:
+class FusionExamples:
     signals: list[Signal]
     typical: Floats  # some inputs, which set the scale even if no target was found
     found: list[Example]
@@ -66,7 +66,7 @@ class Examples:
         return cls(signals, np.vstack(typical), found)
 
 
-def gloss_examples(model: Components, data: ReverseData, settings: FusedSettings) -> Examples:
+def gloss_examples(model: Components, data: ReverseData, settings: FusedSettings) -> FusionExamples:
     """Descriptions teach how people ask. Definitions add rare words, and stand in where there are none."""
     rng, most = np.random.default_rng(settings.seed), settings.fusion_queries
     descriptions = data.dev.get("dev descriptions", Pairs())
@@ -89,18 +89,18 @@ def gloss_examples(model: Components, data: ReverseData, settings: FusedSettings
     ]
     verbatim = _one_each(data, np.r_[data.dev_rows, data.train_rows[:1]], rng)[: 1 + count // 10]
     sets = [(descriptions, False), (_pairs(data, reworded), True), (_pairs(data, verbatim), False)]
-    return Examples.of(retriever, sets, settings)
+    return FusionExamples.of(retriever, sets, settings)
 
 
-def glossless_examples(model: Components, data: ReverseData, settings: FusedSettings) -> Examples:
+def glossless_examples(model: Components, data: ReverseData, settings: FusedSettings) -> FusionExamples:
     rows = _one_each(data, np.r_[data.dev_rows, data.train_rows[:1]], np.random.default_rng(settings.seed))
     pairs = _pairs(data, rows[: 1 + settings.fusion_queries // 2])
-    return Examples.of(Retriever(model, Scope.BENCHMARK, glosses=False), [(pairs, False)], settings)
+    return FusionExamples.of(Retriever(model, Scope.BENCHMARK, glosses=False), [(pairs, False)], settings)
 
 
 def _linked_examples(
     retriever: Retriever, data: ReverseData, descriptions: Pairs, is_foreign: Mask, settings: FusedSettings
-) -> Examples:
+) -> FusionExamples:
     """In a linked wordnet a hidden definition finds its word by its own translation, which would mislead.
 
     So only descriptions teach, with a few definitions that find themselves. With none, nothing is learnt.
@@ -108,10 +108,10 @@ def _linked_examples(
     rng = np.random.default_rng(settings.seed)
     if not descriptions:
         sample = _pairs(data, _one_each(data, data.train_rows, rng)[:_FOR_SCALE])
-        return replace(Examples.of(retriever, [(sample, True)], settings), found=[])
+        return replace(FusionExamples.of(retriever, [(sample, True)], settings), found=[])
     own = data.dev_rows if is_foreign[data.dev_rows].all() else data.dev_rows[~is_foreign[data.dev_rows]]
     verbatim = _pairs(data, _one_each(data, own, rng)[: len(descriptions) // 4])
-    return Examples.of(retriever, [(descriptions, False), (verbatim, False)], settings)
+    return FusionExamples.of(retriever, [(descriptions, False), (verbatim, False)], settings)
 
 
 def _paraphrased(model: Components, rows: Indices) -> Indices:
@@ -134,7 +134,7 @@ def _pairs(data: ReverseData, rows: Indices) -> Pairs:
     return Pairs(words, [data.masked[row] for row in rows])
 
 
-def fit_fusion(examples: Examples, seed: int) -> Fusion:
+def fit_fusion(examples: FusionExamples, seed: int) -> Fusion:
     """Learn to rank each target first."""
     signals, count = examples.signals, len(examples.found)
     mean, spread = examples.typical.mean(0), examples.typical.std(0).clip(min=0.03)
