@@ -42,7 +42,7 @@ class SortedWords(Set[str]):
         return isinstance(word, str) and self.place(word) is not None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.array.to_pylist())
+        yield from self.array.to_pylist()
 
     def __len__(self) -> int:
         return len(self.array)

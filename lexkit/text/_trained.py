@@ -32,7 +32,7 @@ def trained(dataset: Dataset, name: str, inputs: Iterable[str], train: Callable[
     key = digest(__version__, _source(train.__module__), dataset.language, tables)
     prefix = f"{MODEL_PREFIX}{name}.{key[:12]}."
     if files := [file for file in dataset.manifest.get("files", ()) if file.startswith(prefix)]:
-        parts = {file.split(".")[-2]: _read(dataset, file) for file in files}
+        parts: Parts = {file.split(".")[-2]: _read(dataset, file) for file in files}
     else:
         parts = _cached_parts(name, key, cache(train))
     if (collected := _collected.get()) is not None:
@@ -43,7 +43,7 @@ def trained(dataset: Dataset, name: str, inputs: Iterable[str], train: Callable[
 @contextmanager
 def collecting() -> Iterator[dict[str, bytes]]:
     """Gather the parts of every model that is loaded meanwhile, as files for a dataset."""
-    token = _collected.set(files := {})
+    token = _collected.set(files := dict[str, bytes]())
     try:
         yield files
     finally:
