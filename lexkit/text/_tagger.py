@@ -174,8 +174,10 @@ def load_tagger(corpus: TrainingCorpus) -> LinearTagger | CueTagger:
 
 
 def _train(corpus: TrainingCorpus) -> Parts:
+    """With nothing to learn from, the one part is empty, so that the build can store that answer too."""
+    nothing = {"counts": pd.DataFrame({"key": hashes([])})}
     if not corpus.is_enough:
-        return {"counts": pd.DataFrame({"key": hashes([])})}
+        return nothing
     with stage("Training the tagger"):
         from sklearn.linear_model import SGDClassifier
 
@@ -187,6 +189,8 @@ def _train(corpus: TrainingCorpus) -> Parts:
             np.where(is_early[:, None], late[tokens.cased_kinds], early[tokens.cased_kinds])
         )
         wanted = np.flatnonzero((classes != UNKNOWN) & (np.count_nonzero(chances, axis=1) > 1))
+        if len(np.unique(classes[wanted])) < 2:
+            return nothing
         importance = np.where(corpus.words["is_treebank"], _TREEBANK_WEIGHT, 1)[wanted]
         model, features = SGDClassifier(**_SETTINGS), tokens.features(chances, wanted)
         weights = fit(model, features, classes[wanted], importance, shape=(_FEATURES, len(CLASSES)))
