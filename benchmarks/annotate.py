@@ -178,9 +178,7 @@ def batch():
         start = time.process_time()
         annotator(given)
         seconds.append(time.process_time() - start)
-    print(
-        f"10,000 sentences: {seconds[0]:.2f} s, {seconds[0] / seconds[1]:.2f} times as long as joined"
-    )
+    print(f"10,000 sentences: {seconds[0]:.2f} s, {seconds[0] / seconds[1]:.2f} times as long as joined")
 
 
 def prepare_nltk():
