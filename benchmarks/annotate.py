@@ -35,16 +35,7 @@ ROUNDS = 3
 SENTENCE = "The children gave up their seats to Anna at the bank."
 WARM_CALLS = """
 import sys, time, lexkit, lexkit_recipes
-PARTS |= {"release": release, "batch": batch}
-parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-parser.add_argument("dataset", type=lexkit.load)
-parser.add_argument("parts", nargs="*", metavar="PART")
-parser.add_argument("--release", type=Path, metavar="CHECKOUT")
-parser.add_argument("--release-dataset", type=Path, metavar="DIR", help="one that the release built")
-options = parser.parse_args()
-if "release" in options.parts and not (options.release and options.release_dataset):
-    parser.error("The part `release` needs --release and --release-dataset.")
-dataset = options.dataset
+dataset = lexkit.load(sys.argv[1])
 lexkit_recipes.annotate(dataset, sys.argv[2])
 start = time.process_time()
 for _ in range(50):
