@@ -36,8 +36,10 @@ def tagged_documents(rows, senses):
         text, starts = written_out(tokens)
         gold = tokens.assign(start=starts).dropna(subset="senses")
         keys = gold["senses"].str.split()
-        labels = [{lexnames[key] for key in own if key in lexnames} for own in keys]
-        kinds = gold["pos"].mask(gold["tag"] == "NNP", "name")
+        is_name = (gold["tag"] == "NNP") & gold["lemma"].isin(["person", "location", "group"])
+        labels = keys.map(lambda own: {lexnames[key] for key in own if key in lexnames})
+        labels = labels.mask(is_name, gold["lemma"].map(lambda kind: {f"noun.{kind}"}))
+        kinds = gold["pos"].mask(is_name, "name")
         gold = pd.DataFrame({"start": gold["start"], "kind": kinds, "keys": keys, "labels": labels})
         yield text, gold[gold["labels"].map(bool)]
 

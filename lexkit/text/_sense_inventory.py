@@ -23,7 +23,7 @@ INPUTS = ("senses", "synsets", "relations", "words")
 DIMENSIONS = 160
 ENTITIES = ("person", "location", "group")
 
-_PRIOR_USES = 3  # The guess at a word's senses is worth this many of its counted uses.
+_PRIOR_USES = 4  # The guess at a word's senses is worth this many of its counted uses.
 _COMMON_ZIPF = 5.3  # A word this common counts half as context.
 _SMOOTHING = 3  # rounds in which each vector is drawn towards its relatives'
 _TINY = 1e-3
@@ -48,7 +48,8 @@ class SenseInventory:
         self.lexnames = rows["lexname"].to_numpy()
         self.stems = rows["stem"].to_numpy()  # of its English word
         self.salience = rows["salience"].to_numpy()  # how much its word tells of a text's topic
-        self.entities = rows["entity"].array  # the kind of name that can have this sense, or ""
+        self.is_instance = rows["is_instance"].to_numpy()
+        self.entities = rows["entity"].to_numpy()  # which of `ENTITIES` can have this sense, or -1
         self._keys = rows["key"].to_numpy()
         self._vectors = parts["vectors"]["bytes"].to_numpy().view(np.int8).reshape(-1, DIMENSIONS)
         self._glosses = parts["glosses"]["bytes"].to_numpy().view(np.uint8)
@@ -118,6 +119,7 @@ def _inventory(dataset: Dataset) -> Parts:
         upward = links[links["relation"].isin(_UPWARD)].drop_duplicates("synset")
         hypernyms = np.arange(len(names), dtype=np.int32)
         hypernyms[upward["synset"]] = upward["target"]
+        is_instance = np.isin(own, links.loc[links["relation"] == "instance_hypernym", "synset"])
         heads = _heads(synsets["synset"])
         english = senses["word"] if dataset.language == "en" else heads.take(own)
         rows = pd.DataFrame(
@@ -129,7 +131,8 @@ def _inventory(dataset: Dataset) -> Parts:
                 "lexname": pd.factorize(senses["lexname"], sort=True)[0].astype(np.int32),
                 "stem": _stem_hashes(_stems(pa.array(english))),
                 "salience": 1 / (1 + 10 ** (zipf - _COMMON_ZIPF)),  # the smooth inverse frequency
-                "entity": _entities(senses, own, links),
+                "is_instance": is_instance,
+                "entity": _entities(senses, is_instance),
             }
         )
         used, rows["synset"] = np.unique(own, return_inverse=True)
@@ -175,12 +178,11 @@ def _centred(vectors: np.ndarray, synsets: pd.Series, uses: pd.Series) -> np.nda
     return np.rint(127 * vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + _TINY)).astype(np.int8)
 
 
-def _entities(senses: pd.DataFrame, own: np.ndarray, links: pd.DataFrame) -> pd.Series:
+def _entities(senses: pd.DataFrame, is_instance: np.ndarray) -> np.ndarray:
     """Return the kind of name that can have each sense. Where a word has instances, only they count."""
-    is_instance = pd.Series(np.isin(own, links.loc[links["relation"] == "instance_hypernym", "synset"]))
     kinds = senses["lexname"].str.removeprefix("noun.").replace("object", "location")
-    has_instance = is_instance.groupby([senses["word_id"], kinds]).transform("any")
-    return kinds.where(kinds.isin(ENTITIES) & (is_instance | ~has_instance), "")
+    has_instance = pd.Series(is_instance).groupby([senses["word_id"], kinds]).transform("any")
+    return np.where(is_instance | ~has_instance, pd.Index(ENTITIES).get_indexer(kinds), -1).astype(np.int8)
 
 
 def _stems(words: pa.Array) -> pa.Array:

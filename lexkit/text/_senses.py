@@ -19,9 +19,16 @@ from lexkit.text._sense_inventory import DIMENSIONS, ENTITIES, INPUTS, SenseInve
 from lexkit.text._trained import Parts, trained
 
 # The signals' weights for a dataset with no tagged text.
-_UNTRAINED = {"prior": 0.9, "sentence": 2.0, "passage": 4.0, "overlap": 0.2, "neighbours": 0.0}
+_UNTRAINED = {
+    "prior": 0.9,
+    "sentence": 2.0,
+    "passage": 4.0,
+    "overlap": 0.2,
+    "lower-case name": -3.0,
+    "neighbours": 0.0,
+}
 # No sense is right if a token, its lemma or its tag is wrong, and a wordnet lacks some meanings.
-_CEILING = 0.95
+_CEILING = 0.94
 _LINKED_CEILING = 0.8  # The other languages' wordnets lack many more.
 
 _MOST_SENSES = 16  # of a word are candidates
@@ -103,7 +110,9 @@ class _Candidates:
         ranks = np.arange(len(places)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
         senses, fits = firsts[places] + ranks, ranks < _MOST_SENSES
         named = np.flatnonzero((self._entities != "")[places])
-        fits[named] = np.asarray(inventory.entities.take(senses[named])) == self._entities[places[named]]
+        fits[named] = (
+            np.array([*ENTITIES, ""])[inventory.entities[senses[named]]] == self._entities[places[named]]
+        )
         self.senses = senses[fits]
         self.places, self.starts, self.owners = np.unique(
             places[fits], return_index=True, return_inverse=True
@@ -130,7 +139,9 @@ class _Candidates:
         neighbours = np.zeros(len(self.senses))
         if model:
             neighbours = model.scores(self.features(), self.surroundings(), vectors, owners)
-        signals = np.column_stack([np.log(priors[self.senses]), *topics, self._overlap(), neighbours])
+        signals = np.column_stack(
+            [np.log(priors[self.senses]), *topics, self._overlap(), self._lower_case_names(), neighbours]
+        )
         is_noun = (self._pos == self._noun)[self.places[owners], None]
         return np.hstack([signals * is_noun, signals * ~is_noun])
 
@@ -189,6 +200,13 @@ class _Candidates:
         wanted, sentences = np.arange(len(self.places)) + gap, self._sentences[self.places]
         near = wanted.clip(0, len(wanted) - 1)
         return near, (near == wanted) & (sentences[near] == sentences)
+
+    def _lower_case_names(self) -> np.ndarray:
+        """A "burger" is no Chief Justice."""
+        found = self._inventory.is_instance[self.senses]
+        texts = self._tokens["text"].array.take(self.places[self.owners[found]])
+        found[found] = [text.islower() for text in texts]
+        return np.asarray(found)
 
     def _overlap(self) -> np.ndarray:
         """Return how many of the nearest words each candidate's gloss, examples and relatives mention."""
