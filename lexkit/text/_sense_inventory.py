@@ -175,7 +175,8 @@ def _centred(vectors: np.ndarray, synsets: pd.Series, uses: pd.Series) -> np.nda
     """Return unit vectors as bytes, less the mean of ordinary text, which would favour vague senses."""
     weights = np.bincount(synsets, uses / uses.sum()).astype(np.float32)
     vectors = vectors - weights @ vectors
-    return np.rint(127 * vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + _TINY)).astype(np.int8)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True) + _TINY
+    return np.asarray(np.rint(127 * vectors / lengths), np.int8)
 
 
 def _entities(senses: pd.DataFrame, is_instance: np.ndarray) -> np.ndarray:

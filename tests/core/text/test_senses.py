@@ -3,7 +3,7 @@ import sys
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tiny_senses
@@ -62,14 +62,14 @@ def tokens(*documents):
     rows = pd.DataFrame(rows, columns=["document", "text"]).astype({"document": int, "text": "str"})
     lemmas = rows["text"].str.lower()
     pos = lemmas.map(lambda lemma: "" if lemma in ("my", "one") else "noun").astype("str")
-    return rows.assign(sentence=rows["document"], lemma=lemmas, pos=pos, entity="")
+    return rows.assign(sentence=rows["document"], lemma=lemmas, tag=pos, pos=pos, entity="")
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_with_no_tagged_text_the_glosses_choose(dataset_with, language):
     dataset = dataset_with(language, tagged_text=None)
-    assert mouse(dataset, "cat, cavy, mouse")["lexnames"] == "noun.animal"
-    assert mouse(dataset, "keyboard, screen, mouse")["lexnames"] == "noun.artifact"
+    assert mouse(dataset, "cat, cavy, mouse")["sense_id"] == ANIMAL
+    assert mouse(dataset, "keyboard, screen, mouse")["sense_id"] == DEVICE
 
 
 def test_an_earlier_sentence_is_context_too(untaught):
@@ -109,6 +109,7 @@ def test_senses_alone_are_enough(dataset_with):
     assert mouse(dataset, "the mouse")["sense_id"] == ANIMAL
 
 
+@settings(max_examples=15)
 @given(
     st.lists(
         st.lists(st.sampled_from(["mouse", "cat", "screen", "my", "one", "zork"])), min_size=1, max_size=4

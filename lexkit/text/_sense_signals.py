@@ -1,0 +1,287 @@
+"""The candidate senses of some tokens, and the signals by which their context tells them apart."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+
+from lexkit.language import Language
+from lexkit.text._grammar import CONTENT
+from lexkit.text._sense_inventory import DIMENSIONS, ENTITIES, SenseInventory, hashed, mixed
+from lexkit.text._trained import Parts
+
+# The signals, with their weights for a dataset with no tagged text.
+SIGNALS = {
+    "prior": 0.9,
+    "sentence": 2.0,
+    "passage": 4.0,
+    "overlap": 0.2,
+    "lower-case name": -3.0,
+    "neighbours": 0.0,
+}
+_MOST_SENSES = 16  # of a word are candidates
+FEATURES = 1 << 21  # are hashed to this many weights
+_PASSAGE = 25  # content words on each side
+_REACH = 5  # tokens, within which a subject, object or verb is looked for
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_NEAR = (-3, -2, -1, 1, 2, 3)  # content words
+
+# A template joins attributes of the tokens at some places. Each is crossed with attributes of the sense.
+_TEMPLATES = {
+    "text@0": "sense",
+    "ending@0": "lexname hypernym",
+    "lemma@-1": "sense lexname hypernym",
+    "lemma@1": "sense lexname hypernym",
+    "lemma@-2": "sense",
+    "lemma@2": "sense",
+    "role@-1 ending@0": "sense lexname",
+    "role@1": "sense hypernym",
+    "role@-2 role@-1": "sense lexname",
+    "role@1 role@2": "sense lexname",
+    "role@-1 role@1": "sense lexname",
+    "field@-1": "sense lexname",
+    "field@1": "sense lexname",
+    "lemma@object": "sense lexname hypernym",
+    "field@object": "sense lexname hypernym",
+    "hypernym@object": "sense lexname",
+    "field@subject": "sense lexname hypernym",
+    "lemma@verb": "sense lexname hypernym",
+    "field@verb": "lexname",
+}
+
+
+@dataclass(frozen=True)
+class NeighbourModel:
+    """Weights of hashed features, and a matrix from the vectors around a word to that of its sense."""
+
+    weights: np.ndarray
+    matrix: np.ndarray
+
+    @classmethod
+    def of(cls, parts: Parts) -> "NeighbourModel | None":
+        if "features" not in parts:
+            return None
+        weights, matrix = (parts[name]["weight"].to_numpy() for name in ("features", "matrix"))
+        return cls(weights, matrix.reshape(-1, DIMENSIONS))
+
+    def scores(
+        self, features: np.ndarray, surroundings: np.ndarray, vectors: np.ndarray, owners: np.ndarray
+    ) -> np.ndarray:
+        expected = surroundings @ self.matrix
+        return np.asarray(self.weights[features].sum(1) + np.einsum("ij,ij->i", vectors, expected[owners]))
+
+
+class Candidates:
+    """The senses that some tokens can have. A word here is a token that has any.
+
+    Word `i` is the token at `places[i]`. Its candidates begin at `starts[i]`, and `owners` leads back to it.
+    """
+
+    def __init__(self, tokens: pd.DataFrame, inventory: SenseInventory, language: Language) -> None:
+        self._tokens, self._inventory = tokens, inventory
+        self._lemmas, self._pos = _hashes(tokens["lemma"]), _hashes(tokens["pos"])
+        self._noun, self._verb = hashed([language.tags.get(name, name) for name in CONTENT[:2]])
+        self._sentences = tokens["sentence"].to_numpy()
+        self._entities = np.asarray(tokens.get("entity", [""] * len(tokens)), object)
+        firsts, sizes = inventory.find(self._lemmas, self._pos)
+        places = np.repeat(np.arange(len(tokens)), sizes)
+        ranks = np.arange(len(places)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        senses, fits = firsts[places] + ranks, ranks < _MOST_SENSES
+        named = np.flatnonzero((self._entities != "")[places])
+        kinds = np.array([*ENTITIES, ""])[inventory.entities[senses[named]]]
+        fits[named] = kinds == self._entities[places[named]]
+        self.senses = senses[fits]
+        self.places, self.starts, self.owners = np.unique(
+            places[fits], return_index=True, return_inverse=True
+        )
+        self._likeliest = self.senses[self.starts]
+        self._salience = inventory.salience[self._likeliest]
+
+    def best(self, chances: np.ndarray) -> np.ndarray:
+        """Return each word's candidate. Senses that share a lexname support each other."""
+        fields = _groups(self.owners, self._inventory.lexnames[self.senses])
+        merits = chances + np.bincount(fields, chances)[fields]
+        tops = np.flatnonzero(merits == np.maximum.reduceat(merits, self.starts)[self.owners])
+        return np.asarray(tops[np.searchsorted(tops, self.starts)])
+
+    def signals(self, model: NeighbourModel | None, priors: np.ndarray) -> np.ndarray:
+        """Return [candidates, signals]: those of `SIGNALS` for nouns, and then for other words."""
+        vectors, owners = self._inventory.vectors(self.senses), self.owners
+        topics = [
+            np.einsum("ij,ij->i", vectors, topic[owners]) for topic in (self._sentence, self._passage())
+        ]
+        neighbours = np.zeros(len(self.senses))
+        if model:
+            neighbours = model.scores(self.features(), self.surroundings(), vectors, owners)
+        signals = np.column_stack(
+            [np.log(priors[self.senses]), *topics, self._overlap(), self._lower_case_names(), neighbours]
+        )
+        is_noun = (self._pos == self._noun)[self.places[owners], None]
+        return np.hstack([signals * is_noun, signals * ~is_noun])
+
+    def features(self) -> np.ndarray:
+        """Return [candidates, features], as places among the weights."""
+        inventory, senses = self._inventory, self.senses
+        crossed = {
+            "sense": senses,
+            "lexname": inventory.lexnames[senses],
+            "hypernym": inventory.hypernyms[senses],
+        }
+        blocks = [
+            own[self.owners] + crossed[name].astype(np.int32)[:, None]
+            for name, own in self._contexts().items()
+        ]
+        return np.hstack(blocks) & (FEATURES - 1)
+
+    def surroundings(self) -> np.ndarray:
+        """Return the vectors of each word's previous word, next word and sentence, side by side."""
+        before, after = (
+            self._word_vectors[near] * is_there[:, None] for near, is_there in map(self._near, (-1, 1))
+        )
+        return np.hstack([before, after, self._sentence])
+
+    @cached_property
+    def _word_vectors(self) -> np.ndarray:
+        """A word's vector is the mean of its senses', by their priors."""
+        kinds = 2 * self._likeliest + (self._entities[self.places] != "")  # Each has the same candidates.
+        _, examples, kinds = np.unique(kinds, return_index=True, return_inverse=True)
+        sizes = np.bincount(self.owners)[examples]
+        sums = np.zeros((len(examples), DIMENSIONS), np.float32)
+        for rank in range(sizes.max()):
+            senses = self.senses[self.starts[examples[sizes > rank]] + rank]
+            sums[sizes > rank] += self._inventory.vectors(senses) * self._inventory.priors[senses, None]
+        return np.asarray(sums[kinds])
+
+    @cached_property
+    def _sentence(self) -> np.ndarray:
+        return self._topic(*_bounds(self._sentences[self.places]))
+
+    def _passage(self) -> np.ndarray:
+        documents = np.asarray(self._tokens.get("document", np.zeros(len(self._tokens), int)))
+        (starts, ends), words = _bounds(documents[self.places]), np.arange(len(self.places))
+        return self._topic(np.maximum(starts, words - _PASSAGE), np.minimum(ends, words + _PASSAGE + 1))
+
+    def _topic(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Return the direction of the other words in each word's span."""
+        weighted = self._word_vectors * self._salience[:, None]
+        totals = np.zeros((len(weighted) + 1, DIMENSIONS))
+        np.cumsum(weighted, 0, np.float64, totals[1:])
+        others = (totals[ends] - totals[starts]).astype(np.float32) - weighted
+        # The constant keeps a word or two from seeming as sure a guide as many.
+        return np.asarray(others / np.sqrt(1 + np.einsum("ij,ij->i", others, others))[:, None])
+
+    def _near(self, gap: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the word that is so many words away from each, and whether the sentence has one there."""
+        wanted, sentences = np.arange(len(self.places)) + gap, self._sentences[self.places]
+        near = wanted.clip(0, len(wanted) - 1)
+        return near, (near == wanted) & (sentences[near] == sentences)
+
+    def _lower_case_names(self) -> np.ndarray:
+        """A "burger" is no Chief Justice."""
+        found = self._inventory.is_instance[self.senses]
+        texts = self._tokens["text"].array.take(self.places[self.owners[found]])
+        found[found] = [text.islower() for text in texts]
+        return np.asarray(found)
+
+    def _overlap(self) -> np.ndarray:
+        """Return how many of the nearest words each candidate's gloss, examples and relatives mention."""
+        stems, total = self._inventory.stems[self._likeliest], np.zeros(len(self.senses), np.float32)
+        for near, is_there in map(self._near, _NEAR):
+            weights = self._salience[near] * (is_there & (stems[near] != stems))
+            total += self._inventory.mentions(self.senses, stems[near][self.owners]) * weights[self.owners]
+        return total
+
+    def _contexts(self) -> dict[str, np.ndarray]:
+        """Return [words, templates] of hashes, for each attribute of a sense that they are crossed with."""
+        attributes, places, lemmas = self._attributes(), self._neighbours(), self._lemmas[self.places]
+        bag = [lemmas[near] * is_there for near, is_there in map(self._near, _NEAR)]
+        contexts: dict[str, list[np.ndarray]] = {"sense": bag, "lexname": [], "hypernym": []}
+        for template, crossed in _TEMPLATES.items():
+            parts = [
+                attributes[name][places[place]]
+                for name, place in (own.split("@") for own in template.split())
+            ]
+            for name in crossed.split():
+                contexts[name].append(
+                    reduce(mixed, parts, np.uint64(crc32(f"{template} {name}".encode()))[None])
+                )
+        stacked = {name: np.column_stack(own) for name, own in contexts.items()}
+        return {name: (mixed(own, own) >> np.uint64(40)).astype(np.int32) for name, own in stacked.items()}
+
+    @cached_property
+    def _classes(self) -> np.ndarray:
+        """Each content word's part of speech, or 0. "Some" is none, though it has an adjective's senses."""
+        is_content = (self._pos == _hashes(self._tokens["tag"])) & (self._pos != hashed([""]))
+        return np.asarray(np.where(self._entities != "", self._noun, self._pos * is_content))
+
+    def _attributes(self) -> dict[str, np.ndarray]:
+        """Return hashes for each token, and then a 0 for the places outside a sentence."""
+        kinds, distinct = pd.factorize(self._tokens["text"])
+        forms = [text.lower().translate(_QUOTES) for text in distinct.tolist()]
+        texts = hashed(forms)[kinds]
+        endings = hashed([_ending(form) for form in forms])[kinds]
+        is_name, is_content = self._entities != "", self._classes != 0
+        lemmas = np.where(is_content, self._lemmas, texts)
+        lemmas[is_name] = hashed(self._entities[is_name])
+        fields, hypernyms = lemmas.copy(), lemmas.copy()
+        is_common = (is_content & ~is_name)[self.places]
+        fields[self.places[is_common]] = self._inventory.lexnames[self._likeliest[is_common]] + 1
+        hypernyms[self.places[is_common]] = self._inventory.hypernyms[self._likeliest[is_common]] + 1
+        attributes = {
+            "text": texts,
+            "ending": endings * (texts != self._lemmas),
+            "lemma": lemmas,
+            "role": np.where(is_content, self._classes, texts),  # of a content word only its part of speech
+            "field": fields,
+            "hypernym": hypernyms,
+        }
+        return {name: np.append(own, np.uint64(0)) for name, own in attributes.items()}
+
+    def _neighbours(self) -> dict[str, np.ndarray]:
+        """Return tokens for each word, or -1. The nearest nouns stand for its subject and object."""
+        is_noun = self._classes == self._noun
+        heads = np.flatnonzero(is_noun & ~np.append(is_noun[1:] & (np.diff(self._sentences) == 0), False))
+        verbs = np.flatnonzero(self._pos == self._verb)
+        found = {str(gap): self.places + gap for gap in range(-2, 3)}
+        found["object"] = np.append(heads, -1)[np.searchsorted(heads, self.places, "right")]
+        found["subject"] = np.append(heads, -1)[np.searchsorted(heads, self.places) - 1]
+        found["verb"] = np.append(verbs, -1)[np.searchsorted(verbs, self.places) - 1]
+        sentences = np.append(self._sentences, [-1, -1])
+        return {
+            name: np.where(
+                (sentences[own] == sentences[self.places]) & (abs(own - self.places) <= _REACH), own, -1
+            )
+            for name, own in found.items()
+        }
+
+
+def _hashes(texts: pd.Series) -> np.ndarray:
+    kinds, distinct = pd.factorize(texts, use_na_sentinel=False)
+    return np.asarray(hashed(distinct)[kinds])
+
+
+def _bounds(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return where the run of equal values that holds each item starts and ends."""
+    runs = np.cumsum(np.append(True, units[1:] != units[:-1]))
+    return np.searchsorted(runs, runs), np.searchsorted(runs, runs, "right")
+
+
+def _ending(form: str) -> str:
+    return form[-1:] if form.endswith("s") else form[-2:]
+
+
+def _groups(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Number the distinct pairs of two arrays of integers."""
+    return np.asarray(pd.factorize(pairs(first, second))[0])
+
+
+def pairs(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Return one integer for each pair."""
+    return np.asarray((first.astype(np.int64) << 32) + second)
+
+
+def softmax(scores: np.ndarray, starts: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts)[owners])
+    return np.asarray(odds / np.bincount(owners, odds)[owners])
