@@ -89,7 +89,7 @@ class _Corpus:
         self.names, self.size = pd.Index(rows["document"].take(places).unique()), len(places)
 
     def examples(self, names: pd.Index) -> Iterator[_Example]:
-        """Yield some documents, shuffled. Their candidates are made as needed, since all would take a gigabyte."""
+        """Yield some documents, shuffled. Their candidates are large, and so are made as needed."""
         for name in np.random.default_rng(0).permutation(names):
             tokens = self._documents.get_group(name)
             candidates = Candidates(tokens, self._inventory, self._language)
