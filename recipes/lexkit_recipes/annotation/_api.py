@@ -11,8 +11,9 @@ from lexkit import Dataset, InputError, Language, files
 from lexkit.dataset._dataset import as_dataset
 from lexkit.files import Hints, check_table_ending, read_text, write_table
 from lexkit.store import StrPath
+from lexkit.text._models import SenseChooser
 from lexkit_recipes.annotation._columns import without_ours
-from lexkit_recipes.annotation._loaded import SenseChooser, loaded
+from lexkit_recipes.annotation._loaded import loaded
 from lexkit_recipes.annotation._table import labelled_table
 from lexkit_recipes.annotation._text import Annotator
 

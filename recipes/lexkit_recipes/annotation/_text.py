@@ -11,9 +11,10 @@ from lexkit.dataset._dataset import as_dataset
 from lexkit.files import MAX_WORD
 from lexkit.progress import say
 from lexkit.store import StrPath
+from lexkit.text._models import SenseChooser
 from lexkit_recipes.annotation._columns import free_name
 from lexkit_recipes.annotation._labels import Guess, Wanted
-from lexkit_recipes.annotation._loaded import SenseChooser, loaded
+from lexkit_recipes.annotation._loaded import loaded
 
 _REPORT_EVERY = 200_000  # tokens
 _NAME_LEXNAMES = {entity: f"noun.{entity}" for entity in ("person", "location", "group")}

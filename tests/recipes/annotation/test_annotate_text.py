@@ -9,8 +9,8 @@ import pytest
 import tiny_text
 from lexkit import InputError, export, extend_dataset, load, validate, write_dataset
 from lexkit.files import write_table
+from lexkit.text._models import with_text_models
 from lexkit_recipes import annotate, annotate_text
-from lexkit_recipes.annotation._loaded import with_text_models
 from lexkit_recipes.annotation._text import Annotator
 
 TEXT = "The children’s café:\r\nwho can book the book?\r\n"
