@@ -169,8 +169,15 @@ def _fit(entry: Entry, tags: list[str] | None) -> int | None:
     return min((tags.index(tag) for tag in entry.pos.split() if tag in tags), default=None)
 
 
+def lexicon_tables(dataset: Dataset) -> list[str]:
+    """Return the names of the label tables that came from a lexicon."""
+    if not dataset.has(LEXICON_ENTRIES):
+        return []
+    return list(dataset.table(LEXICON_ENTRIES, ["table"])["table"].unique())
+
+
 class Lexicons:
-    """Those of a dataset's label tables that came from a lexicon, whose entries label running text."""
+    """Labels running text with the entries of a dataset's `lexicon_tables`."""
 
     def __init__(self, dataset: Dataset) -> None:
         tables = dataset.table(LEXICON_ENTRIES).groupby("table") if dataset.has(LEXICON_ENTRIES) else ()

@@ -8,7 +8,7 @@ from test_sharing import everything, shared
 import lexkit
 from lexkit import Language
 from lexkit.lexicon._matching import Matcher, Token
-from lexkit_recipes import build_en
+from lexkit_recipes import annotate_text, build_en
 
 LEXICONS = {
     "liwc": """%
@@ -99,3 +99,38 @@ def test_usas_entries_fit_the_tag_and_the_case(entries, token, labels):
     rows = pd.DataFrame(entries, columns=["entry", "spelling", "pos", "labels"])
     matcher = Matcher(rows.assign(layout="usas", condition=""), Language.of("en"))
     assert matcher.cells([Token(*token)], [None]) == [labels]
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "expected"),
+    [
+        ("liwc", "I went happier", {"I": "pronoun", "went": "past", "happier": "posemo"}),
+        ("liwc", "The dogs happened", {"The": "filler", "happened": "past"}),
+        ("liwc", "kind of kind", [("kind", "filler"), ("kind", "posemo")]),
+        ("liwc", "I like a like", [("I", "pronoun"), ("like", "posemo"), ("like", "filler")]),
+        ("liwc", "We did not love love", [("love", "past"), ("love", "filler")]),
+        ("nrc", "The dogs, the cats and a cat", {"dogs": "joy", "cat": "fear"}),
+        ("usas", "The dogs and the cat", {"dogs": "S2/E2-; L2"}),
+    ],
+)
+def test_running_text(english, table, text, expected):
+    tokens = pd.concat(annotate_text(english, text))
+    found = [(text, cell) for text, cell in zip(tokens["text"], tokens[table], strict=True) if cell]
+    assert found == (expected if isinstance(expected, list) else list(expected.items()))
+
+
+@pytest.mark.parametrize("text", ["We can’t.", "So you know.", "So you\nknow."])
+def test_an_entry_of_several_tokens_counts_once(english, text):
+    assert list(filter(None, pd.concat(annotate_text(english, text))["liwc"])) == ["filler"]
+
+
+def test_a_listed_form_keeps_the_labels_of_its_lemma(tmp_path):
+    dataset = build_en(tmp_path / "en", labels={"liwc": write(tmp_path, "liwc", "%\n1\tmany\n%\ndogs\t1\n")})
+    rows = lexkit.annotate(dataset, ["dogs", "dog"])
+    assert rows["liwc"].tolist() == ["many", ""]
+    assert rows["lexnames"][0] == rows["lexnames"][1] != ""
+
+
+def test_a_table_of_words_gets_the_tags_of_its_parts_of_speech(english):
+    rows = lexkit.annotate(english, pd.DataFrame({"word": "dog", "pos": ["noun", "verb"]}))
+    assert rows["usas"].tolist() == ["S2/E2-; L2", "M1"]

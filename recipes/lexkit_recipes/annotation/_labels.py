@@ -13,6 +13,7 @@ from lexkit import Dataset, InputError
 from lexkit.dataset._sorted import ByWord, SortedWords
 from lexkit.files import MAX_WORD
 from lexkit.lexicon._labels import Tags, WordLabels, predictable_tables
+from lexkit.lexicon._matching import lexicon_tables
 from lexkit.progress import stage
 from lexkit_recipes.annotation._columns import free_name
 
@@ -32,7 +33,7 @@ class LabelCells(WordLabels):
 
     def __init__(self, dataset: Dataset, words: SortedWords) -> None:
         super().__init__(dataset, words)
-        self._dataset = dataset
+        self._dataset, self.of_forms = dataset, lexicon_tables(dataset)
         # The further columns that predictions bring.
         predictable = predictable_tables(dataset)
         self.confidence_columns = {name: free_name(f"{name}_confidence", self.names) for name in predictable}
@@ -41,7 +42,9 @@ class LabelCells(WordLabels):
         self.of_all_senses = lru_cache(_CACHED_WORDS)(self._of_all_senses)
 
     def has_meaning(self, word: str, tags: Tags) -> bool:
-        return any(labels for name, labels in self.of(word, tags).items() if name not in _FORMAL)
+        """A lexicon lists inflected forms too, and their other labels are still their lemmas'."""
+        cells = self.of(word, tags)
+        return any(cells[name] for name in cells.keys() - {*_FORMAL, *self.of_forms})
 
     def _of(self, word: str, tags: Tags, sense_id: str | None = None) -> dict[str, str]:
         if word not in self:

@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from lexkit import Dataset, load
+from lexkit.lexicon._matching import Lexicons
 from lexkit.store import digest
 from lexkit.text import Analyzer
 from lexkit.text._models import SenseChooser, choosers_of
@@ -22,6 +23,10 @@ class LoadedDataset:
     def choosers(self) -> list[SenseChooser]:
         """The dataset's own models, which choose by context."""
         return choosers_of(self._dataset)
+
+    @cached_property
+    def lexicons(self) -> Lexicons:
+        return Lexicons(self._dataset)
 
     def wanted(self, min_confidence: float | None) -> Wanted | None:
         return None if min_confidence is None else Wanted(self._predictions, min_confidence)

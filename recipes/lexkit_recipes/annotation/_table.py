@@ -144,9 +144,11 @@ def _stated_pos(cells: pd.Series, labels: LabelCells) -> dict[str, StatedPos]:
 
 
 def _cells(entry: Entry, labels: LabelCells) -> _Cells:
-    """Frequency and morphemes are always the word's own."""
+    """Frequency and morphemes are always the word's own, and so is what a lexicon says of that form."""
     own, found = labels.of(entry.form, None), labels.of(entry.matched, entry.tags)
     cells = {name: own[name] if name == "morphemes" else found[name] for name in labels.names}
+    listed = labels.of(entry.form, entry.stated)
+    cells |= {name: listed[name] for name in labels.of_forms if listed[name]}
     return {FIRST: labels.zipf(entry.form), **cells, "matched_word": entry.matched, LAST: entry.matched_by}
 
 

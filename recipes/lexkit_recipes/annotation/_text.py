@@ -31,6 +31,7 @@ class Reading(NamedTuple):
     entity: str
     sense_id: str
     categories: str  # those that the context chose
+    listed: str  # the cells that the user's lexicons give, joined by tabs
 
     @property
     def is_unlisted_name(self) -> bool:
@@ -53,7 +54,7 @@ class Annotator:
             raise InputError(f"{dataset.path} has no senses to choose among. Leave out --senses.")
         tools = loaded(dataset)
         self._analyzer, self._labels, self._all_senses = tools.analyzer, tools.labels, all_senses
-        self._wanted = tools.wanted(min_confidence)
+        self._wanted, self._lexicons = tools.wanted(min_confidence), tools.lexicons
         if senses and hasattr(senses, "for_dataset"):  # A run takes its candidates from the dataset.
             senses = senses.for_dataset(dataset)
         self._choosers = [senses] if senses else tools.choosers
@@ -80,6 +81,10 @@ class Annotator:
             done += len(tokens)
 
     def _labelled(self, tokens: pd.DataFrame, sentences: np.ndarray) -> pd.DataFrame:
+        if self._lexicons.names:
+            tokens = tokens.assign(
+                listed=list(map("\t".join, zip(*self._lexicons.cells(tokens), strict=True)))
+            )
         readings, places = _distinct_readings(tokens)
         sense_ids = pd.array([reading.sense_id or None for reading in readings], "str").take(places)
         confidences = np.asarray(tokens.get("sense_confidence", np.nan), float).round(3)
@@ -122,7 +127,7 @@ class Annotator:
             cells = cells | {"categories": reading.categories}
         if reading.is_unlisted_name:
             cells = cells | {"lexnames": _NAME_LEXNAMES.get(reading.entity, "")}
-        return cells
+        return cells | dict(zip(self._lexicons.names, reading.listed.split("\t"), strict=False))
 
     def _with_predictions(self, columns: Columns, readings: list[Reading], wanted: Wanted) -> Columns:
         """Fill the empty cells."""
