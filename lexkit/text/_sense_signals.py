@@ -133,7 +133,7 @@ class Candidates:
             own[self.owners] + crossed[name].astype(np.int32)[:, None]
             for name, own in self._contexts().items()
         ]
-        return np.hstack(blocks) & (FEATURES - 1)
+        return np.asarray(np.hstack(blocks) & (FEATURES - 1))
 
     def surroundings(self) -> np.ndarray:
         """Return the vectors of each word's previous word, next word and sentence, side by side."""
@@ -204,9 +204,8 @@ class Candidates:
                 for name, place in (own.split("@") for own in template.split())
             ]
             for name in crossed.split():
-                contexts[name].append(
-                    reduce(mixed, parts, np.uint64(crc32(f"{template} {name}".encode()))[None])
-                )
+                salt = np.array([crc32(f"{template} {name}".encode())], np.uint64)
+                contexts[name].append(reduce(mixed, parts, salt))
         stacked = {name: np.column_stack(own) for name, own in contexts.items()}
         return {name: (mixed(own, own) >> np.uint64(40)).astype(np.int32) for name, own in stacked.items()}
 
