@@ -26,10 +26,10 @@ import pandas as pd
 from nltk.tag import PerceptronTagger
 
 import lexkit
+from lexkit import Annotator
 from lexkit.sources import fetch
 from lexkit_model.senses._evaluate import written_out
 from lexkit_recipes import annotate
-from lexkit_recipes.annotation._text import Annotator
 
 ROUNDS = 3
 SENTENCE = "The children gave up their seats to Anna at the bank."

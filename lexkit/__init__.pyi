@@ -2,6 +2,7 @@ from ._errors import InputError as InputError
 from ._errors import LexkitError as LexkitError
 from ._errors import MissingExtraError as MissingExtraError
 from ._errors import SourceError as SourceError
+from ._jobs import Annotator as Annotator
 from ._jobs import Disambiguator as Disambiguator
 from ._jobs import ReverseDictionary as ReverseDictionary
 from ._jobs import annotate as annotate
@@ -16,6 +17,7 @@ from ._jobs import import_multird as import_multird
 from ._jobs import keyness as keyness
 from ._jobs import languages as languages
 from ._jobs import serve as serve
+from ._jobs import token_tables as token_tables
 from ._jobs import train as train
 from .dataset._dataset import Dataset as Dataset
 from .dataset._dataset import LabelMatrix as LabelMatrix

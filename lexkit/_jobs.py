@@ -14,7 +14,9 @@ _JOBS = {
         ["annotate", "annotate_text", "build", "complete", "import_multird", "languages"],
         ("lexkit_recipes", None),
     ),
-    **dict.fromkeys(["concordance", "count", "keyness"], ("lexkit_recipes", None)),
+    **dict.fromkeys(
+        ["Annotator", "concordance", "count", "keyness", "token_tables"], ("lexkit_recipes", None)
+    ),
     **dict.fromkeys(["compare", "evaluate", "train"], ("lexkit_model.reverse", "model")),
     "ReverseDictionary": ("lexkit_model.reverse", "lookup"),
     "Disambiguator": ("lexkit_model.senses", "model"),

@@ -4,6 +4,7 @@ from lexkit_model.reverse import evaluate as evaluate
 from lexkit_model.reverse import train as train
 from lexkit_model.senses import Disambiguator as Disambiguator
 from lexkit_model.server import serve as serve
+from lexkit_recipes import Annotator as Annotator
 from lexkit_recipes import annotate as annotate
 from lexkit_recipes import annotate_text as annotate_text
 from lexkit_recipes import build as build
@@ -13,3 +14,4 @@ from lexkit_recipes import count as count
 from lexkit_recipes import import_multird as import_multird
 from lexkit_recipes import keyness as keyness
 from lexkit_recipes import languages as languages
+from lexkit_recipes import token_tables as token_tables

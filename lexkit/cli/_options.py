@@ -36,7 +36,7 @@ def table_options(command: _Command) -> _Command:
             callback=lambda context, option, values: pairs(
                 context, option, tuple(pair for value in values for pair in value.split(","))
             ),
-            help="Your names, or numbers, for the columns word, definition, pos, label and query.",
+            help="Your names, or numbers, for the columns word, definition, pos, label, query and text.",
         ),
         click.option("--encoding", metavar="NAME", help="Of your files, if it is not found."),
         click.option(

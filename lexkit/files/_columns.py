@@ -22,11 +22,13 @@ _OTHER_NAMES = {
     "/ semantictags emotion affectcategory affectdimension / sentiment",
     "query": "queries description descriptions definition definitions 描述",
     "sense_id": "senseid sensekey",
+    "text": "texts 文本 正文",
 }
 _RANKS = {name: [[name], *map(str.split, others.split("/"))] for name, others in _OTHER_NAMES.items()}
 ENTRY_COLUMNS = ("word", "definition", "pos")
 WORDNET_POS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv", "c": "conj", "p": "prep"}
-_NAMES = {name for ranks in _RANKS.values() for rank in ranks for name in rank}
+# The names that mark the header of a dictionary. "Text" is likelier to be one of its words.
+_NAMES = {name for own, ranks in _RANKS.items() if own != "text" for rank in ranks for name in rank}
 
 
 class Row(NamedTuple):

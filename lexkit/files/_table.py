@@ -150,7 +150,7 @@ def read_whole_table(
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Return a table with every row and cell as it is, and each row's word as it was typed."""
     wanted = Wanted(Path(path), language, ("word",), (), hints or Hints(), whole=True)
-    places_in, distinct, records, words = cache(wanted.places), cache(_distinct), [], []
+    places_in, distinct, records, words = cache(wanted.places), cache(distinct_names), [], []
     for line, names, cells, problem, *_ in _rows_of(wanted):
         if problem:
             raise InputError(f"{path}, line {line}: {problem}.")
@@ -189,7 +189,7 @@ def _texts(column: pd.Series, wanted: Wanted) -> pd.Series:
     return pd.Series([cell_text(cell, wanted.path, row) for row, cell in enumerate(cells, 1)], dtype="str")
 
 
-def _distinct(names: tuple[str, ...]) -> list[str]:
+def distinct_names(names: tuple[str, ...]) -> list[str]:
     return [
         f"{name} {place + 1}".strip() if name in names[:place] else name for place, name in enumerate(names)
     ]

@@ -74,6 +74,11 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
+def unguarded(cell: str) -> str:
+    """Take away the mark that keeps a spreadsheet from running a cell."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
 def _inert_column(column: pd.Series) -> pd.Series:
     if column.dtype.kind in "biuf":
         return column

@@ -1,63 +1,48 @@
 """The steps from text to tagged lemmas and multiword terms."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from lexkit._errors import InputError
-from lexkit.dataset._dataset import Dataset, read_arrow
+from lexkit.dataset._dataset import Dataset, as_dataset, read_arrow
 from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
-from lexkit.text._corpus import TrainingCorpus
+from lexkit.store import StrPath
+from lexkit.text._corpus import UNKNOWN, TrainingCorpus
 from lexkit.text._forms import FormIndex
 from lexkit.text._gazetteer import ENTITIES
 from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
+from lexkit.text._lemmatizer import CACHED_FORMS
 from lexkit.text._names import NameFinder
+from lexkit.text._passages import GAP, GivenToken, Passage, batches, passages
 from lexkit.text._tagger import CueTagger, LinearTagger, Tokens, load_tagger
 from lexkit.text._terms import TermFinder, cohesion, split_verbs, without_overlaps
-from lexkit.text._tokenizer import Jieba, Segmented, Tokenizer, passages, telling_capitals
+from lexkit.text._tokenizer import Jieba, Segmented, Tokenizer, telling_capitals
 
 _OPEN_TAGS = ("num", "interj")  # WordNet's nouns "two" and "hello" are those very words
 _COLUMNS = ("text", "lemma", "tag", "pos", "entity", "sentence", "document")
-_GAP = "\n\n"  # between documents, so that each begins a paragraph
-_BATCH = 200_000  # characters
-
-
-class _Passage(NamedTuple):
-    document: int
-    start: int
-    text: str
-
-
-def _batches(documents: Iterable[str]) -> Iterator[list[_Passage]]:
-    """Yield the passages to analyse together, at least once. No two in a batch are of one document."""
-    batch, size = list[_Passage](), 0
-    for number, text in enumerate(documents):
-        for start, end in passages(text):
-            if batch and (start or size + end - start > _BATCH):
-                yield batch
-                batch, size = [], 0
-            batch.append(_Passage(number, start, text[start:end]))
-            size += end - start + len(_GAP)
-    yield batch or [_Passage(0, 0, "")]
+_AUXILIARY_TAGS, _PROPER_TAGS = ("aux", "md"), ("propn", "nnp", "nnps")
+_MARK_TAGS = ("punct", "sym")
 
 
 class Analyzer:
     """Analyses text with a dataset's words, and with any parts of speech, inflections and tagged text."""
 
-    def __init__(self, dataset: Dataset) -> None:
-        self._dataset, language = dataset, Language.of(dataset.language)
+    def __init__(self, dataset: Dataset | StrPath) -> None:
+        self._dataset = dataset = as_dataset(dataset)
+        language = Language.of(dataset.language)
         table = "words" if dataset.has("words") else "senses"
         self.words = words = SortedWords(read_arrow(dataset, table, ["word"])["word"])
         jieba = Jieba(dataset, language, words) if language.segmenter == "jieba" else None
         segmenter = jieba or (Segmented(language, words) if language.segmenter else None)
         self._index = FormIndex(dataset, words, jieba.usual_tag if jieba else None)
         self._tokenizer = Tokenizer(self._index, segmenter.segment if segmenter else None)
+        self._given_form = lru_cache(CACHED_FORMS)(self._tokenizer.given_form)
 
     def analyze(self, text: str) -> Iterator[pd.DataFrame]:
         """Yield a table for each passage of a text, and at least one. A row is a token or a multiword term.
@@ -75,23 +60,27 @@ class Analyzer:
 
         Short documents share a table. `start` and `end` count from the start of the row's document.
         """
-        for batch in _batches(documents):
-            text = _GAP.join(passage.text for passage in batch)
-            if re.search("[\ud800-\udfff]", text):
-                raise InputError(
-                    "The text is not valid Unicode. Check the encoding of your terminal or file."
-                )
-            numbers, starts = np.array([(passage.document, passage.start) for passage in batch]).T
-            places = np.cumsum([0, *(len(passage.text) + len(_GAP) for passage in batch[:-1])])
-            rows = self._tokenizer.table(text)
-            rows["document"] = numbers[np.searchsorted(places, rows["start"].to_numpy(), "right") - 1]
-            rows = self._with_terms(self._tagged(rows), text)
-            shifts = (starts - places)[np.searchsorted(numbers, rows["document"].to_numpy())]
-            spans = {name: rows[name].to_numpy() + shifts for name in ("start", "end")}
-            columns = {
-                name: self._content_pos(rows) if name == "pos" else rows[name].array for name in _COLUMNS
-            }
-            yield pd.DataFrame(spans | columns, copy=False)
+        stream = (passage for number, text in enumerate(documents) for passage in passages(text, number))
+        return map(self.analyze_batch, batches(stream))
+
+    def analyze_batch(self, batch: Sequence[Passage], *, terms: bool = True) -> pd.DataFrame:
+        """Return one such table. Without `terms` each word has a row, as given tokens always do."""
+        batch = batch or [Passage(0, 0, "")]
+        text = GAP.join(passage.text for passage in batch)
+        if re.search("[\ud800-\udfff]", text):
+            raise InputError("The text is not valid Unicode. Check the encoding of your terminal or file.")
+        numbers, starts = np.array([(passage.document, passage.start) for passage in batch]).T
+        places = np.cumsum([0, *(len(passage.text) + len(GAP) for passage in batch[:-1])])
+        is_given = any(passage.tokens for passage in batch)
+        rows = self._given_rows(batch, places) if is_given else self._tokenizer.table(text)
+        rows["document"] = numbers[np.searchsorted(places, rows["start"].to_numpy(), "right") - 1]
+        rows = self._tagged(rows)
+        if terms and not is_given:
+            rows = self._with_terms(rows, text)
+        shifts = (starts - places)[np.searchsorted(numbers, rows["document"].to_numpy())]
+        spans = {name: rows[name].to_numpy() + shifts for name in ("start", "end")}
+        columns = {name: self._content_pos(rows) if name == "pos" else rows[name].array for name in _COLUMNS}
+        return pd.DataFrame(spans | columns, copy=False)
 
     def spelling(self, word: str) -> str:
         """Spell a word as the tables do. If they have it only with other accents, it gets those."""
@@ -150,6 +139,37 @@ class Analyzer:
         corpus = TrainingCorpus(self._dataset, self._index, self._tokenizer)
         return load_tagger(corpus), TermFinder(self._index, cohesion(corpus)), NameFinder(corpus)
 
+    def _given_rows(self, batch: Sequence[Passage], places: np.ndarray) -> pd.DataFrame:
+        """Return the tokenizer's columns, and what the other tool says of each token in our own terms."""
+        tokens = [passage.tokens or () for passage in batch]
+        given = pd.DataFrame([token for own in tokens for token in own], columns=GivenToken._fields)
+        shifts, sentences = places.repeat(list(map(len, tokens))), given["sentence"].to_numpy()
+        begins = (np.diff(shifts, prepend=-1) != 0) | (np.diff(sentences, prepend=-1) != 0)
+        numbers, tags = pd.factorize(given["tag"])
+        stated = pd.DataFrame(map(self._stated, tags), columns=["given_kind", "given_tag", "is_proper"])
+        return (
+            stated.take(numbers)
+            .reset_index(drop=True)
+            .assign(
+                start=given["start"] + shifts,
+                end=given["end"] + shifts,
+                text=given["text"],
+                form=list(map(self._given_form, given["text"].tolist())),
+                sentence=begins.cumsum() - 1,
+                given_lemma=[lemma and self._given_form(lemma) for lemma in given["lemma"].tolist()],
+            )
+        )
+
+    def _stated(self, name: str) -> tuple[int, str, int]:
+        """Return the class and the tag that another tool's tag stands for, and whether it marks a name."""
+        index, name = self._index, name.lower()
+        if name in _MARK_TAGS:
+            return FUNCTION, "", 0
+        if not (name and (tag := index.language.tag(name))):
+            return UNKNOWN, "", UNKNOWN
+        kind = index.content_tags.index(tag) if tag in index.content_tags else FUNCTION
+        return AUXILIARY if name in _AUXILIARY_TAGS else kind, tag, int(name in _PROPER_TAGS)
+
     def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Add each token's `capital`, its class as `kind`, its `lemma` and `tag`, and what `Names` has."""
         index, forms = self._index, rows["form"]
@@ -157,6 +177,8 @@ class Analyzer:
         found = self._learnt[2].find(rows.assign(capital=capitals))
         tokens = Tokens.of(forms, capitals * ~found.is_stray, rows["sentence"].to_numpy(), index)
         classes = np.where(found.entity > 0, NOUN, self._learnt[0](tokens))
+        if is_given := "given_kind" in rows:
+            classes = np.where(rows["given_kind"] == UNKNOWN, classes, rows["given_kind"])
         names = [*index.content_tags, index.content_tags[VERB]]
         all_lemmas = np.array([own.lemmas for own in tokens.readings], object).reshape(-1, len(CLASSES))
         all_tags = np.array([(*names, own.function_tag) for own in tokens.readings], object).reshape(
@@ -171,6 +193,9 @@ class Analyzer:
         for form, choices in index.grammar.tag_before.items():
             for name, tag in choices.items():
                 tags[(forms == form) & (following == CLASSES.index(name))] = index.tag(tag)
+        if is_given:
+            tags = np.where(rows["given_kind"] == UNKNOWN, tags, rows["given_tag"])
+            lemmas = lemmas.where(rows["given_lemma"] == "", rows["given_lemma"])
         return rows.assign(
             capital=capitals,
             kind=classes,

@@ -171,14 +171,19 @@ class NameFinder:
         }
 
     def find(self, rows: pd.DataFrame) -> Names:
-        """`rows` needs the columns text, form, capital, sentence and document."""
+        """`rows` needs the columns text, form, capital, sentence and document.
+
+        Any column `is_proper` has another tagger's word on each token: 1 for a name, 0 for none, or else -1.
+        """
         names = Names(*(np.zeros(len(rows), kind) for kind in (np.uint8, bool, bool, bool)))
         if rows.empty or self._index.grammar.capital_nouns:
             return names
         words, documents = _Words.of(rows, self._index, self._gazetteer), rows["document"].to_numpy()
+        stated = np.asarray(rows.get("is_proper", -1))
         if self._index.language.segmenter == "jieba":
-            return names._replace(entity=self._tagged_by_jieba(words))
+            return names._replace(entity=self._tagged_by_jieba(words) * (stated != 0))
         is_name = self._marked(words, rows["capital"].to_numpy(), documents)
+        is_name = np.where(stated < 0, is_name, (stated > 0) & words["is_word"])
         firsts, lasts = self._runs(words, is_name)
         spellings = words.spellings(firsts, lasts)
         whole = self._gazetteer.of_names(spellings)

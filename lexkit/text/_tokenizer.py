@@ -85,7 +85,7 @@ _MOST_PIECES = 4  # pieces in a word
 _SHORTEST_HALF = 3  # characters; shorter words meet by chance
 
 
-def passages(text: str) -> Iterator[tuple[int, int]]:
+def passage_spans(text: str) -> Iterator[tuple[int, int]]:
     """Yield spans that cover a text. They end with a paragraph or a sentence where one is near."""
     start = 0
     while len(text) - start > _PASSAGE:
@@ -136,6 +136,10 @@ class Tokenizer:
         starts, ends = cleaned.original(rows["start"].to_numpy(), rows["end"].to_numpy())
         texts = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         return rows.assign(start=starts, end=ends, text=pd.array(texts, dtype="str"))
+
+    def given_form(self, token: str) -> str:
+        """Return the form of a token or a lemma from another tool."""
+        return self.form(self.cleaner.word(token)) or token
 
     def _in_sentences(self, text: str) -> pd.DataFrame:
         columns = self._spans(text)

@@ -3,8 +3,10 @@ from ._build import build_en as build_en
 from ._build import build_zh as build_zh
 from ._multird import import_multird as import_multird
 from ._wordnets import languages as languages
+from .annotation._annotator import Annotator as Annotator
 from .annotation._api import annotate as annotate
 from .annotation._api import annotate_text as annotate_text
+from .annotation._corpus import token_tables as token_tables
 from .corpus_statistics._concordance import concordance as concordance
 from .corpus_statistics._count import count as count
 from .corpus_statistics._keyness import keyness as keyness

@@ -6,18 +6,16 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import lexkit_recipes
-from lexkit.cli import min_confidence_option, pairs, print_table, table_options
+from lexkit.cli import pairs, print_table, table_options
+from lexkit_recipes._corpus_options import corpus_options
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from lexkit import Dataset
 
 _PATH = click.Path(path_type=Path)
@@ -147,46 +145,49 @@ def complete(dataset: Path, tables: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("dataset", type=_PATH)
-@click.argument("file", type=_PATH)
+@click.argument("corpus", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--out",
     type=_PATH,
     metavar="FILE",
     help="Write here, in the format of its ending, and not CSV to the output.",
 )
-@click.option("--text", is_flag=True, help="FILE is running text: give a row for each token.")
-@click.option(
-    "--senses",
-    type=_PATH,
-    metavar="RUN",
-    help="Let this wsd run choose the senses.",
-)
-@click.option(
-    "--all-senses", is_flag=True, help="Give a token the labels of all its senses, commonest first."
-)
-@min_confidence_option
-@table_options
-def annotate(
-    dataset: Path, file: Path, out: Path | None, text: bool, senses: Path | None, **options: Any
-) -> None:
-    """Add a dataset's labels to your own table of words, or to running text."""
-    with _without_collection():
-        from lexkit.files import write_table
-        from lexkit_recipes.annotation._api import check_out
+@click.option("--text", is_flag=True, help="CORPUS is running text: give a row for each token.")
+@corpus_options
+def annotate(dataset: Path, corpus: tuple[Path, ...], out: Path | None, text: bool, **options: Any) -> None:
+    """Add a dataset's labels to your own table of words, or to running text.
 
-    if senses and not text:
-        raise click.UsageError("--senses needs running text. Add --text.")
-    if out:
-        check_out(out, file)
-    elif isinstance(sys.stdout, io.TextIOWrapper):
+    With --text, CORPUS is text files, folders, tables with a text column, CoNLL-U, or - for standard input.
+    """
+    with _without_collection():
+        from lexkit.files import check_table_ending, write_table
+        from lexkit.store import check_writable
+        from lexkit_recipes.annotation._api import check_out
+        from lexkit_recipes.annotation._corpus import is_conllu_name, open_corpus
+
+    if not out and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # CSV has its own line ends
     if text:
-        reading = {name: options[name] for name in ("encoding", "all_senses", "min_confidence")}
-        with _without_collection():
-            passages = _passages(dataset, file, senses, **reading)
-        write_table(passages, out or sys.stdout)
+        if out:
+            (check_writable if is_conllu_name(out) else check_table_ending)(out)
+        with open_corpus(dataset, corpus, **options) as files:
+            files.write(out or sys.stdout)
     else:
-        write_table(lexkit_recipes.annotate(dataset, file, **options), out or sys.stdout)
+        needing_text = {
+            "--senses": options["senses"],
+            "--columns text=NAME": "text" in options["columns"],
+            "--out FILE.conllu": out and is_conllu_name(out),
+            "A corpus of several files": len(corpus) > 1,
+        }
+        if given := [name for name, is_given in needing_text.items() if is_given]:
+            raise click.UsageError(f"{given[0]} needs running text. Add --text.")
+        if out:
+            check_out(out, corpus[0])
+        reading = {name: options[name] for name in ("columns", "encoding", "delimiter", "sheet")}
+        table = lexkit_recipes.annotate(
+            dataset, corpus[0], min_confidence=options["min_confidence"], **reading
+        )
+        write_table(table, out or sys.stdout)
     if out:
         click.echo(f"Wrote {out}")
 
@@ -200,20 +201,6 @@ def _without_collection() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-def _passages(
-    folder: Path, file: Path, run: Path | None, encoding: str | None, **options: Any
-) -> "Iterator[pd.DataFrame]":
-    from lexkit import Language, load
-    from lexkit.files import read_text
-
-    dataset = load(folder)
-    source, name = (sys.stdin.buffer, "Standard input") if file == Path("-") else (file, None)
-    text = read_text(source, Language.of(dataset.language), name, encoding=encoding)
-    # By name, as `lexkit` loads its commands: the recipes need no model to be installed.
-    senses = import_module("lexkit_model.senses").Disambiguator(run) if run else None
-    return lexkit_recipes.annotate_text(dataset, text, senses=senses, **options)
 
 
 def _report(dataset: "Dataset") -> None:

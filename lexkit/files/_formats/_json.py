@@ -40,12 +40,16 @@ def is_json(file: File, wanted: Wanted) -> bool:
     return bool(_JSON.match(file.start) or re.search(r"(?i)\.(nd)?jsonl?\b", file.name))
 
 
-def json_rows(file: File, wanted: Wanted) -> Iterator[Row]:
-    """Rows are numbered by their line, or else by their place in the list."""
+def is_json_lines(file: File) -> bool:
     is_one_list = re.match(r"\s*\[\s*[{\[\n]", file.start)
     named_so = re.search(r"(?i)\.(jsonl|ndjson)\b", file.name) and not is_one_list
+    return bool(_JSON_LINES.match(file.start) or named_so)
+
+
+def json_rows(file: File, wanted: Wanted) -> Iterator[Row]:
+    """Rows are numbered by their line, or else by their place in the list."""
     records: Iterator[tuple[int, Any]]
-    if _JSON_LINES.match(file.start) or named_so:
+    if is_json_lines(file):
         records = _line_records(file.text(), wanted)
     else:
         value = _whole(file)

@@ -80,7 +80,7 @@ def header_of(head: Lines, wanted: Wanted) -> int | None:
         return min(fitting, default=None)
     # One name is weak evidence, since "word" is a word too. So all above it must be a title. And in a bare
     # list, "term" or "front" is no more than a word.
-    if max(widths, default=0) == 1 and "word" not in wanted.hints.columns:
+    if max(widths, default=0) == 1 and wanted.required == ("word",) and "word" not in wanted.hints.columns:
         fitting = [at for at in fitting if any(_BARE_HEADERS.fullmatch(str(cell)) for cell in head[at][1])]
     for index in sorted(fitting, key=lambda index: -widths[index]):
         set_apart = index == 1 and head[1][0] > head[0][0] + 1

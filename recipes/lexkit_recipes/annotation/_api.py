@@ -4,21 +4,27 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from lexkit import Dataset, InputError, Language, files
 from lexkit.dataset._dataset import as_dataset
-from lexkit.files import Hints, check_table_ending, read_text, write_table
+from lexkit.files import Hints, check_table_ending, write_table
+from lexkit.progress import warn
 from lexkit.store import StrPath
 from lexkit.text._models import SenseChooser
+from lexkit_recipes.annotation._annotator import Annotator, joined
 from lexkit_recipes.annotation._columns import without_ours
+from lexkit_recipes.annotation._corpus import token_tables, without_empty_documents
+from lexkit_recipes.annotation._inputs import CONLLU
 from lexkit_recipes.annotation._loaded import loaded
 from lexkit_recipes.annotation._table import labelled_table
-from lexkit_recipes.annotation._text import Annotator
 
-_FILE_NAME = re.compile(r"(?i)[^\n]*\.(?:[ct]sv|txt|xlsx?|(?:nd)?jsonl?|parquet|gz)|\.{,2}[/\\]\S*")
-_PROSE_ENDINGS = ("", ".txt", ".text", ".md")
+_FILE_NAME = re.compile(r"(?i)[^\n]*\.(?:[ct]sv|txt|xlsx?|(?:nd)?jsonl?|parquet|conllu|gz)|\.{,2}[/\\]\S*")
+# Six words, three with a sentence's last mark, or the like in a script that has no spaces.
+_SENTENCE = re.compile(r"(?: \S+){5}| \S+ \S+[.!?]$|[\u0e00-\u0e7f\u3040-\u9fff，]{15}|\w{3}[。！？]")
+_SAMPLE = 1000  # rows
 
 
 def annotate(
@@ -31,65 +37,64 @@ def annotate(
     delimiter: str | None = None,
     sheet: str | None = None,
     text: bool = False,
-    senses: SenseChooser | None = None,
+    senses: SenseChooser | StrPath | None = None,
     all_senses: bool = False,
+    terms: bool = True,
     min_confidence: float | None = None,
 ) -> pd.DataFrame:
     """Return words or running text with a column for each label table, and write that to any `out`.
 
     `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. A
-    `pos` column narrows each row to that part of speech. With `text`, `file` is a file of running text. A
-    string that is no file's name is itself running text. `annotate_text` explains `senses` and `all_senses`.
+    `pos` column narrows each row to that part of speech. With `text`, `file` is a file or a folder of a
+    corpus. A string that is no file's name is itself running text. `Annotator` explains `senses`,
+    `all_senses` and `terms`.
 
     With `min_confidence`, predicted labels fill the empty cells. A table's `definition` column then chooses
     among a word's senses, and is what a new word or sense is predicted from.
     """
-    dataset = as_dataset(dataset)
-    language, hints = Language.of(dataset.language), Hints(columns or {}, encoding, delimiter, sheet)
-    if isinstance(file, str) and _names_file(file):
+    dataset, hints = as_dataset(dataset), Hints(columns or {}, encoding, delimiter, sheet)
+    if isinstance(file, str) and (_names_file(file) or (text and os.path.isdir(file))):  # noqa: PTH112
         file = Path(file)
     if out is not None:
         check_out(out, file if isinstance(file, os.PathLike) else None)
+    options: dict[str, Any] = {"senses": senses, "all_senses": all_senses, "terms": terms}
+    options["min_confidence"] = min_confidence
     if text and isinstance(file, os.PathLike):
-        file = read_text(file, language, encoding=encoding)
-    if isinstance(file, str):
-        table = Annotator(dataset, senses=senses, all_senses=all_senses, min_confidence=min_confidence)(file)
+        table = joined(token_tables(dataset, file, exclude=[out] if out else [], **vars(hints), **options))
+    elif isinstance(file, str):
+        table = Annotator(dataset, **options)(file)
     elif text or senses:
-        raise InputError("`text` and `senses` need running text: give a string, or a file with text=True.")
+        raise InputError(
+            "`text` and `senses` need running text: give a string, or a file with text=True. "
+            "For many texts, use lexkit.Annotator."
+        )
     else:
-        rows, words = _read_words(file, language, hints)
-        definitions = None if min_confidence is None else files.column_of(rows, "definition", language, hints)
-        pos = files.column_of(without_ours(rows, ["pos"]), "pos", language, hints)
-        tools = loaded(dataset)
-        wanted = tools.wanted(min_confidence)
-        table = labelled_table(rows, words, definitions, pos, tools.analyzer, tools.labels, wanted)
+        table = _annotated_words(dataset, file, hints, min_confidence)
     if out is not None:
-        write_table(table, out)
+        write_table(without_empty_documents(table), out)
     return table
 
 
-def annotate_text(
-    dataset: Dataset | StrPath,
-    text: str,
-    *,
-    senses: SenseChooser | None = None,
-    all_senses: bool = False,
-    min_confidence: float | None = None,
-) -> Iterator[pd.DataFrame]:
-    """Yield a table for each passage of a text, with a row for each token or multiword term.
-
-    A row has the labels of the sense that the dataset's own model chooses, or that `senses` does. With
-    `all_senses` it has those of every sense with its part of speech, commonest first. With `min_confidence`,
-    predicted labels fill the empty cells.
-    """
-    annotator = Annotator(dataset, senses=senses, all_senses=all_senses, min_confidence=min_confidence)
-    return annotator.parts([text])
+def annotate_text(dataset: Dataset | StrPath, text: str, **options: Any) -> Iterator[pd.DataFrame]:
+    """Yield a table for each passage of a text. The keywords and the rows are those of `Annotator`."""
+    return Annotator(dataset, **options).parts([text])
 
 
 def check_out(out: StrPath, file: StrPath | None) -> None:
     check_table_ending(out)
     if file and Path(out).exists() and Path(file).exists() and Path(out).samefile(file):
         raise InputError(f"{out} is the file to be read. Choose another --out.")
+
+
+def _annotated_words(dataset: Dataset, file: Any, hints: Hints, min_confidence: float | None) -> pd.DataFrame:
+    language = Language.of(dataset.language)
+    rows, words = _read_words(file, language, hints)
+    definitions = None if min_confidence is None else files.column_of(rows, "definition", language, hints)
+    pos = files.column_of(without_ours(rows, ["pos"]), "pos", language, hints)
+    tools = loaded(dataset)
+    tools.check_min_confidence(min_confidence)
+    confident = tools.confident(min_confidence)
+    return labelled_table(rows, words, definitions, pos, tools.analyzer, tools.labels, confident)
 
 
 def _names_file(string: str) -> bool:
@@ -102,13 +107,29 @@ def _read_words(
 ) -> tuple[pd.DataFrame, pd.Series]:
     if not isinstance(file, os.PathLike):
         rows = _as_table(file)
-        return rows, files.words_of(rows, language, hints)
+        words = files.words_of(rows, language, hints)
+        if _are_sentences(words):
+            warn("These look like sentences, and each is looked up as one word. Use lexkit.Annotator.")
+        return rows, words
+    if CONLLU.search(os.fspath(file)):
+        raise InputError(f"{file} is CoNLL-U, and not a table of words. Add --text.")
     try:
-        return files.read_whole_table(file, language, hints)
+        rows, words = files.read_whole_table(file, language, hints)
     except InputError as error:
-        if Path(file).suffix.lower() in _PROSE_ENDINGS and Path(file).is_file():
+        if Path(file).exists():
             raise InputError(f"{error} If it is running text, add --text.") from None
         raise
+    if _are_sentences(words):
+        problem = f"{file} holds sentences, and not words. To label them as running text, add --text."
+        if rows.shape[1] == 1 and "word" not in hints.columns:
+            raise InputError(f"{problem} If each is one term, such as a proverb, give --columns word=1.")
+        warn(problem)
+    return rows, words
+
+
+def _are_sentences(cells: pd.Series) -> bool:
+    filled = [cell for cell in cells.head(_SAMPLE).tolist() if cell]
+    return 2 * sum(bool(_SENTENCE.search(cell)) for cell in filled) > len(filled)
 
 
 def _as_table(words: pd.DataFrame | Iterable[str]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from lexkit import Dataset, InputError
+from lexkit import Dataset
 from lexkit.dataset._sorted import ByWord, SortedWords
 from lexkit.files import MAX_WORD
 from lexkit.lexicon._labels import Tags, WordLabels, predictable_tables
@@ -72,11 +72,6 @@ class Predictions:
     def __init__(self, dataset: Dataset, labels: LabelCells) -> None:
         self._dataset, self._labels = dataset, labels
         self._rows = ByWord.by_id(labels.words, pa.Table.from_pandas(dataset.predictions()[_PREDICTED]))
-        self._lacks_tables = not set(labels.confidence_columns) <= set(dataset.completed_tables)
-
-    def check_completed(self) -> None:
-        if self._lacks_tables:  # The check reads a file, and a program may annotate one sentence at a time.
-            self._dataset.check_completed(self._labels.confidence_columns)
 
     def of(self, word: str, tags: Tags, sense_id: str | None = None) -> Guess:
         """Return the predictions that fit a part of speech or a sense, for a word of the dataset."""
@@ -102,16 +97,11 @@ class Predictions:
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """The predictions that a user has asked for."""
+class ConfidentPredictions:
+    """The predictions that are as confident as a user has asked for."""
 
     predictions: Predictions
     min_confidence: float
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.min_confidence <= 1:
-            raise InputError(f"min_confidence must be from 0 to 1, not {self.min_confidence}.")
-        self.predictions.check_completed()
 
     def cells(self, confidence: Mapping[str, float]) -> tuple[str, str]:
         """Return the labels that are sure enough, and their confidences in the same order."""

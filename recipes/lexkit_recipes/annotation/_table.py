@@ -13,7 +13,7 @@ from lexkit.progress import say, warn
 from lexkit.text import Analyzer
 from lexkit.text._grammar import grammar_of
 from lexkit_recipes.annotation._columns import FIRST, LAST, with_columns
-from lexkit_recipes.annotation._labels import SEPARATOR, Guess, LabelCells, Predictions, Wanted
+from lexkit_recipes.annotation._labels import SEPARATOR, ConfidentPredictions, Guess, LabelCells, Predictions
 
 _AUXILIARY_TAGS = {"aux", "auxiliary", "auxiliary verb", "md", "modal", "modal verb"}
 # The Penn Treebank's tags also say whether a word is inflected: "saw" is a lemma as VB, and not as VBD.
@@ -90,8 +90,8 @@ def _match(word: str, pos: StatedPos, analyzer: Analyzer, labels: LabelCells) ->
 def _lemmas_with(pos: StatedPos, readings: list[tuple[str, Tags]], labels: LabelCells) -> list[str]:
     """Return a word and its lemmas with a part of speech, the likeliest first."""
     (form, _), *others = readings
-    wanted = set(pos.tags or [labels.language.tag("verb")])
-    lemmas = [lemma for lemma, tags in others if wanted.intersection(tags or ())]
+    confident = set(pos.tags or [labels.language.tag("verb")])
+    lemmas = [lemma for lemma, tags in others if confident.intersection(tags or ())]
     if not lemmas or pos.odds is None or form.endswith(f"'{lemmas[0]}"):  # "s'élever" is a verb of its own
         return [form, *lemmas]
     is_inflected = labels.uses(lemmas[0], pos.tags) >= pos.odds * labels.uses(form, pos.tags)
@@ -105,7 +105,7 @@ def labelled_table(
     pos: pd.Series | None,
     analyzer: Analyzer,
     labels: LabelCells,
-    wanted: Wanted | None,
+    confident: ConfidentPredictions | None,
 ) -> pd.DataFrame:
     """Return a table with the labels of each row's word. Only predictions read the `definitions`."""
     given = pd.DataFrame({"word": words, "definition": "" if definitions is None else definitions})
@@ -118,10 +118,14 @@ def labelled_table(
         Entry.of(word, text, stated[cell], analyzer, labels)
         for word, text, cell in given.drop_duplicates().to_numpy()
     ]
-    rows = _with_predictions(entries, labels, wanted) if wanted else (_cells(own, labels) for own in entries)
+    rows = (
+        _with_predictions(entries, labels, confident)
+        if confident
+        else (_cells(own, labels) for own in entries)
+    )
     names = [FIRST]
     for name in labels.names:
-        names += [name, labels.confidence_columns[name]] if wanted and name != "morphemes" else [name]
+        names += [name, labels.confidence_columns[name]] if confident and name != "morphemes" else [name]
     if definitions is not None and labels.has_senses:
         names.append(labels.sense_column)
     names += ["matched_word", LAST]
@@ -152,9 +156,11 @@ def _cells(entry: Entry, labels: LabelCells) -> _Cells:
     return {FIRST: labels.zipf(entry.form), **cells, "matched_word": entry.matched, LAST: entry.matched_by}
 
 
-def _with_predictions(entries: list[Entry], labels: LabelCells, wanted: Wanted) -> Iterator[_Cells]:
+def _with_predictions(
+    entries: list[Entry], labels: LabelCells, confident: ConfidentPredictions
+) -> Iterator[_Cells]:
     """Narrow each row to the sense that its definition means, and fill the cells that are then empty."""
-    predictions, questions = wanted.predictions, list(map(_question, entries))
+    predictions, questions = confident.predictions, list(map(_question, entries))
     guessed = predictions.guess(filter(None, questions))
     guesses = [
         _fitting(guessed[question], entry, labels) if question else {}
@@ -172,7 +178,7 @@ def _with_predictions(entries: list[Entry], labels: LabelCells, wanted: Wanted) 
         if entry.is_known and (sense_id or not entry.definition):
             guess = guess | predictions.of(entry.matched, (pos,) if sense_id else entry.tags, sense_id)
         for name, column in labels.confidence_columns.items():
-            predicted, confidence = wanted.cells(guess.get(name, {}))
+            predicted, confidence = confident.cells(guess.get(name, {}))
             # A head word's labels are a guess too, and one of unknown worth.
             is_open = not cells[name] or not entry.is_known
             cells |= {name: predicted, column: confidence} if predicted and is_open else {column: ""}

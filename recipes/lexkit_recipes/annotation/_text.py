@@ -1,22 +1,18 @@
 """Labels for running text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lexkit import Dataset, InputError
-from lexkit.dataset._dataset import as_dataset
 from lexkit.files import MAX_WORD
-from lexkit.progress import say
-from lexkit.store import StrPath
 from lexkit.text._models import SenseChooser
+from lexkit.text._passages import Passage
 from lexkit_recipes.annotation._columns import free_name
-from lexkit_recipes.annotation._labels import Guess, Wanted
-from lexkit_recipes.annotation._loaded import loaded
+from lexkit_recipes.annotation._labels import ConfidentPredictions, Guess
+from lexkit_recipes.annotation._loaded import LoadedDataset, SenseRunFolder
 
-_REPORT_EVERY = 200_000  # tokens
 _NAME_LEXNAMES = {entity: f"noun.{entity}" for entity in ("person", "location", "group")}
 
 Columns = dict[str, list[str]]
@@ -38,49 +34,30 @@ class Reading(NamedTuple):
         return bool(self.entity) and not self.sense_id
 
 
-class Annotator:
-    """Labels documents with a dataset that loads once in a process. `annotate_text` has the keywords."""
+class TokenLabeller:
+    """What an `Annotator` loads. The arguments are that class's."""
 
     def __init__(
         self,
-        dataset: Dataset | StrPath,
-        *,
-        senses: SenseChooser | None = None,
-        all_senses: bool = False,
-        min_confidence: float | None = None,
+        tools: LoadedDataset,
+        senses: SenseChooser | SenseRunFolder | None,
+        all_senses: bool,
+        terms: bool,
+        min_confidence: float | None,
     ) -> None:
-        dataset = as_dataset(dataset)
-        if senses and not dataset.has("senses"):
-            raise InputError(f"{dataset.path} has no senses to choose among. Leave out --senses.")
-        tools = loaded(dataset)
-        self._analyzer, self._labels, self._all_senses = tools.analyzer, tools.labels, all_senses
-        self._wanted, self._lexicons = tools.wanted(min_confidence), tools.lexicons
-        if senses and hasattr(senses, "for_dataset"):  # A run takes its candidates from the dataset.
-            senses = senses.for_dataset(dataset)
-        self._choosers = [senses] if senses else tools.choosers
+        self._analyzer, self._labels, self._lexicons = tools.analyzer, tools.labels, tools.lexicons
+        self._all_senses, self._terms, self._confident = all_senses, terms, tools.confident(min_confidence)
+        chooser = senses.load() if isinstance(senses, SenseRunFolder) else senses
+        if chooser and hasattr(chooser, "for_dataset"):  # A run takes its candidates from the dataset.
+            chooser = chooser.for_dataset(tools.dataset)
+        self._choosers = [chooser] if chooser else tools.choosers
 
-    def __call__(self, documents: str | Iterable[str]) -> pd.DataFrame:
-        """Return a row for each token or multiword term of one text, or of many."""
-        parts = list(self.parts([documents] if isinstance(documents, str) else documents))
-        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
-
-    def parts(self, documents: Iterable[str]) -> Iterator[pd.DataFrame]:
-        """Yield the same rows in tables of a bounded size, and at least one table."""
-        last_document, next_sentence, done = 0, 0, 0
-        for tokens in self._analyzer.analyze_documents(documents):
-            for chooser in self._choosers:
-                tokens = chooser.choose(tokens)
-            numbers = tokens["document"].to_numpy()
-            sentences = _within_documents(tokens["sentence"].to_numpy(), numbers)
-            sentences[numbers == last_document] += next_sentence
-            yield self._labelled(tokens, sentences)
-            if len(tokens):
-                last_document, next_sentence = numbers[-1], sentences[-1] + 1
-            if (done + len(tokens)) // _REPORT_EVERY > done // _REPORT_EVERY:
-                say(f"Annotated {done + len(tokens):,} tokens.")
-            done += len(tokens)
-
-    def _labelled(self, tokens: pd.DataFrame, sentences: np.ndarray) -> pd.DataFrame:
+    def label(self, batch: Sequence[Passage]) -> pd.DataFrame:
+        """Return the batch's token table, in which each passage's sentences count from 0."""
+        tokens = self._analyzer.analyze_batch(batch, terms=self._terms)
+        for chooser in self._choosers:
+            tokens = chooser.choose(tokens)
+        sentences = _within_documents(tokens["sentence"].to_numpy(), tokens["document"].to_numpy())
         if self._lexicons.names:
             tokens = tokens.assign(
                 listed=list(map("\t".join, zip(*self._lexicons.cells(tokens), strict=True)))
@@ -104,8 +81,8 @@ class Annotator:
         labels = self._labels
         found = list(map(self._cells, readings))
         columns = {name: [cells.get(name, "") for cells in found] for name in labels.names}
-        if self._wanted:
-            columns = self._with_predictions(columns, readings, self._wanted)
+        if self._confident:
+            columns = self._with_predictions(columns, readings, self._confident)
         if "sememes" in columns and labels.has_senses:
             columns["sememes_from"] = [
                 "tag" if cells.get("sememes") else "prediction" if sememes else ""
@@ -129,12 +106,14 @@ class Annotator:
             cells = cells | {"lexnames": _NAME_LEXNAMES.get(reading.entity, "")}
         return cells | dict(zip(self._lexicons.names, reading.listed.split("\t"), strict=False))
 
-    def _with_predictions(self, columns: Columns, readings: list[Reading], wanted: Wanted) -> Columns:
+    def _with_predictions(
+        self, columns: Columns, readings: list[Reading], confident: ConfidentPredictions
+    ) -> Columns:
         """Fill the empty cells."""
-        guesses, beside, filled = self._guesses(readings, wanted), self._labels.confidence_columns, {}
+        guesses, beside, filled = self._guesses(readings, confident), self._labels.confidence_columns, {}
         for name, given in columns.items():
             pairs = [
-                (own, "") if own else wanted.cells(guess.get(name, {}))
+                (own, "") if own else confident.cells(guess.get(name, {}))
                 for own, guess in zip(given, guesses, strict=True)
             ]
             filled[name] = [own for own, _ in pairs]
@@ -142,9 +121,9 @@ class Annotator:
                 filled[beside[name]] = [confidence for _, confidence in pairs]
         return filled
 
-    def _guesses(self, readings: list[Reading], wanted: Wanted) -> list[Guess]:
+    def _guesses(self, readings: list[Reading], confident: ConfidentPredictions) -> list[Guess]:
         """Nothing is predicted for names, nor for punctuation and addresses, which have no tag."""
-        labels, predictions = self._labels, wanted.predictions
+        labels, predictions = self._labels, confident.predictions
         new = predictions.guess(
             (lemma, "")
             for lemma, tag, _, entity, *_ in readings

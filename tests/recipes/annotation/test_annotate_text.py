@@ -7,11 +7,10 @@ import pandas as pd
 import pytest
 
 import tiny_text
-from lexkit import InputError, export, extend_dataset, load, validate, write_dataset
+from lexkit import Annotator, InputError, export, extend_dataset, load, validate, write_dataset
 from lexkit.files import write_table
 from lexkit.text._models import with_text_models
 from lexkit_recipes import annotate, annotate_text
-from lexkit_recipes.annotation._text import Annotator
 
 TEXT = "The children’s café:\r\nwho can book the book?\r\n"
 
@@ -176,6 +175,7 @@ def test_standard_input_a_file_and_a_string_agree(cli, labelled, tmp_path):
     (file := tmp_path / "text").write_bytes(TEXT.encode())
     cli("annotate", labelled.path, "-", "--text", "--out", tmp_path / "out.parquet", input=TEXT.encode())
     for rows in (pd.read_parquet(tmp_path / "out.parquet"), annotate(labelled, str(file), text=True)):
+        rows = rows.drop(columns=["path", "folder"], errors="ignore")
         pd.testing.assert_frame_equal(rows, annotate(labelled, TEXT))
 
 

@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexkit
-from lexkit import InputError
-from lexkit_recipes.annotation._text import Annotator
+from lexkit import Annotator, InputError
 
 TEXTS = ["The children ate a hot dog.", "", "A child,\n  a child and a book.", "The cafe!", " "]
 GENRES = ["story", "story", "story", "review", "blank"]
