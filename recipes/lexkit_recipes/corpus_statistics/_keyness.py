@@ -38,13 +38,14 @@ def keyness(
     table: str | None = None,
     level: int | None = None,
     html: StrPath | None = None,
+    titles: tuple[str, str] | None = None,
     dataset: Dataset | StrPath | None = None,
 ) -> pd.DataFrame:
     """Compare each label's frequency in a target and a reference, the greatest log-likelihood first.
 
     The target is `tokens`, a token table or an iterator of them, and `reference` is the same. Or else `by`
     is `COLUMN=VALUE`, which picks the target's rows and leaves the others as the reference. `html` names a
-    page to write. `count` explains `table`, `level` and `dataset`.
+    page to write, and `titles` are what it calls the two sides. `count` explains the other keywords.
     """
     if (by is None) == (reference is None):
         raise InputError("Give either --by COLUMN=VALUE, to compare two parts of the corpus, or --reference.")
@@ -60,10 +61,8 @@ def keyness(
                 sides[is_target].add(own, labels)
             if spool:
                 spool.append(_for_page(rows, labels))
-        target, other = (
-            sides[True].part("Target", by or ""),
-            sides[False].part("Reference", "all the rest" if by else ""),
-        )
+        titles = titles or ((by, "all the rest") if by else ("", ""))
+        target, other = sides[True].part("Target", titles[0]), sides[False].part("Reference", titles[1])
         for part in (target, other):
             if not part.words:
                 raise InputError(f"The {part.role.lower()} has no words, so there is nothing to compare.")

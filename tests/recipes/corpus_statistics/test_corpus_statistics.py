@@ -111,6 +111,7 @@ def test_every_document_and_group_has_a_row_and_every_label_a_column(tokens, eng
 def test_a_corpus_with_no_tokens_has_counts_and_no_lines(english):
     tokens = tokens_of(english, ["", ""])
     assert lexkit.count(tokens)["words"].tolist() == [0, 0]
+    assert lexkit.count(Annotator(english)(["", "A child.", ""]))["words"].tolist() == [0, 2, 0]
     assert lexkit.count(tokens, "lemma").empty
     assert lexkit.concordance(tokens, "lexnames=people").empty
     assert lexkit.count(tokens_of(english, [])).empty
