@@ -1,4 +1,5 @@
 import hashlib
+import importlib.util
 import io
 import json
 import os
@@ -97,6 +98,7 @@ class Upstream(BaseHTTPRequestHandler):
             self.end_headers()
             return
         self.send_response(200)
+        self.send_header("Content-Type", "text/html")
         self.send_header("Content-Length", len(WORDS if reply == "cut" else reply))
         self.end_headers()
         self.wfile.write(WORDS[:100] if reply == "cut" else reply)
@@ -215,8 +217,9 @@ def test_two_sources_in_one_archive_take_one_download(server, pin, monkeypatch, 
     assert not is_sound or contents(fetch("other")) == MANY
 
 
-def test_every_address_names_a_commit():
-    assert [name for name, source in SOURCES.items() if not re.search("/[0-9a-f]{40}[/.]", source.url)] == []
+def test_every_address_names_a_commit_or_a_version():
+    pinned = re.compile(r"/[0-9a-f]{40}[/.]|^pip:.*==\d")
+    assert [name for name, source in SOURCES.items() if not pinned.search(source.url)] == []
 
 
 @pytest.mark.mirror
@@ -407,3 +410,46 @@ def test_a_real_source_is_the_same_from_the_mirror_and_from_its_repository(serve
     server.replies = [tar({f"top/Evaluation_Datasets/{name}": b for name, b in repository.items()}, "gz")]
     monkeypatch.setitem(SOURCES, "wsd-eval", replace(SOURCES["wsd-eval"], url=f"{server.url}/c.tar.gz"))
     assert contents(fetch("wsd-eval")) == files
+
+
+@pytest.fixture
+def index(server, monkeypatch):
+    """Make the loopback server pip's only index. Given a wheel's files, it offers `toy-data` 1.0."""
+    for name in [name for name in os.environ if name.startswith(("PIP_", "UV_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_NO_CACHE_DIR", "1")
+    monkeypatch.setenv("PIP_INDEX_URL", server.url)
+
+    def offer(files):
+        about = {
+            "toy_data-1.0.dist-info/METADATA": "Metadata-Version: 2.1\nName: toy-data\nVersion: 1.0\n"
+            "Requires-Dist: toy-engine\n",
+            "toy_data-1.0.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        }
+        server.replies = [b'<a href="/toy_data-1.0-py3-none-any.whl">toy</a>', zipped(files | about)]
+
+    return offer
+
+
+@pytest.mark.parametrize("setting", ["PIP_INDEX_URL", "UV_DEFAULT_INDEX"])
+def test_a_file_is_taken_from_a_wheel_whose_code_never_runs(server, index, pin, home, monkeypatch, setting):
+    monkeypatch.delenv("PIP_INDEX_URL")
+    monkeypatch.setenv(setting, server.url)
+    trace = home.parent / "ran"
+    index({"toy_data/data/words.txt": WORDS, "toy_data/__init__.py": f"open({str(trace)!r}, 'w')"})
+    pin(ONE, "pip:toy-data==1.0", "data/")
+    assert contents(fetch("toy")) == ONE
+    assert list(contents(home).values()) == [WORDS]
+    assert not trace.exists()
+    assert importlib.util.find_spec("toy_data") is None
+
+
+def test_a_wheel_that_is_changed_or_absent_is_refused(server, index, pin):
+    pin(ONE, "pip:toy-data==1.0", "data/")
+    index({"toy_data/data/words.txt": b"other words"})
+    with pytest.raises(SourceError, match="not the pinned"):
+        fetch("toy")
+    server.replies = [b'<a href="/toy_data-1.0.tar.gz">a source archive, whose setup pip would run</a>']
+    with pytest.raises(SourceError, match=r"pip could not download toy-data==1\.0 \(No matching"):
+        fetch("toy")
