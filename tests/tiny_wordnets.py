@@ -58,6 +58,16 @@ TABS = {
         ("stamina", "lemma", "น้ำอดน้ำทน"),
     ],
 }
+WIKTIONARY_LINKS = {
+    "wn-wikt-fra.tab": [("dog", "fra:lemma", "chien"), ("cat", "fra:lemma", "chat")],
+    "wn-wikt-spa.tab": [("dog", "spa:lemma", "perro")],
+    "wn-wikt-deu.tab": [
+        ("dog", "deu:lemma", "Hund"),
+        ("road", "deu:lemma", "Straße"),
+        ("animal", "deu:lemma", "Leben"),
+        ("drive", "deu:lemma", "leben"),
+    ],
+}
 
 
 def tab(rows):
@@ -66,7 +76,10 @@ def tab(rows):
 
 def sources():
     english = tiny_english.sources()
-    return english | {"omw": {file: tab(rows) for file, rows in TABS.items()}}
+    return english | {
+        "omw": {file: tab(rows) for file, rows in TABS.items()},
+        "omw-wiktionary": {file: tab(rows) for file, rows in WIKTIONARY_LINKS.items()},
+    }
 
 
 def lmf(code, entries, synsets, licence="https://creativecommons.org/licenses/by/4.0/"):

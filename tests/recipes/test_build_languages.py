@@ -45,7 +45,7 @@ def lemmas(dataset, text):
 
 def test_languages_lists_sizes_and_terms(cli):
     listed = {language["code"]: language for language in json.loads(cli("languages", "--json").stdout)}
-    assert (listed["fr"]["name"], listed["fr"]["terms"]) == ("French", ["CeCILL-C"])
+    assert (listed["fr"]["name"], listed["fr"]["terms"]) == ("French", ["CeCILL-C", "CC BY-SA 3.0"])
     assert len(listed["it"]["titles"]) == 2 and {"en", "zh", "ja"} < listed.keys()
     assert all(language["name"] != code for code, language in listed.items())
     assert "129,839" in cli("languages").stdout
