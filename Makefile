@@ -24,7 +24,7 @@ export LEXKIT_MIRROR
 export GOMP_SPINCOUNT ?= 300
 export THP_MEM_ALLOC_ENABLE ?= 1
 
-.PHONY: FORCE help install install-dev train-eval wsd serve build-en paper bench-train test lint check-wheels
+.PHONY: FORCE help install install-dev train-eval wsd wsd-multilingual serve build-en paper bench-train test lint check-wheels
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -42,6 +42,10 @@ train-eval-%: build-% ## The same for another language, such as zh or fr
 wsd: build-en install-model ## Train runs/wsd from data/en, and evaluate its disambiguation
 	$(LEXKIT) wsd train "$(DATA)/en" --out "$(RUNS)/wsd"
 	$(LEXKIT) wsd eval "$(RUNS)/wsd"
+
+wsd-multilingual: build-en install-model ## Train runs/wsd-multilingual, which disambiguates any linked wordnet's language
+	$(LEXKIT) wsd train "$(DATA)/en" --multilingual --out "$(RUNS)/wsd-multilingual"
+	$(LEXKIT) wsd eval "$(RUNS)/wsd-multilingual" --method best
 
 serve: install-serve ## Serve the reverse dictionaries in runs/, after training a quick one if there is none
 	@test -n "$$($(SERVABLE))" || $(MAKE) train-eval PRESET=quick

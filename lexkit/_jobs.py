@@ -19,7 +19,7 @@ _JOBS = {
     ),
     **dict.fromkeys(["compare", "evaluate", "train"], ("lexkit_model.reverse", "model")),
     "ReverseDictionary": ("lexkit_model.reverse", "lookup"),
-    "Disambiguator": ("lexkit_model.senses", "model"),
+    "Disambiguator": ("lexkit_model.senses", "lookup"),
     "serve": ("lexkit_model.server", "serve"),
 }
 

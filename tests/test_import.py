@@ -51,7 +51,7 @@ def test_a_core_install_has_every_name_and_is_told_the_extra_of_each_job():
         "train('data', 'run')": "model",
         "evaluate('run')": "model",
         "ReverseDictionary('run')": "lookup",
-        "Disambiguator('run')": "model",
+        "Disambiguator('run')": "lookup",
         "serve(['run'])": "serve",
     }
     attempts = (f"try: {call}\nexcept MissingExtraError as error: print(error)" for call in calls)

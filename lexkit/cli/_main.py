@@ -39,7 +39,7 @@ _COMMANDS = {
     "wsd": "lexkit_model.commands._senses:wsd",
 }
 # These commands need more than `lookup`, though one of its libraries may be the first that they miss.
-_COMMAND_EXTRAS = {"train": "model", "eval": "model", "compare": "model", "serve": "serve", "wsd": "model"}
+_COMMAND_EXTRAS = {"train": "model", "eval": "model", "compare": "model", "serve": "serve"}
 
 
 class _Lexkit(click.Group):

@@ -22,6 +22,8 @@ Mask = NDArray[np.bool_]
 _CHUNK = 20_000  # rows that are in float32 at a time, and whose signs stay in the processor's cache
 _SAMPLE = 50_000
 
+CSR_PARTS = ("data", "indices", "indptr", "shape")
+
 Tree = dict[str, Any]
 
 
@@ -226,6 +228,18 @@ def map_arrays(folder: Path) -> Tree:
     """Return what `write_arrays` wrote, as dictionaries. Only the pages that are used are ever read."""
     arrays: Tree = {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
     return arrays | {inner.name: map_arrays(inner) for inner in folder.iterdir() if inner.is_dir()}
+
+
+def load_arrays(file: Path) -> dict[str, Any]:
+    """Return what `tensors.save_arrays` wrote."""
+    from safetensors.numpy import load_file
+    from scipy import sparse
+
+    arrays: dict[str, Any] = load_file(file)
+    for name in [name.removesuffix("/shape") for name in arrays if name.endswith("/shape")]:
+        *parts, shape = (arrays.pop(f"{name}/{part}") for part in CSR_PARTS)
+        arrays[name] = sparse.csr_array(tuple(parts), tuple(shape))
+    return arrays
 
 
 def one_blas_thread() -> AbstractContextManager[object]:

@@ -17,16 +17,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from scipy import sparse
 from torch import Tensor, distributed, nn, tensor
 from torch.nn import functional as F
 
 from lexkit.progress import warn
 from lexkit_model._devices import REQUESTED, on_device
-from lexkit_model.arrays import Floats
-
-_CSR = ("data", "indices", "indptr", "shape")
+from lexkit_model.arrays import CSR_PARTS, Floats
 
 
 def device() -> torch.device:
@@ -237,18 +235,10 @@ def save_arrays(file: Path, arrays: Mapping[str, Any]) -> None:
     tensors: dict[str, Tensor] = {}
     for name, array in arrays.items():
         if sparse.issparse(array):
-            tensors |= {f"{name}/{part}": tensor(np.asarray(getattr(array, part))) for part in _CSR}
+            tensors |= {f"{name}/{part}": tensor(np.asarray(getattr(array, part))) for part in CSR_PARTS}
         else:
             tensors[name] = tensor(array)
     save_tensors(file, tensors)
-
-
-def load_arrays(file: Path) -> dict[str, Any]:
-    arrays: dict[str, Any] = {name: values.numpy() for name, values in load_file(file).items()}
-    for name in [name.removesuffix("/shape") for name in arrays if name.endswith("/shape")]:
-        *parts, shape = (arrays.pop(f"{name}/{part}") for part in _CSR)
-        arrays[name] = sparse.csr_array(tuple(parts), tuple(shape))
-    return arrays
 
 
 def with_bias(layer: nn.Linear) -> Floats:

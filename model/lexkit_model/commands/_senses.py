@@ -1,4 +1,4 @@
-"""The commands of word sense disambiguation. Torch loads only when one of them runs."""
+"""The commands of word sense disambiguation. Only `train` needs torch."""
 
 import os
 import sys
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from lexkit._errors import needing_extra
 from lexkit.cli import print_json, print_table
 from lexkit.progress import say
 from lexkit_model.commands import device_option
@@ -36,13 +37,16 @@ def wsd() -> None:
 @click.option("--iterations", type=int, help="Of alternating least squares.")
 @click.option("--lda-iterations", type=int, help="Of Gibbs sampling, for ldavec.")
 @click.option("--encoder", metavar="NAME", help="The Hugging Face encoder of the method best.")
+@click.option("--multilingual", is_flag=True, default=None, help="Make a run for every linked wordnet.")
+@click.option("--layers", type=int, help="How many of the encoder's layers are kept and tuned; 0 for all.")
 @click.option("--seed", type=int, help="Decides every random draw.")
 @device_option
 def train(dataset: Path, out: Path, **settings: Any) -> None:
-    """Learn sense vectors from an English dataset."""
-    from lexkit_model import senses
+    """Learn sense vectors and a disambiguator from an English dataset."""
+    with needing_extra("model"):
+        from lexkit_model.senses import train
 
-    senses.train(dataset, out, **{name: value for name, value in settings.items() if value is not None})
+    train(dataset, out, **{name: value for name, value in settings.items() if value is not None})
     click.echo(f"Wrote {out}")
 
 

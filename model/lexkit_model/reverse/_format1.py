@@ -15,14 +15,25 @@ from scipy import sparse, special
 
 from lexkit import Language
 from lexkit.store import Json, digest, digests
-from lexkit_model.arrays import Floats, Indices, Mask, Rows, Vectors, best, chunks, softmax, union, unit
+from lexkit_model.arrays import (
+    Floats,
+    Indices,
+    Mask,
+    Rows,
+    Vectors,
+    best,
+    chunks,
+    load_arrays,
+    softmax,
+    union,
+    unit,
+)
 from lexkit_model.encoder import Encoder, Graph, load_encoder
 from lexkit_model.reverse._glosses import Glosses, TermIndex, Terms, phrase_terms, spelling_terms
 from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, open_words
 from lexkit_model.reverse._words import CandidateWords, Channel, LabelRows
 from lexkit_model.reverse.fused._components import GlossVectors, Match, Matcher, Speller
 from lexkit_model.reverse.fused._model import FusedSettings
-from lexkit_model.tensors import load_arrays
 
 _Signals = dict[tuple[str, str], Floats]
 

@@ -1,7 +1,8 @@
-"""Sense vectors, and word sense disambiguation."""
+"""Sense vectors, and word sense disambiguation.
 
-from lexkit_model.senses._disambiguator import Disambiguator, Neighbour, Tag
-from lexkit_model.senses._evaluate import evaluate
-from lexkit_model.senses._train import train
+Names load on first use, so that tagging imports nothing that only training needs.
+"""
 
-__all__ = ["Disambiguator", "Neighbour", "Tag", "evaluate", "train"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from lexkit import InputError
-from lexkit.store import StrPath
+from lexkit import Dataset, InputError, Language
+from lexkit.store import StrPath, digest
 from lexkit.text._grammar import CONTENT
 from lexkit_model.arrays import unit
-from lexkit_model.senses._inventory import ENGLISH, Method, choose_senses
-from lexkit_model.senses._methods import check_method, method_of
+from lexkit_model.senses._inventory import ENGLISH, Inventory, Method, choose_senses
 from lexkit_model.senses._run import SenseRun
 
 MAX_TEXT = 10_000_000
+# The weights are fitted with SemCor's own tokens, lemmas and tags. No sense is right where ours are wrong.
+_CEILING = 0.95
 _LETTERS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 
@@ -48,13 +49,46 @@ class Neighbour:
     gloss: str
 
 
+@dataclass(frozen=True)
+class Chooser:
+    """A method, with the senses that it chooses among. Only `best` is `calibrated`."""
+
+    inventory: Inventory
+    method: Method
+    calibrated: bool
+
+    def choose(self, tokens: pd.DataFrame) -> pd.DataFrame:
+        return self.with_senses(tokens).drop(columns="sense")
+
+    def with_senses(self, tokens: pd.DataFrame) -> pd.DataFrame:
+        """The column `sense` is a row of the inventory, or -1."""
+        senses, chances = choose_senses(tokens, self.inventory, self.method)
+        lemmas, sense_ids, pos = (
+            pd.Series(self.inventory.senses[name].array.take(senses, allow_fill=True), tokens.index)
+            for name in ("word", "sense_id", "pos")
+        )
+        is_changed = (senses >= 0) & (pos != tokens["pos"])
+        return tokens.assign(
+            lemma=lemmas.fillna(tokens["lemma"]),
+            tag=tokens["tag"].mask(is_changed, pos),
+            pos=tokens["pos"].mask(is_changed, pos),
+            sense_id=sense_ids.fillna(""),
+            sense_confidence=_CEILING * chances if self.calibrated else np.nan,
+            sense=senses,
+        )
+
+
 class Disambiguator:
     """A run, loaded to tag text with one `method`. It needs neither its dataset nor a network."""
 
     def __init__(self, run: StrPath, method: str = "best") -> None:
         self._run, self._name = SenseRun(Path(run)), method.lower()
-        self._inventory = self._run.inventory
-        check_method(self._name, self._run)
+        self._run.check_method(self._name)
+        self._linked: dict[str, Chooser] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle holds only the run's path, and each process loads that once."""
+        return _loaded, (self._run.path.resolve(), self._name, digest(self._run.manifest["files"]))
 
     def tag(self, text: str) -> list[Tag]:
         """Return the content words and multiword expressions of a text, in order, each with its sense."""
@@ -63,8 +97,28 @@ class Disambiguator:
         return [tag for tokens in self._run.analyzer.analyze(text) for tag in self._tags(tokens)]
 
     def choose(self, tokens: pd.DataFrame) -> pd.DataFrame:
-        """Return a table from `lexkit.text.Analyzer` with each row's `sense_id`, or "", and its lemma."""
-        return self._chosen(tokens).drop(columns="sense")
+        """Return a table from `lexkit.text.Analyzer` with each row's `sense_id`, or "", and its lemma.
+
+        `sense_confidence` is null unless the method is `best`.
+        """
+        return self._chooser.choose(tokens)
+
+    def for_dataset(self, dataset: Dataset) -> Chooser:
+        """Return what chooses among a dataset's own senses, in its language. `annotate` calls this."""
+        run = self._run
+        if dataset.language != ENGLISH.code and not (run.settings.multilingual and self._name == "best"):
+            raise InputError(
+                f"{run.path} knows only English with the method {self._name}, and {dataset.path} is in "
+                "another language. Use best with a run from `lexkit wsd train --multilingual`."
+            )
+        if self._name != "best":
+            return self._chooser
+        if (key := dataset.manifest["tables"]["senses"]["digest"]) not in self._linked:
+            inventory = Inventory(run.table, dataset.table("senses"), Language.of(dataset.language))
+            if (inventory.synset_of < 0).all():
+                raise InputError(f"{dataset.path} has none of the synsets of {run.path}. Leave out --senses.")
+            self._linked[key] = Chooser(inventory, run.best(inventory), calibrated=True)
+        return self._linked[key]
 
     def similar(self, sense: str, k: int = 10) -> list[Neighbour]:
         """Return the `k` synsets whose wmfvec is nearest to a sense's, by cosine.
@@ -84,9 +138,15 @@ class Disambiguator:
             )
         return neighbours
 
+    @property
+    def _inventory(self) -> Inventory:
+        return self._run.inventory
+
     @cached_property
-    def _method(self) -> Method:
-        return method_of(self._name, self._run)
+    def _chooser(self) -> Chooser:
+        from lexkit_model.senses._methods import method_of  # It imports SciPy, which `annotate` can spare.
+
+        return Chooser(self._inventory, method_of(self._name, self._run), self._name == "best")
 
     @cached_property
     def _directions(self) -> np.ndarray:
@@ -98,20 +158,11 @@ class Disambiguator:
         return order[np.unique(self._inventory.synset_of[order], return_index=True)[1]]
 
     def _tags(self, tokens: pd.DataFrame) -> Iterator[Tag]:
-        rows = self._chosen(tokens).query("pos != ''")
+        rows = self._chooser.with_senses(tokens).query("pos != ''")
         about = iter(self._about(rows.loc[rows["sense"] >= 0, "sense"].tolist()))
         columns = [rows[name].tolist() for name in ("sense", "text", "start", "end", "lemma", "pos")]
         for sense, text, start, end, lemma, pos in zip(*columns, strict=True):
             yield Tag(text, start, end, lemma, pos, *(next(about) if sense >= 0 else (None,) * 4))
-
-    def _chosen(self, tokens: pd.DataFrame) -> pd.DataFrame:
-        senses = choose_senses(tokens, self._inventory, self._method)
-        rows = self._inventory.senses[["word", "sense_id", "pos"]].reindex(senses).set_axis(tokens.index)
-        lemmas, pos = rows["word"].fillna(tokens["lemma"]), rows["pos"].fillna(tokens["pos"])
-        tags = tokens["tag"].where(pos == tokens["pos"], pos)
-        return tokens.assign(
-            lemma=lemmas, tag=tags, pos=pos, sense_id=rows["sense_id"].fillna(""), sense=senses
-        )
 
     def _about(self, senses: list[int]) -> list[tuple[str, str, str, str]]:
         """Return the key, synset, lexname and gloss of each sense."""
@@ -141,3 +192,8 @@ class Disambiguator:
                 f"No sense: WordNet has no {name!r}. Give a word, a sense key, or a form like mouse.n.01."
             )
         return max(senses, key=inventory.counts.__getitem__)
+
+
+@lru_cache(2)
+def _loaded(run: Path, method: str, version: str) -> Disambiguator:
+    return Disambiguator(run, method)

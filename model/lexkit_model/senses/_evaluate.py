@@ -12,7 +12,7 @@ from lexkit.progress import stage, warn
 from lexkit.store import Json, StrPath, replacing_file, write_json
 from lexkit.text._grammar import CONTENT
 from lexkit_model.senses._inventory import Method, choose_senses, documents
-from lexkit_model.senses._methods import FROM_SEMCOR, available, method_of
+from lexkit_model.senses._methods import FROM_SEMCOR, method_of
 from lexkit_model.senses._run import KEYS, REPORT, SenseRun
 
 _TEST_SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
@@ -67,7 +67,7 @@ def evaluate(
     Each set's answers and gold keys are written to the folder `keys`, which is in the run by default.
     """
     loaded, asked = SenseRun(Path(run)), [methods] if isinstance(methods, str) else list(methods)
-    names = [name.lower() for name in asked] or available(loaded)
+    names = [name.lower() for name in asked] or loaded.methods
     scorers = {name: method_of(name, loaded) for name in names}
     text = _text(loaded, semcor)
     answers = text[text["instance"].notna()].reindex(columns=["corpus", "instance", "pos", "senses"])
@@ -82,7 +82,7 @@ def evaluate(
     for name, method in scorers.items():
         with stage(name):
             answers[name] = pd.concat(
-                [pd.Series(sense_ids[document.choose(method)], rows) for document, rows in texts]
+                [pd.Series(sense_ids[document.choose(method)[0]], rows) for document, rows in texts]
             )
             raw_answers = raw_answers.assign(**{name: raw_text.answers(method).reindex(raw_answers.index)})
     sets = _sets(answers)
@@ -125,7 +125,7 @@ def _text(run: SenseRun, semcor: bool) -> pd.DataFrame:
         raise InputError(
             f"{run.path} comes from a dataset without {source}. Build it with that, and train again."
         )
-    return text if semcor else text[text["corpus"] != "semcor"]
+    return text[text["source"].isin([source, "wsd-eval"])]
 
 
 def _known(gold: pd.Series, run: SenseRun) -> pd.Series:
@@ -200,7 +200,7 @@ class RawText:
         answers = [pd.Series(dtype=object)]
         for passages, places, rows in self._documents:
             senses = np.concatenate(
-                [*(choose_senses(tokens, self._inventory, method) for tokens in passages), [-1]]
+                [*(choose_senses(tokens, self._inventory, method)[0] for tokens in passages), [-1]]
             )
             answers.append(pd.Series(sense_ids[senses[places]], rows, object))
         return pd.concat(answers)

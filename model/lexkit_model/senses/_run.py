@@ -1,7 +1,7 @@
 """A stored run of sense vectors, and its settings."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,11 +17,16 @@ from safetensors import SafetensorError
 from lexkit import Dataset, InputError, SourceError
 from lexkit.store import read_manifest
 from lexkit.text import Analyzer
+from lexkit_model.arrays import load_arrays, map_arrays
 from lexkit_model.encoder import Encoder, load_encoder
+from lexkit_model.senses._best import UNFITTED, Best
 from lexkit_model.senses._inventory import Inventory
-from lexkit_model.tensors import load_arrays
 
 _MAX_DIMENSIONS = 1000
+
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+METHODS = ("random", "first-sense", "elesk", "ldavec", "wmfvec", "jcn+elesk", "jcn+wmfvec", "best")
 
 KIND = "wsd run"
 VECTORS = "sense_vectors.parquet"
@@ -37,7 +42,9 @@ class SenseSettings:
     missing_weight: float = 0.01
     iterations: int = 30
     lda_iterations: int = 100
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder: str = ENGLISH_ENCODER
+    multilingual: bool = False
+    layers: int = 0
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -48,6 +55,8 @@ class SenseSettings:
             raise InputError(f"dimensions must be at most {_MAX_DIMENSIONS:,}, not {self.dimensions}.")
         if not 0 <= self.missing_weight < 1:
             raise InputError(f"missing_weight must be at least 0 and below 1, not {self.missing_weight}.")
+        if self.layers < 0:
+            raise InputError(f"layers must be at least 0, not {self.layers}.")
         if not 0 <= self.seed < 2**31:
             raise InputError(f"seed must be from 0 to 2^31, not {self.seed}.")
 
@@ -63,8 +72,27 @@ class SenseRun:
             raise InputError(f"The settings in the manifest of {path} are damaged ({error}).") from None
         # The run's copies of its dataset's tables serve as a dataset.
         tables = {name: about for name, about in self.manifest["dataset"]["tables"].items() if self.has(name)}
-        self._dataset = Dataset(path, {"language": self.manifest["language"], "tables": tables})
-        self.inventory = Inventory(self._table)
+        self._dataset = Dataset(path, self.manifest | {"tables": tables})
+
+    @property
+    def methods(self) -> list[str]:
+        return [name for name in METHODS if "jcn" not in name or self.has("concept_counts")]
+
+    def check_method(self, name: str) -> None:
+        if name not in self.methods:
+            raise InputError(f"{name!r} is not a method of {self.path}, which has {', '.join(self.methods)}.")
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return Inventory(self.table)
+
+    def best(self, inventory: Inventory) -> Best:
+        """Return the method `best` for the senses of any wordnet."""
+        if not (about := self.manifest["training"].get("best")):  # Formats 1 and 2 learnt nothing.
+            return Best(inventory, self.encoder, self.arrays("best"), UNFITTED, window=0)
+        with self._reading():
+            arrays = map_arrays(self.path / "best")
+        return Best(inventory, self.encoder, arrays, about["weights"], about["window"])
 
     def has(self, table: str) -> bool:
         return f"{table}.parquet" in self.manifest["files"]
@@ -93,9 +121,9 @@ class SenseRun:
         with self._reading():
             return Analyzer(self._dataset)
 
-    def _table(self, name: str) -> pd.DataFrame:
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         with self._reading():
-            return self._dataset.table(name)
+            return self._dataset.table(name, columns)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -16,18 +16,30 @@ from scipy import sparse
 from lexkit import Dataset, InputError
 from lexkit._errors import needing_extra
 from lexkit.dataset._dataset import as_dataset
+from lexkit.dataset._schema import MODEL_PREFIX
 from lexkit.progress import say, stage, warn
 from lexkit.sources import write_notice
-from lexkit.store import StrPath, check_replaceable, digests, replacing, write_manifest
+from lexkit.store import Json, StrPath, check_replaceable, digests, replacing, write_manifest
 from lexkit.text._tfidf import tfidf
 from lexkit_model._devices import on_device
-from lexkit_model.arrays import unit
-from lexkit_model.encoder import Encoder
+from lexkit_model.arrays import unit, write_arrays
+from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import encode_all, sketch
-from lexkit_model.encoder._pretrained import open_encoder
+from lexkit_model.encoder._pretrained import Pretrained, open_encoder
+from lexkit_model.senses._best import UNFITTED, WINDOW, Best
 from lexkit_model.senses._corpus import Corpus, lesk_vectors, other_definitions, topics_of_lemmas
 from lexkit_model.senses._inventory import TABLES, Inventory
-from lexkit_model.senses._run import KEYS, KIND, REPORT, VECTORS, SenseSettings
+from lexkit_model.senses._run import (
+    ENGLISH_ENCODER,
+    KEYS,
+    KIND,
+    MULTILINGUAL_ENCODER,
+    REPORT,
+    VECTORS,
+    SenseSettings,
+)
+from lexkit_model.senses._semcor import examples, fitted_weights
+from lexkit_model.senses._tuning import tune
 from lexkit_model.senses._wmf import factorize
 from lexkit_model.tensors import one_core_each, save_arrays
 
@@ -37,16 +49,17 @@ _WORDS = re.compile(r"[\w'-]+|\S")
 _SYNONYMS = 4
 _LEXNAME = 0.4  # the weight of how the examples use all words of a synset's lexname
 _CHUNK = 2000
+_ENGLISH_LAYERS = 4
 
 
 @needing_extra("model")
 def train(dataset: Dataset | StrPath, out: StrPath, *, device: str = "auto", **settings: Any) -> Path:
     """Learn sense vectors from an English dataset, write the run to `out`, and return its path.
 
-    The `device` estimates the vectors of the rarer glosses. Other keywords go to `SenseSettings`.
+    The `device` tunes the encoder, and sketches the rarer glosses. Other keywords go to `SenseSettings`.
     """
     dataset, out = as_dataset(dataset), Path(out)
-    chosen = SenseSettings(**settings)
+    chosen = _with_defaults(settings)
     if absent := [name for name in TABLES if name not in dataset.tables]:
         raise InputError(f"{dataset.path} has no table {absent[0]}. Give a dataset from `lexkit build-en`.")
     if dataset.manifest["options"].get("words"):
@@ -58,19 +71,67 @@ def train(dataset: Dataset | StrPath, out: StrPath, *, device: str = "auto", **s
     with on_device(device), replacing(out, KIND) as folder:
         for name in {*TABLES, *_OPTIONAL_TABLES}.intersection(dataset.tables):
             shutil.copy(dataset.path / f"{name}.parquet", folder)
+        for name in dataset.manifest["files"]:
+            if name.startswith(MODEL_PREFIX):  # so that `tag` need not train a tagger
+                shutil.copy(dataset.path / name, folder)
         objectives = _write_vectors(folder, dataset, inventory, chosen)
-        save_arrays(folder / "best.safetensors", encode_synsets(inventory, encoder))
-        encoder.graph.save(folder / "encoder")
+        best = _write_best(folder, _semcor(dataset), inventory, encoder, chosen)
         write_notice(folder, dataset.manifest["sources"])
         manifest = {
             "language": dataset.language,
             "settings": asdict(chosen) | {"encoder": str(chosen.encoder)},
             "dataset": {key: dataset.manifest[key] for key in ("notes", "sources", "tables")},
-            "training": {"objectives": objectives},
+            "training": {"objectives": objectives, "best": best},
             "files": digests(folder) | dict.fromkeys([REPORT, KEYS]),
         }
         write_manifest(folder, KIND, manifest)
     return out
+
+
+def _with_defaults(given: dict[str, Any]) -> SenseSettings:
+    """An encoder and `multilingual` each imply the other."""
+    encoder = given.get("encoder", MULTILINGUAL_ENCODER if given.get("multilingual") else ENGLISH_ENCODER)
+    implied = {
+        "encoder": encoder,
+        "multilingual": "multilingual" in Path(encoder).name.lower(),
+        "layers": _ENGLISH_LAYERS if encoder == ENGLISH_ENCODER else 0,
+    }
+    settings = SenseSettings(**implied | given)
+    if settings.multilingual and encoder == ENGLISH_ENCODER:
+        raise InputError(f"{encoder} knows only English. With --multilingual, leave out --encoder.")
+    if settings.multilingual and settings.layers:
+        raise InputError("A multilingual encoder needs all its layers. Leave out --layers.")
+    return settings
+
+
+def _semcor(dataset: Dataset) -> pd.DataFrame | None:
+    if dataset.has("tagged_text") and len(rows := dataset.table("tagged_text").query("corpus == 'semcor'")):
+        return rows
+    warn(f"{dataset.path} has no SemCor, so the method best cannot learn, and is less accurate.")
+    return None
+
+
+def _write_best(
+    folder: Path, semcor: pd.DataFrame | None, inventory: Inventory, encoder: Encoder, settings: SenseSettings
+) -> Json:
+    """Write the arrays and the encoder of the method `best`, and return what the manifest says of it."""
+    arrays = encode_synsets(inventory, encoder, settings.multilingual)
+    texts = [] if semcor is None else list(examples(semcor, inventory, settings.seed))
+    training = [text for text in texts if not text.held_out and text.asked.any()]
+    if settings.multilingual:  # The documents that tag only their verbs would double the encoding.
+        training = [text for text in training if text.has_nouns]
+    window = 0
+    # Tuned on English alone, an encoder would lose its languages' alignment. A run's own cannot be tuned.
+    if training and (settings.multilingual or Graph.is_in(Path(settings.encoder))):
+        arrays |= tune(encoder, training, inventory, arrays["meaning"], settings.seed)
+    elif training:
+        model = Pretrained(settings.encoder, settings.layers)
+        arrays |= tune(model, training, inventory, arrays["meaning"], settings.seed)
+        encoder, window = model.export(), WINDOW
+    write_arrays(folder / "best", arrays)
+    encoder.graph.save(folder / "encoder")
+    best = Best(inventory, encoder, arrays, UNFITTED, window)
+    return {"window": window} | fitted_weights(best, [text for text in texts if text.held_out])
 
 
 def _write_vectors(
@@ -103,13 +164,16 @@ def _write_vectors(
     return objectives
 
 
-def encode_synsets(inventory: Inventory, encoder: Encoder) -> dict[str, np.ndarray]:
-    """Return each synset's `meaning` and wider `field`, and the means that they are centred on.
+def encode_synsets(inventory: Inventory, encoder: Encoder, sparing: bool) -> dict[str, np.ndarray]:
+    """Return each synset's `meaning`, and the means that it is centred on.
 
-    They come from its gloss, and from its words as the examples use them.
+    It comes from its gloss, and from its words as the examples use them. To be `sparing` of a slow
+    encoder, the synsets that WordNet has never counted are only sketched.
     """
     contested = np.zeros(len(inventory.synsets), bool)
     contested[inventory.synset_of[inventory.senses.duplicated(["word", "pos"], keep=False)]] = True
+    if sparing:
+        contested &= np.bincount(inventory.synset_of, inventory.counts, len(contested)) > 0
     return _combined(
         inventory, _glosses(inventory, encoder, contested), _usage(inventory, encoder, contested)
     )
@@ -120,15 +184,11 @@ def _combined(inventory: Inventory, glosses: np.ndarray, usage: np.ndarray) -> d
     uses = unit(usage[used])
     means = {"mean gloss": glosses.mean(0), "mean word": uses.sum(0) / max(len(uses), 1)}
     meaning, uses = unit(glosses - means["mean gloss"]), unit(uses - means["mean word"])
-    neighbours = unit(links @ meaning)
-    meaning += neighbours
+    meaning += unit(links @ meaning)
     meaning[used] += uses
     lexnames, names = pd.factorize(inventory.synsets["lexname"])
     meaning += _LEXNAME * unit(np.eye(len(names), dtype=np.float32)[lexnames[used]].T @ uses)[lexnames]
-    return means | {
-        "meaning": unit(meaning).astype(np.float16),
-        "field": unit(links @ neighbours).astype(np.float16),
-    }
+    return means | {"meaning": unit(meaning).astype(np.float16)}
 
 
 def _glosses(inventory: Inventory, encoder: Encoder, contested: np.ndarray) -> np.ndarray:
@@ -162,9 +222,9 @@ def _usage(inventory: Inventory, encoder: Encoder, contested: np.ndarray) -> np.
 
 def _uses(inventory: Inventory, wanted: np.ndarray) -> Iterator[tuple[int, list[str], int]]:
     """Yield a synset, the words of one of its examples, and the place there of the synset's own word."""
-    for synset, pos, examples in inventory.synsets.loc[wanted, ["pos", "examples"]].dropna().itertuples():
+    for synset, pos, lines in inventory.synsets.loc[wanted, ["pos", "examples"]].dropna().itertuples():
         heads = {word.partition(" ")[0] for word in inventory.synonyms[synset]}
-        for words in map(_WORDS.findall, examples.splitlines()):
+        for words in map(_WORDS.findall, lines.splitlines()):
             own = [not heads.isdisjoint(inventory.lemmatizer.stems(word.lower(), pos)) for word in words]
             if any(own):
                 yield synset, words, own.index(True)

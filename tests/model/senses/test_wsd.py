@@ -1,6 +1,9 @@
 import io
 import json
+import pickle
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +15,7 @@ from hypothesis import strategies as st
 import tiny_senses
 from lexkit import InputError, write_dataset
 from lexkit_model import senses
+from lexkit_recipes import Annotator
 
 
 @pytest.fixture(scope="module")
@@ -162,3 +166,43 @@ def test_a_participle_that_is_tagged_as_an_adjective_has_its_verbs_senses(wsd):
     tokens = pd.DataFrame({"text": ["gutted"], "lemma": "gutted", "tag": "adj", "pos": "adj", "sentence": 0})
     chosen = senses.Disambiguator(wsd, method="first-sense").choose(tokens)
     assert chosen.loc[0, ["lemma", "tag", "sense_id"]].tolist() == ["gut", "verb", "gut%gut.v.01"]
+
+
+def test_tagging_and_evaluation_need_no_torch(wsd, wordnet, tmp_path):
+    (tmp_path / "text.txt").write_text("A keyboard and a mouse.")
+    commands = [
+        ["wsd", "tag", wsd, "a mouse", "--method", "elesk"],
+        ["wsd", "eval", wsd, "--method", "best", "--keys", tmp_path],
+        ["annotate", wordnet.path, tmp_path / "text.txt", "--text", "--senses", wsd],
+    ]
+    code = "import sys; sys.modules.update(torch=None, transformers=None); from lexkit.cli import main\n"
+    code += "".join(f"main({list(map(str, command))}, standalone_mode=False)\n" for command in commands)
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    assert "mouse%mouse.n.02" in result.stdout.splitlines()[-2]
+
+
+def test_a_documents_senses_do_not_depend_on_its_neighbours(wsd, wordnet):
+    annotator = Annotator(wordnet, senses=senses.Disambiguator(wsd))
+    texts = ["A keyboard and a screen.", "A mouse.", "", "The cat and the mouse. " * 60]
+    alone = pd.concat([annotator(text) for text in texts], ignore_index=True)
+    columns = ["text", "sense_id", "sense_confidence"]
+    pd.testing.assert_frame_equal(annotator(texts)[columns], alone[columns])
+
+
+def test_the_end_of_a_very_long_sentence_is_read(wsd):
+    tags = senses.Disambiguator(wsd).tag("and " * 600 + "a keyboard and a mouse")
+    assert [tag.synset for tag in tags] == ["keyboard.n.01", "mouse.n.02"]
+
+
+def test_a_name_never_gets_the_common_nouns_sense(wsd):
+    tokens = pd.DataFrame({"text": "Mouse", "lemma": "mouse", "pos": "noun", "entity": ["person", ""]})
+    chosen = senses.Disambiguator(wsd).choose(tokens.assign(tag="noun", sentence=0))
+    assert chosen["sense_id"].astype(bool).tolist() == [False, True]
+    assert chosen["sense_confidence"].notna().tolist() == [False, True]
+
+
+def test_a_pickle_is_small_and_loads_once(tagger):
+    tags, pickled = tagger.tag("A keyboard and a mouse."), pickle.dumps(tagger)
+    assert len(pickled) < 1000 and pickle.loads(pickled) is pickle.loads(pickled)
+    assert pickle.loads(pickled).tag("A keyboard and a mouse.") == tags

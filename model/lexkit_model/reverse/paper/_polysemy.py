@@ -17,7 +17,7 @@ from torch import Tensor
 from lexkit import Dataset, InputError
 from lexkit.lexicon._graph import SynsetGraph
 from lexkit.store import Json
-from lexkit_model.arrays import Floats, Indices, Rows, unit
+from lexkit_model.arrays import Floats, Indices, Rows, load_arrays, unit
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._fit import Checkpoints, fit
 from lexkit_model.reverse._glosses import Glosses
@@ -27,7 +27,7 @@ from lexkit_model.reverse.paper import Network, PaperSettings, Prediction
 from lexkit_model.reverse.paper._candidates import Candidates, ChannelSearch
 from lexkit_model.reverse.paper._model import BOW, Tokenized, TokenModel, token_task
 from lexkit_model.reverse.paper._networks import BagOfWords
-from lexkit_model.tensors import device, linear, load_arrays, save_arrays
+from lexkit_model.tensors import device, linear, save_arrays
 
 _FILE = "senses.safetensors"
 _TIE_BREAK = 1e-5  # for each unit of Zipf frequency, beside cosines
