@@ -4,10 +4,8 @@ accuracy  Coverage, lemmas and tags on every tenth document of SemCor, which thi
           and on the test sets of disambiguation. `dev` takes another tenth, for choosing settings.
 speed     The whole command, beside a program with nltk's tokenise, tag, lemmatise and look-up loop. Its
           perceptron learns from a little of SemCor, and so has fewer weights to add than nltk's own.
-scale     Processor time and peak memory for one and for ten million characters.
 release   The whole command on one sentence and on a million characters, and a warm call, beside a checkout
           of an earlier release. It needs `--release` and `--release-dataset`.
-batch     10,000 sentences as a list of documents, beside the same text joined.
 """
 
 import argparse
@@ -17,7 +15,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from itertools import pairwise
 from pathlib import Path
 
@@ -26,7 +23,6 @@ import pandas as pd
 from nltk.tag import PerceptronTagger
 
 import lexkit
-from lexkit import Annotator
 from lexkit.sources import fetch
 from lexkit_model.senses._evaluate import written_out
 from lexkit_recipes import annotate
@@ -161,17 +157,6 @@ def release():
         print(f"{name}: {new:.3f} s, the release {old:.3f} s, a ratio of {new / old:.2f}", flush=True)
 
 
-def batch():
-    sentences = semcor.groupby(["document", "sentence"])["text"].agg(" ".join).tolist()[:10_000]
-    annotator, seconds = Annotator(dataset), []
-    annotator(sentences)
-    for given in (sentences, " ".join(sentences)):
-        start = time.process_time()
-        annotator(given)
-        seconds.append(time.process_time() - start)
-    print(f"10,000 sentences: {seconds[0]:.2f} s, {seconds[0] / seconds[1]:.2f} times as long as joined")
-
-
 def prepare_nltk():
     shutil.copytree(fetch("wordnet"), scratch / "corpora/wordnet")
     pairs = list(zip(semcor["text"].tolist(), semcor["tag"].tolist(), strict=True))
@@ -191,14 +176,7 @@ def speed():
     print(f"A million characters: {ours:.1f} s, nltk {theirs:.1f} s, {theirs / ours:.1f} times as fast")
 
 
-def scale():
-    annotate(dataset, "The tagger is trained only once.")
-    (small, _), (large, memory) = ours_on(10**6), ours_on(10**7)
-    print(f"Ten million characters: {large:.1f} s, {large / small:.1f} times one million's, {memory:,.0f} MB")
-
-
-PARTS = {"accuracy": lambda: accuracy(0), "dev": lambda: accuracy(5), "speed": speed, "scale": scale}
-PARTS |= {"release": release, "batch": batch}
+PARTS = {"accuracy": lambda: accuracy(0), "dev": lambda: accuracy(5), "speed": speed, "release": release}
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
 parser.add_argument("dataset", type=lexkit.load)
 parser.add_argument("parts", nargs="*", metavar="PART")
@@ -212,5 +190,5 @@ tagged = dataset.table("tagged_text")
 semcor = tagged[tagged["corpus"] == "semcor"]
 with tempfile.TemporaryDirectory() as temporary:
     scratch = Path(temporary)
-    for part in options.parts or ["accuracy", "speed", "scale"]:
+    for part in options.parts or ["accuracy", "speed"]:
         PARTS[part]()

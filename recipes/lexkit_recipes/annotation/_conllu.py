@@ -150,14 +150,14 @@ class ConlluWriter:
         columns = [tokens[name].tolist() for name in ("document", "sentence", "text", "lemma", "tag")]
         rows = zip(*columns, touches.tolist(), self._labels(tokens), strict=True)
         for (document, sentence), group in groupby(rows, lambda row: row[:2]):
-            words = [(_one_line(text), *others) for _, _, text, *others in group]
+            words = [(_one_line(row[2]), *row[3:]) for row in group]
             if not sentence:
                 yield f"# newdoc id = {_one_line(names.get(document, document))}"
             yield f"# sent_id = {document}-{sentence}"
             yield "# text = " + "".join(form + " " * (not touch) for form, *_, touch, _ in words).rstrip()
             for number, (form, lemma, tag, touch, labels) in enumerate(words, 1):
                 upos = self._upos.get(tag, "X" if any(map(str.isalnum, form)) else "PUNCT")
-                misc = "|".join([*["SpaceAfter=No"] * touch, *labels]) or "_"
+                misc = "|".join(["SpaceAfter=No", *labels] if touch else labels) or "_"
                 yield "\t".join([str(number), form, _one_line(lemma), upos, tag or "_", *"____", misc])
             yield ""
 

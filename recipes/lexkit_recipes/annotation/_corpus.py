@@ -225,7 +225,8 @@ class CorpusFiles:
 
     def _read_parts(self) -> Iterator[_Part]:
         """The documents of each token table are numbered on from those of the one before."""
-        tables, types = [own.table for own in self._inputs if own.table], {}
+        tables = [own.table for own in self._inputs if own.table]
+        types: dict[str, pa.DataType] = {}
         for table in tables:
             add_types(types, table.types)
         types = _without_nulls(TOKEN_TYPES | types | TOKEN_TYPES)
