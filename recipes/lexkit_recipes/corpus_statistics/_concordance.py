@@ -57,7 +57,8 @@ def concordance_in_parts(
         yield pd.concat([lines, rows.reindex(columns=metadata).rename(columns=metadata)], axis=1)
         has_lines = True
     if not has_lines:
-        warn(f"No token of the corpus has {labels.table}={text}.")
+        advice = " A lemma is the dictionary form of a word." if labels.table == "lemma" else ""
+        warn(f"No token of the corpus has {labels.table}={text}.{advice}")
         yield pd.DataFrame(columns=["document", *_PLACE, *_LINE, *metadata.values()])
 
 

@@ -102,7 +102,8 @@ class Labels:
     @cached_property
     def translations(self) -> dict[str, str]:
         """The first few English translations of each word."""
-        if not self.dataset or not self.dataset.has("translations"):
+        # A linked wordnet's are the members of all of a word's synsets, and the first few would mislead.
+        if not self.dataset or not self.dataset.has("translations") or self.dataset.has("senses"):
             return {}
         rows = read_arrow(self.dataset, "translations").filter(pc.field("language") == "en")
         words = rows.group_by("word", use_threads=False).aggregate([("translation", "list")])

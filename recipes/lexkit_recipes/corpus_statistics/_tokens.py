@@ -44,6 +44,12 @@ class Corpus:
         self.label_columns = {name: column for name, column in columns.items() if column in first}
         ours = {*_OURS, *self.label_columns.values(), *(f"{name}_confidence" for name in names)}
         self.metadata = [name for name in self.columns if name not in ours and _is_metadata(first, name)]
+        foreign = [name for name in _LABEL_TABLES if name in first and name not in {*names, *self.metadata}]
+        if self.dataset and foreign:
+            raise InputError(
+                f"The tokens have {choices(foreign)}, which {self.dataset.path} lacks. "
+                "Give the dataset that labelled them."
+            )
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
         serial, last_document, last_start = 0, None, 0

@@ -216,3 +216,8 @@ def test_a_mistake_gets_the_choices(tokens, job, options, message):
 def test_a_value_that_every_document_has_leaves_no_reference(tokens):
     with pytest.raises(InputError, match="none is left to compare with"):
         lexkit.keyness(tokens_of(lexkit.load(tokens.attrs["dataset"]), ["A child."], genre="a"), by="genre=a")
+
+
+def test_the_dataset_of_another_language_is_refused(tokens, chinese):
+    with pytest.raises(InputError, match="Give the dataset that labelled them"):
+        lexkit.count(tokens, dataset=chinese)
