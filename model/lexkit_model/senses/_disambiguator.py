@@ -19,6 +19,8 @@ from lexkit_model.senses._run import SenseRun
 MAX_TEXT = 10_000_000
 # The weights are fitted with SemCor's own tokens, lemmas and tags. No sense is right where ours are wrong.
 _CEILING = 0.95
+# Another language's wordnet often lacks the sense that is meant, however clearly one of the rest wins.
+_MOST_IF_LINKED = 0.75
 _LETTERS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 
@@ -73,9 +75,15 @@ class Chooser:
             tag=tokens["tag"].mask(is_changed, pos),
             pos=tokens["pos"].mask(is_changed, pos),
             sense_id=sense_ids.fillna(""),
-            sense_confidence=_CEILING * chances if self.calibrated else np.nan,
+            sense_confidence=self._confidences(chances),
             sense=senses,
         )
+
+    def _confidences(self, chances: np.ndarray) -> np.ndarray:
+        if not self.calibrated:
+            return np.full_like(chances, np.nan)
+        is_english = self.inventory.language.code == ENGLISH.code
+        return (_CEILING * chances).clip(max=1 if is_english else _MOST_IF_LINKED)
 
 
 class Disambiguator:

@@ -83,6 +83,7 @@ def test_a_multilingual_run_chooses_among_another_wordnets_senses(multilingual, 
     dataset, disambiguator = french(tmp_path / "fr"), senses.Disambiguator(multilingual)
     chosen = [annotate(dataset, text, senses=disambiguator)["sense_id"].dropna().iloc[-1] for text in texts]
     assert chosen == ["souris%mouse.n.01", "souris%mouse.n.02", "zork%gut.n.01"]
+    assert annotate(dataset, "Le chat.", senses=disambiguator)["sense_confidence"].max() == 0.75
     assert disambiguator.tag("A cat.")[0].sense_id == "cat%cat.n.01"
 
 
