@@ -7,10 +7,18 @@ import pandas as pd
 
 from lexkit._errors import InputError
 from lexkit.dataset._card import CARD, licence_text, terms_of
+from lexkit.dataset._corrections import UNCORRECTED_FILE, uncorrected
 from lexkit.dataset._dataset import Dataset, as_dataset
 from lexkit.dataset._licences import LICENCE_FILE, closed_sources, doubtful_sources, has_word_list
 from lexkit.dataset._multird import write_multird
-from lexkit.dataset._schema import GLOSS_FREE, MODEL_PREFIX, PREDICTED, PREDICTION_TABLES, SPLIT_FILES
+from lexkit.dataset._schema import (
+    CORRECTIONS,
+    GLOSS_FREE,
+    MODEL_PREFIX,
+    PREDICTED,
+    PREDICTION_TABLES,
+    SPLIT_FILES,
+)
 from lexkit.dataset._shareable import Contents, public_entries, shareable_part
 from lexkit.dataset._splits import withhold
 from lexkit.dataset._writer import Draft, write_dataset
@@ -57,6 +65,10 @@ def export(
     if shareable:
         # The text models hold words of every source, and are trained again wherever they are missing.
         files = {name: own for name, own in contents.files.items() if not name.startswith(MODEL_PREFIX)}
+        if dataset.has(CORRECTIONS):  # Even a label's absence would tell what the private file says.
+            files.pop(UNCORRECTED_FILE, None)
+            tables = uncorrected(contents.tables, _read_file(dataset, UNCORRECTED_FILE))
+            contents = replace(contents, tables=tables)
         contents = shareable_part(dataset, replace(contents, files=files))
     if is_dataset:
         _write_parquet(out, contents, dataset, with_licence=shareable)
@@ -132,7 +144,9 @@ def _report(contents: Contents, dataset: Dataset) -> None:
     for entry in contents.left_out:
         ending = "s" * (entry["rows"] != 1)
         say("Left out {rows:,} row{s} of {table} from {source}. Terms: {terms}.".format(**entry, s=ending))
-    say("The rest was kept." if contents.left_out else "Nothing was left out.")
+    if is_corrected := dataset.has(CORRECTIONS):
+        say("Your corrections are private, so the export has the labels that the sources give.")
+    say("The rest was kept." if contents.left_out or is_corrected else "Nothing was left out.")
     for note in contents.notes:
         if note not in dataset.notes:
             say(note)

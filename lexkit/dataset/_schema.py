@@ -16,6 +16,7 @@ MORPH_KINDS = ("prefix", "root", "suffix", "inflection")
 SYNONYM_MARKS = ("=", "#", "@")  # Cilin's: synonyms, related words, and a word alone
 # What `lexkit complete` writes: its best predictions, and those that a reverse dictionary may be tested with.
 PREDICTED, GLOSS_FREE = PREDICTION_TABLES = ("predicted_labels", "gloss_free_labels")
+CORRECTIONS, CORRECTIONS_SOURCE = "corrections", "user-corrections"
 LEXICON_ENTRIES = "lexicon_entries"  # of users' lexicons, as running text is matched with them
 
 
@@ -182,6 +183,18 @@ _LATER_SCHEMAS = {
         ),
         key=("table", "entry", "spelling", "pos", "condition"),
         order=("table", "entry"),
+    ),
+    CORRECTIONS: TableSchema(
+        pa.schema(
+            [
+                *_WORD,
+                *map(_required, ["table", "label", "action"]),
+                _optional("sense_id"),
+                _required("source"),
+            ]
+        ),
+        key=("word_id", "table", "sense_id", "label"),
+        order=("word_id", "table", "sense_id", "label"),
     ),
     **dict.fromkeys(PREDICTION_TABLES, _PREDICTIONS),
 }

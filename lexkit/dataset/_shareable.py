@@ -137,7 +137,7 @@ def _closed_words(dataset: Dataset, whole: Tables, kept: Tables) -> pd.Series:
     # A file of `--labels` brings only the words that it added: another's absence would tell of its label.
     is_added = whole["words"].reindex(columns=["added_by"])["added_by"].notna().to_numpy()
     entries = dataset.manifest["tables"]
-    bringing = {name: rows for name, rows in whole.items() if entries[name]["sources"] != [f"user-{name}"]}
+    bringing = {name: rows for name, rows in whole.items() if f"user-{name}" not in entries[name]["sources"]}
     # Taggers' lists hold many words that a build takes only if a dictionary has them.
     untagged = {name: rows for name, rows in kept.items() if name != "pos"}
     is_own = is_in(words, _defined_only_by_user(whole))

@@ -95,7 +95,7 @@ def extend_dataset(
         for name in manifest["files"]:
             shutil.copy2(dataset.path / name, folder / name)
         words = pa.array(dataset.table("words", ["word"])["word"], pa.string())
-        conformed = {name: _conform(name, rows, words) for name, rows in tables.items()}
+        conformed = {name: conform(name, rows, words) for name, rows in tables.items()}
         if tables.keys() & RULE_COLUMNS:
             unchanged = RULE_COLUMNS.keys() & dataset.tables - tables.keys()
             conformed |= _withheld({name: read_arrow(dataset, name) for name in unchanged} | conformed)
@@ -132,7 +132,7 @@ def _write_tables(folder: Path, draft: Draft) -> tuple[dict[str, Json], list[str
     words = pa.array(draft.tables["words"]["word"].dropna().drop_duplicates().sort_values(), pa.string())
     # Arrow releases the GIL, so threads use both cores.
     with ThreadPoolExecutor(2) as pool:
-        jobs = {name: pool.submit(_conform, name, rows, words) for name, rows in draft.tables.items()}
+        jobs = {name: pool.submit(conform, name, rows, words) for name, rows in draft.tables.items()}
         tables = {name: job.result() for name, job in jobs.items()}
         problems = pool.submit(content_problems, tables)
         tables = tables | _withheld(tables)
@@ -154,7 +154,7 @@ def _withheld(tables: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
     return {"definitions": rows.set_column(rows.column_names.index("split"), rows.field("split"), splits)}
 
 
-def _conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
+def conform(name: str, rows: pd.DataFrame, words: pa.Array) -> pa.Table:
     """Give rows the columns, the key and the order of their table."""
     schema = schema_of(name, rows.columns)
     fields = [column for column in schema.columns if column.name != "word_id"]

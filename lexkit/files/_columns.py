@@ -22,13 +22,16 @@ _OTHER_NAMES = {
     "/ semantictags emotion affectcategory affectdimension / sentiment",
     "query": "queries description descriptions definition definitions 描述",
     "sense_id": "senseid sensekey",
+    "table": "tables labeltable",
+    "action": "actions operation",
     "text": "texts 文本 正文",
 }
 _RANKS = {name: [[name], *map(str.split, others.split("/"))] for name, others in _OTHER_NAMES.items()}
 ENTRY_COLUMNS = ("word", "definition", "pos")
 WORDNET_POS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv", "c": "conj", "p": "prep"}
-# The names that mark the header of a dictionary. "Text" is likelier to be one of its words.
-_NAMES = {name for own, ranks in _RANKS.items() if own != "text" for rank in ranks for name in rank}
+# The names that mark the header of a dictionary. These three are likelier to be among its words.
+_PLAIN_WORDS = ("text", "table", "action")
+_NAMES = {name for own, ranks in _RANKS.items() if own not in _PLAIN_WORDS for rank in ranks for name in rank}
 
 
 class Row(NamedTuple):
@@ -92,7 +95,7 @@ class Wanted:
 
     def is_header(self, cells: Sequence[object]) -> bool:
         if self.numbered:
-            return sum(map(is_column_name, cells)) >= len(self.required)
+            return sum(map(is_column_name, cells)) >= min(len(self.required), 2)
         return self.places(cells) is not None
 
     def implied_names(self, cells: Sequence[object]) -> tuple[str, ...]:
@@ -121,7 +124,7 @@ class Wanted:
     def absent(self, names: Sequence[object]) -> InputError:
         named, numbered = (
             ",".join(f"{name}={example}" for name, example in zip(self.required, examples, strict=False))
-            for examples in (["NAME"] * 2, "12")
+            for examples in (["NAME"] * 4, "1234")
         )
         wanted = " and ".join(str(self.hints.columns.get(name, name)) for name in self.required)
         found = ", ".join(repr(str(name)[:40]) for name in names[:20] if name) or "none"

@@ -125,8 +125,7 @@ class WordLabels:
             others = {own for own, pos, *_ in senses if (own != sense_id if sense_id else pos not in tags)}
             return [row for row in rows if row[1] not in others]
         if name == "lexnames" and self.has_senses and sense_id:
-            lexnames = [lexname for own, _, lexname, _ in self.senses_of(word) if own == sense_id]
-            return [row for row in rows if row[0] in lexnames]
+            return self._lexnames_of_sense(rows, word, sense_id)
         if name in ("lexnames", "pos") and tags is not None:
             names = {*tags, *(name for name, own in self.language.tags.items() if own in tags)}
             return [row for row in rows if row[0].partition(".")[0] in names]
@@ -134,3 +133,15 @@ class WordLabels:
             classes = "".join(self._cilin_classes.get(tag, "") for tag in tags or ())
             return [row for row in rows if row[0][0] in classes] or rows
         return rows
+
+    def _lexnames_of_sense(self, rows: Cells, word: str, sense_id: str) -> Cells:
+        """A lexname that none of a word's senses has, as a correction may add, holds in all that it suits."""
+        senses = self.senses_of(word)
+        taken = {lexname for _, _, lexname, _ in senses}
+        return [
+            row
+            for own, pos, lexname, _ in senses
+            if own == sense_id
+            for row in rows
+            if row[0] == lexname or (row[0] not in taken and row[0].startswith(f"{pos}."))
+        ]

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from lexkit.dataset._corrections import Corrections
 from lexkit.dataset._dataset import Dataset
-from lexkit.dataset._schema import LEXICON_ENTRIES
+from lexkit.dataset._schema import CORRECTIONS, LEXICON_ENTRIES
 from lexkit.language import Language
 
 _SEPARATOR = "; "
@@ -39,7 +40,7 @@ class Matcher:
     """The rows of `lexicon_entries` for one table. An exact entry wins, and else the longest stem."""
 
     def __init__(self, rows: pd.DataFrame, language: Language) -> None:
-        self._language, self._layout = language, rows["layout"].iloc[0]
+        self._language, self._table, self._layout = language, rows["table"].iloc[0], rows["layout"].iloc[0]
         self._entries = defaultdict[str, list[Entry]](list)
         for key, *cells in zip(*(rows[name].tolist() for name in ("entry", *Entry._fields)), strict=True):
             self._entries[key].append(Entry(*cells))
@@ -69,17 +70,27 @@ class Matcher:
             cells.append(entry.labels if (entry := next(holding, None)) else "")
         return cells
 
+    def corrected(self, cell: str, token: Token, corrections: Corrections) -> str:
+        """A correction of the token's form has the last word, after any of its lemma."""
+        for word in reversed(self._forms(token)):
+            if corrections.touch(self._table, word):
+                labels = cell.split(_SEPARATOR) if cell else []
+                cell = _SEPARATOR.join(corrections.applied(self._table, word, labels))
+        return cell
+
+    def _forms(self, token: Token) -> list[str]:
+        """LIWC lists each form that it means, since "went" and "go" differ in tense."""
+        return [self._form(token.text), *[token.lemma] * (self._layout != "liwc")]
+
     def _spellings(self, word: str) -> list[str]:
         """Return a word and the stems that it has, the longest first."""
         sizes = range(min(len(word), _MAX_STEM), 0, -1) if self._stems else ()
         return [word, *(stem for size in sizes if (stem := f"{word[:size]}*") in self._stems)]
 
     def _keys_of(self, token: Token) -> list[str]:
-        """LIWC lists each form that it means, since "went" and "go" differ in tense."""
-        forms = [self._form(token.text), *[token.lemma] * (self._layout != "liwc")]
         keys = [
             " ".join(words)
-            for form in forms
+            for form in self._forms(token)
             if len(form.split()) <= _MAX_TERM
             for words in product(*map(self._spellings, form.split()))
         ]
@@ -183,6 +194,7 @@ class Lexicons:
         tables = dataset.table(LEXICON_ENTRIES).groupby("table") if dataset.has(LEXICON_ENTRIES) else ()
         self._matchers = {name: Matcher(rows, Language.of(dataset.language)) for name, rows in tables}
         self.names: list[str] = list(self._matchers)
+        self._corrections = Corrections(dataset) if dataset.has(CORRECTIONS) else None
 
     def cells(self, tokens: pd.DataFrame) -> Iterator[list[str]]:
         """Yield the cells of each of `names`, for a table from `lexkit.text.Analyzer`."""
@@ -193,4 +205,7 @@ class Lexicons:
         gaps = (tokens["start"] > tokens["end"].shift()).map({True: " ", False: ""}).astype(object)
         gaps = gaps.where(tokens["sentence"] == tokens["sentence"].shift(), None).tolist()
         for matcher in self._matchers.values():
-            yield matcher.cells(rows, gaps)
+            cells = matcher.cells(rows, gaps)
+            if corrections := self._corrections:
+                cells = [matcher.corrected(*pair, corrections) for pair in zip(cells, rows, strict=True)]
+            yield cells

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from lexkit.dataset._dataset import Dataset
+from lexkit.dataset._schema import CORRECTIONS_SOURCE
 from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
 from lexkit.lexicon._labels import CILIN_CLASSES, label_names
@@ -102,8 +103,10 @@ def _train(dataset: Dataset) -> Parts:
 
 def _candidates(dataset: Dataset) -> pd.DataFrame:
     """Return a row for each word and finest category, in that order."""
-    table = dataset.table("categories", ["word_id", "word", "label", "level"])
-    rows = table[table["level"] == table["level"].max()].drop_duplicates(["word", "label"])
+    table = dataset.table("categories", ["word_id", "word", "label", "level", "source"])
+    rows = pd.concat([table[table["level"] == table["level"].max()], _added_leaves(table)]).drop_duplicates(
+        ["word", "label"]
+    )
     rows = rows.sort_values(["word", "label"], ignore_index=True)
     labels = set(table["label"].unique())
     paths = {label: dict.fromkeys(label[:length] for length in _CODE_LENGTHS) for label in labels}
@@ -117,6 +120,14 @@ def _candidates(dataset: Dataset) -> pd.DataFrame:
         # A common word with few categories shows best what one of them means.
         share=(1 + zipf) / rows.groupby("word")["label"].transform("size"),
     )
+
+
+def _added_leaves(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the categories that a correction gave to a word with none of those below them."""
+    added = table[table["source"] == CORRECTIONS_SOURCE]
+    codes = table[table["word"].isin(added["word"])].groupby("word")["label"].agg(set)
+    pairs = added[["word", "label"]].to_numpy().tolist()
+    return added.loc[[sum(code.startswith(label) for code in codes[word]) == 1 for word, label in pairs]]
 
 
 def _typicality(dataset: Dataset, rows: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:

@@ -23,6 +23,7 @@ def build(
     words: StrPath | None = None,
     dictionary: StrPath | Iterable[StrPath] = (),
     labels: Mapping[str, StrPath] | None = None,
+    corrections: StrPath | None = None,
     hownet: StrPath | None = None,
     cilin: StrPath | None = None,
     without: Iterable[str] = (),
@@ -42,9 +43,10 @@ def build(
     a listed one. `hownet` is their OpenHowNet resources or HowNet's record text, for English and Chinese, and
     `cilin` is their Cilin file, for Chinese.
 
-    `words` limits the vocabulary, `dictionary` adds definitions, and `labels` adds label tables by name. The
-    last four keywords say how to read those files, where that cannot be told. Without `clean`, a
-    dictionary's definitions keep their markup and stubs, and are not split into senses.
+    `words` limits the vocabulary, `dictionary` adds definitions, and `labels` adds label tables by name.
+    `corrections` adds and removes single labels: it has the columns word, table, label and action, and
+    optionally sense_id. The last four keywords say how to read those files, where that cannot be told.
+    Without `clean`, a dictionary's definitions keep their markup and stubs, and are not split into senses.
 
     Sources named in `without` are left out; so are those that cannot be fetched, with `skip_missing`.
     `seed` decides the dev split, any drawn test sets, and Morfessor's training.
@@ -74,7 +76,14 @@ def build(
         sources = Sources({**optional, **OPTIONAL_NAMES}, without, skip_missing)
         hints = Hints(columns or {}, encoding, delimiter, sheet)
         own = OwnFiles(
-            sources, language, hints, words=words, dictionary=dictionary, labels=labels or {}, clean=clean
+            sources,
+            language,
+            hints,
+            words=words,
+            dictionary=dictionary,
+            labels=labels or {},
+            corrections=corrections,
+            clean=clean,
         )
         return Build(language, seed, sources, own)
 

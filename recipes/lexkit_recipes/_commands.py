@@ -61,6 +61,12 @@ def _build_command(
             callback=pairs,
             help="Add a label table. May be repeated.",
         ),
+        click.Option(
+            ["--corrections"],
+            type=_PATH,
+            metavar="FILE",
+            help="Add and remove labels: a table of word, table, label, action and optionally sense_id.",
+        ),
         *own,
         click.Option(
             ["--hownet"],

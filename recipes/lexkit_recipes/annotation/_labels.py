@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from lexkit import Dataset
+from lexkit.dataset._corrections import Corrections
 from lexkit.dataset._sorted import ByWord, SortedWords
 from lexkit.files import MAX_WORD
 from lexkit.lexicon._labels import Tags, WordLabels, predictable_tables
@@ -34,6 +35,7 @@ class LabelCells(WordLabels):
     def __init__(self, dataset: Dataset, words: SortedWords) -> None:
         super().__init__(dataset, words)
         self._dataset, self.of_forms = dataset, lexicon_tables(dataset)
+        self.corrections = Corrections(dataset)
         # The further columns that predictions bring.
         predictable = predictable_tables(dataset)
         self.confidence_columns = {name: free_name(f"{name}_confidence", self.names) for name in predictable}

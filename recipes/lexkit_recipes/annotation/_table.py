@@ -152,7 +152,9 @@ def _cells(entry: Entry, labels: LabelCells) -> _Cells:
     own, found = labels.of(entry.form, None), labels.of(entry.matched, entry.tags)
     cells = {name: own[name] if name == "morphemes" else found[name] for name in labels.names}
     listed = labels.of(entry.form, entry.stated)
-    cells |= {name: listed[name] for name in labels.of_forms if listed[name]}
+    for name in labels.of_forms:
+        if listed[name] or labels.corrections.touch(name, entry.form):
+            cells[name] = listed[name]
     return {FIRST: labels.zipf(entry.form), **cells, "matched_word": entry.matched, LAST: entry.matched_by}
 
 

@@ -103,8 +103,15 @@ class TokenLabeller:
         if reading.categories and not self._all_senses:
             cells = cells | {"categories": reading.categories}
         if reading.is_unlisted_name:
-            cells = cells | {"lexnames": _NAME_LEXNAMES.get(reading.entity, "")}
+            cells = cells | {"lexnames": self._name_lexnames(reading)}
         return cells | dict(zip(self._lexicons.names, reading.listed.split("\t"), strict=False))
+
+    def _name_lexnames(self, reading: Reading) -> str:
+        """Return the kind of a name that has no sense. The corrections of a common word do not add to it."""
+        labels, lemma, kind = self._labels, reading.lemma, _NAME_LEXNAMES.get(reading.entity, "")
+        if lemma in labels and labels.corrections.touch("lexnames", lemma) and not labels.senses_of(lemma):
+            kind = labels.of(lemma, None).get("lexnames") or kind
+        return "" if labels.corrections.forbid("lexnames", lemma, kind) else kind
 
     def _with_predictions(
         self, columns: Columns, readings: list[Reading], confident: ConfidentPredictions

@@ -2,7 +2,8 @@
 
 A recipe is two functions. `gather` gets its resources from `build.sources`, and so settles all that the
 dataset depends on. `tables` makes the tables from them, and is not run if the dataset is up to date.
-The pipeline adds the user's label tables, and completes `label_names`, for which a recipe may give some rows.
+The pipeline adds the user's label tables, applies their corrections, and completes `label_names`, for which a
+recipe may give some rows.
 """
 
 from collections.abc import Callable, Mapping
@@ -18,6 +19,7 @@ from lexkit.progress import say, stage, warn
 from lexkit.store import digest
 from lexkit.text._models import with_text_models
 from lexkit_recipes.pipeline._cache import is_built, mark_built
+from lexkit_recipes.pipeline._corrections import corrected
 from lexkit_recipes.pipeline._label_names import NameSources, gather_names, label_names
 from lexkit_recipes.pipeline._own_files import OwnFiles
 from lexkit_recipes.pipeline._sources import Sources
@@ -80,7 +82,7 @@ def _report_withheld(dataset: Dataset) -> None:
 
 
 def _completed(build: Build, made: dict[str, pd.DataFrame], names: NameSources) -> dict[str, pd.DataFrame]:
-    """Add `label_names` and the user's tables. One of the user's takes the place of ours of the same name."""
+    """Add `label_names`, and the user's tables and corrections. Their table replaces ours of the same name."""
     own = build.own.label_tables(made["words"])
     ours = {name: rows for name, rows in made.items() if rows is not own.get(name)}
     if build.own.added_by:
@@ -98,4 +100,15 @@ def _completed(build: Build, made: dict[str, pd.DataFrame], names: NameSources) 
             "To have both, give yours another name."
         )
         warn(build.sources.notes[-1])
-    return made | ours | {name: build.own.tied_to_senses(name, made.get("senses")) for name in own}
+    made = made | ours | {name: build.own.tied_to_senses(name, made.get("senses")) for name in own}
+    if not build.own.corrections:
+        return made
+
+    def name_labels(edited: dict[str, pd.DataFrame]) -> pd.DataFrame:
+        tables = {name: edited.get(name, rows) for name, rows in named.items()}
+        return label_names(tables, names, build.language)
+
+    with stage("Correcting the labels"):
+        made, files = corrected(made, *build.own.corrections, build.language, name_labels)
+    build.files.update(files)
+    return made

@@ -1,4 +1,4 @@
-"""What a user brings to a build: a vocabulary, dictionaries and label tables."""
+"""What a user brings to a build: a vocabulary, dictionaries, label tables and corrections."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -10,11 +10,13 @@ import pandas as pd
 
 from lexkit import InputError, Language, check_table_name
 from lexkit.dataset._columns import is_in
+from lexkit.dataset._schema import CORRECTIONS, CORRECTIONS_SOURCE
 from lexkit.files import Hints, LabelFile, Skipped, read_dictionary, read_labels, read_words
 from lexkit.lexicon._matching import Matcher
 from lexkit.progress import say, stage, warn
 from lexkit.store import StrPath, digest
 from lexkit_recipes.cleaning._definitions import as_written, cleaned
+from lexkit_recipes.pipeline._corrections import read_corrections
 from lexkit_recipes.pipeline._sources import Sources
 from lexkit_recipes.pipeline._vocabulary import words_with_frequencies
 
@@ -33,6 +35,7 @@ class OwnFiles:
         words: StrPath | None,
         dictionary: StrPath | Iterable[StrPath],
         labels: Mapping[str, StrPath],
+        corrections: StrPath | None,
         clean: bool,
     ) -> None:
         self._sources, self._language, self._hints = sources, language, hints
@@ -59,6 +62,7 @@ class OwnFiles:
             name: _entries(name, file) for name, (_, file) in self._labels.items() if _is_lexicon(file)
         }
         self.added_by: dict[str, str] = {}  # the source of each word that only a label table has
+        self.corrections = None if corrections is None else self._corrections(Path(corrections).expanduser())
 
     def vocabulary(self, words: pd.DataFrame) -> pd.DataFrame:
         """Return a recipe's `words` with those of the user's files, or the user's list as the benchmark."""
@@ -181,6 +185,14 @@ class OwnFiles:
         if file.names:
             self._sources.records[f"user-{name}"] |= {"names": digest(file.names)}
         return path, file
+
+    def _corrections(self, path: Path) -> tuple[Path, pd.DataFrame]:
+        if CORRECTIONS in self._labels:
+            raise InputError(
+                f"--corrections writes the table {CORRECTIONS}. Give your label table another name."
+            )
+        read = partial(read_corrections, path, self._language, self._hints)
+        return path, self._read(CORRECTIONS_SOURCE, path, read)
 
     def _read(self, name: str, path: Path, read: Callable[[], tuple[pd.DataFrame, Skipped]]) -> pd.DataFrame:
         with stage(f"Reading {path}"):

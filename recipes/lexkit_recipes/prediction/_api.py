@@ -8,6 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from lexkit import Dataset, InputError, extend_dataset, load
+from lexkit.dataset._corrections import Corrections
 from lexkit.lexicon._labels import predictable_tables
 from lexkit.progress import say, stage, warn
 from lexkit.store import Json, StrPath, check_writable, file_digest
@@ -55,8 +56,10 @@ def complete(dataset: Dataset | StrPath, tables: Sequence[str] = ()) -> Dataset:
             rows[PREDICTED].append(predicted)
             rows[GLOSS_FREE].append(_predict_without_glosses(Target(evidence, name, by_sense=False)))
     files = {FIGURES: json.dumps(figures, indent=2), PREDICTORS: json.dumps(predictors)}
+    corrections = Corrections(dataset)
+    made = {table: corrections.allowed(pd.concat(parts, ignore_index=True)) for table, parts in rows.items()}
     with fingerprints_kept(dataset.path):
-        dataset = extend_dataset(dataset, {table: pd.concat(parts) for table, parts in rows.items()}, files)
+        dataset = extend_dataset(dataset, made, files)
     for name in names:
         mark_built(dataset.path, ["complete", name])
     return dataset

@@ -7,6 +7,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from lexkit import Dataset, Language
+from lexkit.dataset._corrections import Corrections
 from lexkit.text._tfidf import document_frequency, idf
 from lexkit_recipes.prediction._classifier import read_predictors
 from lexkit_recipes.prediction._evidence import Evidence, Target
@@ -30,7 +31,7 @@ class Guesser:
 
     def __init__(self, dataset: Dataset) -> None:
         saved, self._language = read_predictors(dataset), Language.of(dataset.language)
-        self._evidence = Evidence(dataset)
+        self._evidence, self._corrections = Evidence(dataset), Corrections(dataset)
         self._targets = {name: Target(self._evidence, name) for name in saved}
         self._predictors = {
             name: (Predictor(self._targets[name], sources), classifier)
@@ -56,7 +57,8 @@ class Guesser:
                 for row, label, confidence in zip(
                     batch[rows["row"]], rows["label"], rows["confidence"], strict=True
                 ):
-                    guesses[row][name][label] = confidence
+                    if not self._corrections.forbid(name, words[row], label):
+                        guesses[row][name][label] = confidence
         return guesses
 
     def likeness(self, words: Sequence[str], definitions: Sequence[str], sense_ids: Sequence[str]) -> Floats:
