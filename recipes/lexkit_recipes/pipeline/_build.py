@@ -82,7 +82,7 @@ def _report_withheld(dataset: Dataset) -> None:
 
 
 def _completed(build: Build, made: dict[str, pd.DataFrame], names: NameSources) -> dict[str, pd.DataFrame]:
-    """Add `label_names`, and the user's tables and corrections. Their table replaces ours of the same name."""
+    """Add `label_names`, and the user's tables and corrections. Their table replaces ours of its name."""
     own = build.own.label_tables(made["words"])
     ours = {name: rows for name, rows in made.items() if rows is not own.get(name)}
     if build.own.added_by:
