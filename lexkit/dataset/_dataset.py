@@ -176,7 +176,7 @@ def _check_digest(file: Path, digest: str, version: tuple[int, ...]) -> None:
     if file_digest(file) != digest:
         raise InputError(
             f"{file} is damaged, or has changed since its manifest was written or read; build the dataset "
-            "again. To add rows of your own, build with --dictionary or --labels."
+            "again. To change it, build with --corrections, --dictionary or --labels."
         )
 
 
