@@ -26,7 +26,7 @@ _LETTERS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 @dataclass(frozen=True)
 class Tag:
-    """The characters `start` to `end` of a text. Where WordNet lacks the lemma, the last four are None."""
+    """The characters `start` to `end` of a text. Where no sense fits, the last four are None."""
 
     text: str
     start: int
@@ -99,7 +99,7 @@ class Disambiguator:
         return _loaded, (self._run.path.resolve(), self._name, digest(self._run.manifest["files"]))
 
     def tag(self, text: str) -> list[Tag]:
-        """Return the content words and multiword expressions of a text, in order, each with its sense."""
+        """Return the content words, names and multiword terms of a text, in order, each with its sense."""
         if len(text) > MAX_TEXT:
             raise InputError(f"The text has {len(text):,} characters. Give at most {MAX_TEXT:,} at a time.")
         return [tag for tokens in self._run.analyzer.analyze(text) for tag in self._tags(tokens)]
@@ -166,7 +166,8 @@ class Disambiguator:
         return order[np.unique(self._inventory.synset_of[order], return_index=True)[1]]
 
     def _tags(self, tokens: pd.DataFrame) -> Iterator[Tag]:
-        rows = self._chooser.with_senses(tokens).query("pos != ''")
+        rows = self._chooser.with_senses(tokens).query("pos != '' or entity != ''")
+        rows["pos"] = rows["pos"].mask(rows["pos"] == "", rows["tag"])
         about = iter(self._about(rows.loc[rows["sense"] >= 0, "sense"].tolist()))
         columns = [rows[name].tolist() for name in ("sense", "text", "start", "end", "lemma", "pos")]
         for sense, text, start, end, lemma, pos in zip(*columns, strict=True):

@@ -41,7 +41,10 @@ class _Question:
 
 
 class _Output(nn.Module):
-    """A synset's vector is its projected meaning, plus offsets for itself, its hypernym and its lexname."""
+    """A synset's vector is its projected meaning, plus offsets for itself, its hypernym and its lexname.
+
+    It is small, and stays on the CPU, since not every device has sparse gradients.
+    """
 
     def __init__(self, inventory: Inventory, meaning: Floats, centre: Tensor) -> None:
         super().__init__()
@@ -51,8 +54,8 @@ class _Output(nn.Module):
         has_one = (np.diff(links.indptr) > 0) & ~inventory.synsets["synset"].str.contains(r"\.a\.\d+$")
         hypernyms = np.where(has_one, np.append(links.indices, 0)[links.indptr[:-1]], np.arange(size))
         lexnames = size + inventory.synsets["lexname"].factorize()[0]
-        self.meaning = sent(meaning)
-        self.parts = sent(np.column_stack([np.arange(size), hypernyms, lexnames]))
+        self.meaning = torch.from_numpy(meaning)
+        self.parts = torch.from_numpy(np.column_stack([np.arange(size), hypernyms, lexnames]))
         self.centre, self.projection = nn.Parameter(centre), nn.Parameter(torch.eye(width))
         zeros = torch.zeros(lexnames.max() + 1, width)
         self.offsets = nn.Embedding.from_pretrained(zeros, freeze=False, sparse=True)  # type: ignore[no-untyped-call]
@@ -69,7 +72,7 @@ class _Output(nn.Module):
     def arrays(self) -> dict[str, Floats]:
         vectors = self.meaning.float() @ self.projection.T
         vectors += F.embedding_bag(self.parts, self.offsets.weight, mode="sum")
-        return {"learnt": vectors.half().cpu().numpy(), "centre": self.centre.cpu().numpy()}
+        return {"learnt": vectors.half().numpy(), "centre": self.centre.numpy()}
 
 
 def tune(
@@ -101,7 +104,7 @@ def tune(
         reader.prepare(questions)
         with torch.no_grad():
             centre = torch.cat([reader(batch) for batch in batches[:8]]).mean(0)
-        output = _Output(inventory, meaning, centre).to(device())
+        output = _Output(inventory, meaning, centre)
         _fit(reader, output, batches)
     return output.arrays()
 
@@ -128,7 +131,7 @@ class _Learning:
         states = self._model(pad_sequence(ids, batch_first=True), mask)[1]
         poolings = [sent(question.window.pooling) for question in batch]
         words = [pooling @ own[: pooling.shape[1]] for pooling, own in zip(poolings, states, strict=True)]
-        return F.normalize(torch.cat(words))
+        return F.normalize(torch.cat(words)).cpu()
 
 
 class _Frozen:
@@ -150,7 +153,7 @@ class _Frozen:
             self._vectors = {key: jobs[key].result() for key in track(list(jobs), "Encoding")}
 
     def __call__(self, batch: Sequence[_Question]) -> Tensor:
-        return sent(np.concatenate([self._vectors[id(question)] for question in batch])).float()
+        return torch.from_numpy(np.concatenate([self._vectors[id(question)] for question in batch])).float()
 
 
 def _questions(
@@ -201,9 +204,11 @@ def _fit(reader: _Learning | _Frozen, output: _Output, batches: list[list[_Quest
 def _losses(output: _Output, words: Tensor, batch: Sequence[_Question]) -> Tensor:
     """Return each word's negative log probability of its right senses."""
     firsts = np.cumsum([0, *(len(question.window.pooling) for question in batch[:-1])])
-    owners = sent(np.concatenate([first + own.owners for first, own in zip(firsts, batch, strict=True)]))
+    owners = torch.from_numpy(
+        np.concatenate([first + own.owners for first, own in zip(firsts, batch, strict=True)])
+    )
     synsets, priors, right = (
-        sent(np.concatenate([getattr(question, name) for question in batch]))
+        torch.from_numpy(np.concatenate([getattr(question, name) for question in batch]))
         for name in ("synsets", "priors", "right")
     )
     odds: Tensor = (output(words, owners, synsets) + PRIOR * priors).exp()

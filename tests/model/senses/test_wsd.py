@@ -206,3 +206,8 @@ def test_a_pickle_is_small_and_loads_once(tagger):
     tags, pickled = tagger.tag("A keyboard and a mouse."), pickle.dumps(tagger)
     assert len(pickled) < 1000 and pickle.loads(pickled) is pickle.loads(pickled)
     assert pickle.loads(pickled).tag("A keyboard and a mouse.") == tags
+
+
+def test_tag_lists_a_name_that_has_no_sense(tagger):
+    tags = tagger.tag("She gutted the cat of Zork Quux.")
+    assert "Zork" in " ".join(tag.text for tag in tags if tag.pos == "noun" and tag.sense_id is None)
