@@ -13,7 +13,7 @@ from lexkit.dataset._card import terms_of
 from lexkit.dataset._columns import Mask, is_in
 from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._licences import closed_sources, has_word_list, private_sources
-from lexkit.dataset._schema import LEXICON_ENTRIES
+from lexkit.dataset._schema import CORRECTIONS_SOURCE, LEXICON_ENTRIES
 from lexkit.progress import warn
 from lexkit.store import Json, digest
 
@@ -115,6 +115,7 @@ def _barred_tables(dataset: Dataset, whole: Tables, closed: Mapping[str, str]) -
     for name, rows in whole.items():
         if name != "words" and "source" not in rows:
             feeding = terms_of(name, dataset.manifest["tables"], dataset.manifest["sources"])
+            feeding.pop(CORRECTIONS_SOURCE, None)  # The export has undone them.
             if own := {source: closed[source] for source in feeding if source in closed}:
                 barred[name] = own
     if "synsets" in barred:

@@ -35,7 +35,7 @@ def read_corrections(path: Path, language: Language, hints: Hints) -> tuple[pd.D
     rows, skipped = read_table(
         path, language, ["word", "table", "action", "label"], ["sense_id"], hints=hints
     )
-    actions = rows["action"].str.lower().map(_ACTIONS)
+    actions = rows["action"].str.normalize("NFKC").str.lower().str.rstrip(".").map(_ACTIONS)
     if actions.isna().any():
         line, action = rows.loc[actions.isna(), ["line", "action"]].iloc[0]
         raise InputError(f"{path}, line {line}: the action must be add or remove, not {action!r}.")

@@ -210,6 +210,16 @@ class LabelEditor:
         self._set("morphemes", word, [rows[piece] | {"position": at} for at, piece in enumerate(pieces)])
         if self.has("morphology"):
             self._set("morphology", word, self._analysis(word, pieces))
+        if self.has("word_parts"):
+            self._set("word_parts", word, self._word_parts(word, pieces) if len(pieces) > 1 else [])
+
+    def _word_parts(self, word: str, pieces: list[str]) -> list[Json]:
+        """The user's parts are certain. One that the word had before keeps its meaning."""
+        known = {
+            row["surface"]: row for table in ("morphology", "word_parts") for row in self.rows(table, word)
+        }
+        rows = [known.get(piece) or {"word": word, "surface": piece, "canonical": piece} for piece in pieces]
+        return [row | {"position": place, "confidence": 1.0} for place, row in enumerate(rows)]
 
     def _analysis(self, word: str, pieces: list[str]) -> list[Json]:
         """A new piece has the kind that it has in other words, and the longest is a root if no other is."""
