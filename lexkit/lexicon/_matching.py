@@ -40,7 +40,7 @@ class Matcher:
     """The rows of `lexicon_entries` for one table. An exact entry wins, and else the longest stem."""
 
     def __init__(self, rows: pd.DataFrame, language: Language) -> None:
-        self._language, self._table, self._layout = language, rows["table"].iloc[0], rows["layout"].iloc[0]
+        self._language, self._layout = language, rows["layout"].iloc[0]
         self._entries = defaultdict[str, list[Entry]](list)
         for key, *cells in zip(*(rows[name].tolist() for name in ("entry", *Entry._fields)), strict=True):
             self._entries[key].append(Entry(*cells))
@@ -70,12 +70,12 @@ class Matcher:
             cells.append(entry.labels if (entry := next(holding, None)) else "")
         return cells
 
-    def corrected(self, cell: str, token: Token, corrections: Corrections) -> str:
+    def corrected(self, cell: str, token: Token, table: str, corrections: Corrections) -> str:
         """A correction of the token's form has the last word, after any of its lemma."""
         for word in reversed(self._forms(token)):
-            if corrections.touch(self._table, word):
+            if corrections.touch(table, word):
                 labels = cell.split(_SEPARATOR) if cell else []
-                cell = _SEPARATOR.join(corrections.applied(self._table, word, labels))
+                cell = _SEPARATOR.join(corrections.applied(table, word, labels))
         return cell
 
     def _forms(self, token: Token) -> list[str]:
@@ -204,8 +204,10 @@ class Lexicons:
         rows = list(map(Token._make, columns))
         gaps = (tokens["start"] > tokens["end"].shift()).map({True: " ", False: ""}).astype(object)
         gaps = gaps.where(tokens["sentence"] == tokens["sentence"].shift(), None).tolist()
-        for matcher in self._matchers.values():
+        for name, matcher in self._matchers.items():
             cells = matcher.cells(rows, gaps)
             if corrections := self._corrections:
-                cells = [matcher.corrected(*pair, corrections) for pair in zip(cells, rows, strict=True)]
+                cells = [
+                    matcher.corrected(*pair, name, corrections) for pair in zip(cells, rows, strict=True)
+                ]
             yield cells
