@@ -83,7 +83,7 @@ class Chooser:
         if not self.calibrated:
             return np.full_like(chances, np.nan)
         is_english = self.inventory.language.code == ENGLISH.code
-        return (_CEILING * chances).clip(max=1 if is_english else _MOST_IF_LINKED)
+        return np.asarray(np.minimum(_CEILING * chances, 1 if is_english else _MOST_IF_LINKED))
 
 
 class Disambiguator:
