@@ -11,11 +11,11 @@ from lexkit.dataset._dataset import Dataset
 from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
 from lexkit.text._tokenizer import Tokenizer
+from lexkit.text._treebank import TREEBANK
 
 INPUTS = ("tagged_text", "words", "senses", "pos", "inflections")
 UNKNOWN = -1
 
-_TREEBANK = "ud-"  # begins the name of a corpus with the tags of Universal Dependencies
 _COLUMNS = ["corpus", "document", "position", "text", "tag", "lemma", "pos", "senses"]
 _VERB_GAPS = (1, 2, 3, 4)  # tokens from an auxiliary to its verb
 _FEWEST_TOKENS = 10_000  # with fewer, rules do better
@@ -29,6 +29,8 @@ class TrainingCorpus:
 
     @property
     def is_enough(self) -> bool:
+        if not self.index.grammar.corpus:
+            return self.index.treebank is not None
         return self.dataset.has("tagged_text") and len(self.tokens) >= _FEWEST_TOKENS
 
     @cached_property
@@ -38,7 +40,7 @@ class TrainingCorpus:
         `is_whole` marks a document whose tags were all checked. In half of SemCor's, only the verbs' were.
         """
         rows = self.dataset.table("tagged_text", _COLUMNS)
-        rows["is_treebank"] = rows["corpus"].str.startswith(_TREEBANK)
+        rows["is_treebank"] = rows["corpus"].str.startswith(TREEBANK)
         rows["sentence"] = (rows["position"].diff() <= 0).cumsum()
         is_ours = rows["is_treebank"] | (rows["corpus"] == self.index.grammar.corpus)
         rows = rows[is_ours & (rows["text"].str.strip() != "")].reset_index(drop=True)

@@ -23,6 +23,7 @@ from lexkit.text._grammar import (
     grammar_of,
 )
 from lexkit.text._lemmatizer import CACHED_FORMS, Lemmatizer
+from lexkit.text._treebank import load_treebank
 
 _NUMBER = regex.compile(r"\p{N}[\p{N}.,:/]*")
 _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
@@ -54,8 +55,11 @@ class FormIndex:
             inflections=_table(dataset, "inflections", ["form", "pos", "lemma"]),
         )
         self.content_tags = [self.tag(name) for name in CONTENT]
+        self.treebank = load_treebank(dataset, self.lemmatizer, words)
         self._function_words = by_word(grammar.function_words)
-        if not (self._function_words or usual_tag):
+        if self.treebank and not (self._function_words or usual_tag):
+            self._function_words = self.treebank.function_words()
+        elif not (self._function_words or usual_tag):
             self._function_words = dict.fromkeys(commonest_forms(self.language), "particle")
         self._archaic_forms = set(grammar.archaic_forms.split())
         self._auxiliaries = by_word(grammar.auxiliaries)

@@ -15,6 +15,8 @@ CACHED_FORMS = 1 << 16
 _GUESSES = 64  # are kept, since a form is asked for under each part of speech in turn
 _SHORTEST_STEM = 3  # letters after a prefix, as in a Semitic root
 _OWN_WORD = 1  # A form that is commoner than its lemma by more Zipf units than this is a word of its own.
+_MOST_ENCLITICS = 2
+_UNSTRESSED = str.maketrans("áéíóú", "aeiou")  # A pronoun after a verb makes it mark its stress.
 _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")  # as in "gutted"
 _UNINFLECTED = re.compile(r"^.{,3}(?<!s)$|^..$|ss$")  # "bed" is no past tense, and "us" and "boss" no plurals
 
@@ -36,6 +38,9 @@ class Lemmatizer:
     ) -> None:
         self._noun, self._verb = language.tag("noun"), language.tag("verb")
         self._guess = lru_cache(_GUESSES)(language.lemma) if language.separator else str
+        self._language, self._grammar = language, grammar_of(language)
+        pronouns = "|".join(self._grammar.enclitics.split()) or "(?!)"
+        self._enclitic = re.compile(f"(?<=...)(?:{pronouns})$")
         self._own_lemmas = set(grammar_of(language).own_lemmas.split())
         self._prefixes = tuple(grammar_of(language).prefixes.split())
         self._prefixed = set(map(language.tag, grammar_of(language).prefixed.split()))
@@ -67,7 +72,9 @@ class Lemmatizer:
             return [form, *listed]
         if " " in form:
             return [form, *self._phrase_stems(form, pos)]
-        stems = list(dict.fromkeys([form, self._guess(form)]))
+        stems = list(dict.fromkeys([form, self._guess_as(form, pos)]))
+        if pos == self._verb and not any(pos in self.frequencies(stem) for stem in stems):
+            stems += [] if self.frequencies(form) else self._under_pronouns(form)
         for prefix in self._prefixes:
             is_prefixed = form.startswith(prefix) and pos not in self.frequencies(form)
             if is_prefixed and len(stem := form.removeprefix(prefix)) >= _SHORTEST_STEM:
@@ -79,6 +86,32 @@ class Lemmatizer:
                 if not replacement and _DOUBLED.search(stem):
                     stems.append(stem[:-1])
         return stems
+
+    def guesses(self, form: str, pos: str) -> list[str]:
+        """Return the lemmas that the table and the library suggest, for a form whose part of speech is known."""
+        found = [*self.listed_lemmas(form, pos), self._guess_as(form, pos)]
+        if pos == self._verb:
+            found = [*found, *self._as_verb(form), *self._under_pronouns(form)]
+        return list(dict.fromkeys(found))
+
+    def _guess_as(self, form: str, pos: str) -> str:
+        is_capitalised = pos == self._noun and self._grammar.capital_nouns
+        return self._guess(form.capitalize() if is_capitalised else form)
+
+    def _as_verb(self, form: str) -> list[str]:
+        """Simplemma has one lemma for a form, and to it "cuenta" is a noun. But "cuentan" can only be a verb."""
+        ending = self._grammar.verb_ending
+        return [lemma] if ending and (lemma := self._guess(form + ending)) != form + ending else []
+
+    def _under_pronouns(self, form: str) -> list[str]:
+        """Return the verbs that a form is, if it ends in one or two pronouns: "cuéntamelo" is "contar"."""
+        verbs = []
+        for _ in range(_MOST_ENCLITICS):
+            form, found = self._enclitic.subn("", form)
+            if found:
+                plain = form.translate(_UNSTRESSED)
+                verbs += [self._guess(plain), *self._as_verb(plain)]
+        return [verb for verb in verbs if self._verb in self.frequencies(verb)]
 
     def listed_lemmas(self, form: str, pos: str) -> tuple[str, ...]:
         return tuple(lemma for tag, lemma in self._listed(form) if tag == pos)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-import conllu
 import pandas as pd
 
 from lexkit import Language
+from lexkit_recipes.readers._treebank import treebank_rows
 from lexkit_recipes.readers._wordnet import KEY_POS
 
 _ENGLISH = Language.of("en")
@@ -58,27 +58,6 @@ def read_test_sets(folder: Path) -> pd.DataFrame:
 
 def read_treebank(folder: Path) -> pd.DataFrame:
     """Return the same columns, with no senses. `tag` is universal, and the corpus is named as "ud-en" is."""
-    rows = []
-    for file in sorted(folder.glob("*.conllu")):
-        code, document = file.name.partition("_")[0], file.stem
-        language = Language.of(code)
-        for number, sentence in enumerate(conllu.parse(file.read_text(encoding="utf-8"))):
-            document = sentence.metadata.get("newdoc id", document)
-            for position, (text, word) in enumerate(_written_words(sentence)):
-                tag = word["upos"]
-                pos = "noun" if tag == "PROPN" else _UNIVERSAL.get(tag)
-                lemma = language.normalize_word(word["lemma"]) or None
-                rows.append((f"ud-{code}", document, number, position, text, tag, lemma, pos, None, None))
-    return pd.DataFrame(rows, columns=_COLUMNS)
-
-
-def _written_words(sentence: conllu.TokenList) -> list[tuple[str, conllu.Token]]:
-    """French "du" stands for two words that do not spell it, so it stays whole, with the first's tag."""
-    words = {word["id"]: (word["form"], word) for word in sentence if isinstance(word["id"], int)}
-    for token in sentence:
-        if isinstance(token["id"], tuple) and token["id"][1] == "-":
-            first, _, last = token["id"]
-            if "".join(words[number][0] for number in range(first, last + 1)) != token["form"]:
-                words[first] = token["form"], words[first][1]
-                words = {number: word for number, word in words.items() if not first < number <= last}
-    return list(words.values())
+    (file,) = folder.glob("*.conllu")
+    code = file.name.partition("_")[0]
+    return treebank_rows(file.read_text(encoding="utf-8"), code, file).assign(corpus=f"ud-{code}")[_COLUMNS]
