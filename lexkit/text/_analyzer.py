@@ -188,6 +188,8 @@ class Analyzer:
         # "Gates" and "AIDS" are no plurals.
         is_noun = np.array([index.lemmatizer.frequency(form, names[NOUN]) for form in tokens.forms], bool)
         is_own_lemma = (tokens.capitals > 0) & (classes == NOUN) & is_noun[tokens.kinds]
+        if index.treebank:
+            lemmas, is_own_lemma = self._learnt_lemmas(tokens, classes), np.zeros(len(forms), bool)
         lemmas = forms.where(is_own_lemma | (found.entity > 0), lemmas)
         following = np.append(np.where(np.diff(tokens.sentences), FUNCTION, classes[1:]), FUNCTION)
         for form, choices in index.grammar.tag_before.items():
@@ -205,6 +207,11 @@ class Analyzer:
             in_wordnet=found.in_wordnet,
             continues=found.continues,
         )
+
+    def _learnt_lemmas(self, tokens: Tokens, classes: np.ndarray) -> np.ndarray:
+        pairs, places = np.unique(tokens.kinds * len(CLASSES) + classes, return_inverse=True)
+        numbers = (divmod(pair, len(CLASSES)) for pair in pairs.tolist())
+        return np.array([self._index.lemma(tokens.forms[form], kind) for form, kind in numbers], object)[places]
 
     def _content_pos(self, rows: pd.DataFrame) -> ExtensionArray:
         index, tags, continues = self._index, rows["tag"].to_numpy(), rows["continues"].to_numpy()

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import regex
 
 from lexkit.dataset._dataset import Dataset
-from lexkit.dataset._sorted import SortedWords
+from lexkit.dataset._sorted import ByWord, SortedWords
 from lexkit.language import Language
 from lexkit.text._grammar import (
     AUXILIARY,
@@ -23,7 +23,8 @@ from lexkit.text._grammar import (
     grammar_of,
 )
 from lexkit.text._lemmatizer import CACHED_FORMS, Lemmatizer
-from lexkit.text._treebank import load_treebank
+from lexkit.text._linear import hashes
+from lexkit.text._treebank import load_treebank, rule_between
 
 _NUMBER = regex.compile(r"\p{N}[\p{N}.,:/]*")
 _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
@@ -31,6 +32,10 @@ _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
 _FUNCTION_ODDS = 1.5
 _USUAL_ODDS = 3
 _DOUBTED_ODDS = 1 / 2  # of a usual tag that the tables deny: jieba calls 工资 a verb
+
+# The attributes of a form that a treebank's tagger has beside the usual ones.
+SPELLING = ("last 1", "last 2", "last 4", "last 5", "first 1", "first 3", "length")
+EVIDENCE = (*CONTENT, "lemmas", "tables", "change", "guess", "guess ending", "usual", "categories")
 
 
 class Readings(NamedTuple):
@@ -64,6 +69,8 @@ class FormIndex:
         self._archaic_forms = set(grammar.archaic_forms.split())
         self._auxiliaries = by_word(grammar.auxiliaries)
         self._content_uses = [set(grammar.content_uses.get(name, "").split()) for name in CONTENT]
+        self._dataset = dataset
+        self.attributes = lru_cache(CACHED_FORMS)(self._attributes)
         self.readings = lru_cache(CACHED_FORMS)(self._readings)
 
     @cached_property
@@ -114,6 +121,52 @@ class FormIndex:
     def may_be_name(self, form: str) -> bool:
         return not self.is_grammatical(form) and bool(_WORD.fullmatch(form))
 
+    def lemma(self, form: str, kind: int) -> str:
+        """Return a form's lemma in the class that a treebank's tagger chose."""
+        assert self.treebank
+        if kind == FUNCTION or self.language.segmenter:
+            return self.readings(form).lemmas[kind]
+        kind = VERB if kind == AUXILIARY else kind
+        return (kind == VERB and self._auxiliaries.get(form)) or self.treebank.lemma(form, kind)
+
+    def open_classes(self, form: str) -> list[bool]:
+        """Say which classes a treebank's tagger may give a form, whatever the tables have."""
+        assert self.treebank
+        is_word = self.may_be_name(form) and not _NUMBER.fullmatch(form)
+        classes = [is_word and kind < AUXILIARY for kind in range(len(CLASSES))]
+        if not self._usual_tag and _WORD.fullmatch(form):
+            for kind in self.treebank.classes(form):
+                classes[kind] = True
+            if form in self._auxiliaries or self.treebank.lemma(form, VERB) in self.treebank.auxiliaries:
+                classes[AUXILIARY] |= is_word
+                classes[VERB] |= is_word or form in self._auxiliaries
+        return classes
+
+    def _attributes(self, form: str) -> list[int]:
+        assert self.treebank
+        best = [self.treebank.candidates(form, kind)[0] for kind in range(len(CONTENT))]
+        guess = self.lemmatizer.guesses(form, "")[0]
+        values = [
+            *(form[-size:] for size in (1, 2, 4, 5)),
+            form[:1],
+            form[:3],
+            min(len(form), 6),
+            *((own.lemma == form, *own[2:], own.probability > 0.3) for own in best),
+            [own.has_pos for own in best],
+            sorted(self.lemmatizer.frequencies(form)),
+            rule_between(form, guess),
+            guess,
+            guess[-2:],
+            self._usual_tag and self._usual_tag(form),
+            sorted({label for (label,) in self._categories[form]}),
+        ]
+        return hashes(map(str, values)).tolist()
+
+    @cached_property
+    def _categories(self) -> ByWord:
+        rows = _table(self._dataset, "categories", ["word", "label", "level"])
+        return ByWord.by_text(None if rows is None else rows[rows["level"] == 1], "word", ["label"])
+
     def _readings(self, form: str) -> Readings:
         weights, lemmas = [0.0] * len(CLASSES), [form] * len(CLASSES)
         is_number = bool(_NUMBER.fullmatch(form))
@@ -123,6 +176,8 @@ class FormIndex:
             weights[FUNCTION], function_tag = 1, self.tag("num") * is_number
         else:
             function_tag = self._add_lexical(form, weights, lemmas)
+        if self.treebank and not self._usual_tag:
+            function_tag = self.treebank.function_tag(form) or function_tag
         total = sum(weights)
         return Readings(tuple(weight / total for weight in weights), tuple(lemmas), function_tag)
 

@@ -176,7 +176,7 @@ class NameFinder:
         Any column `is_proper` has another tagger's word on each token: 1 for a name, 0 for none, or else -1.
         """
         names = Names(*(np.zeros(len(rows), kind) for kind in (np.uint8, bool, bool, bool)))
-        if rows.empty or self._index.grammar.capital_nouns:
+        if rows.empty or (self._index.grammar.capital_nouns and not self._weights):
             return names
         words, documents = _Words.of(rows, self._index, self._gazetteer), rows["document"].to_numpy()
         stated = np.asarray(rows.get("is_proper", -1))
@@ -200,7 +200,7 @@ class NameFinder:
             names.entity[first:end] = classes[name] * is_name[first:end]
             names.in_wordnet[first:end] = is_meant[name] or is_term[name]
             names.continues[first + 1 : end] = True
-        if self._weights:
+        if self._weights and self._index.grammar.corpus:
             names.is_stray[:] = words["is_word"] & (words["case"] == LOWER_CASE) & ~is_name
         return names
 
@@ -301,7 +301,7 @@ def _shape(text: str) -> int:
 
 def _train(corpus: TrainingCorpus) -> Parts:
     senses = named_senses(corpus.dataset)
-    if not (corpus.index.grammar.corpus and corpus.is_enough):
+    if not corpus.is_enough or corpus.index.language.segmenter:
         return {"gazetteer": entries(corpus.dataset, senses, None)}
     with stage("Learning names"):
         rows = _labelled(corpus, senses)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from lexkit.progress import stage
 from lexkit.text._corpus import INPUTS, UNKNOWN, TrainingCorpus
-from lexkit.text._forms import FormIndex, Readings
+from lexkit.text._forms import EVIDENCE, SPELLING, FormIndex, Readings
 from lexkit.text._grammar import ADV, AUXILIARY, CLASSES, NOUN, VERB, Grammar
 from lexkit.text._linear import feature_numbers, fit, hashes, look_up, nearby, scores
 from lexkit.text._tokenizer import ACRONYM, CAPITAL, telling_capitals
@@ -46,11 +46,28 @@ _TEMPLATES: list[list[tuple[str, int]]] = [
     [("choice", -1), ("choice", 0), ("choice", 1)],
 ]
 
+# A treebank is small, and its language's tables are less sure, so spelling and lemmas must say more.
+_TREEBANK_TEMPLATES: list[list[tuple[str, int]]] = [
+    *_TEMPLATES,
+    *([(name, 0)] for name in SPELLING),
+    *([(name, 0)] for name in EVIDENCE),
+    *([(name, gap)] for name in ("lemmas", "last 2", "last 1", "tables") for gap in (-1, 1)),
+    *([("role", gap), (name, 0)] for name in ("lemmas", "change") for gap in (-1, 1)),
+    *([("best", gap)] for gap in (-2, -1, 1, 2)),
+    [("last 1", -1), ("last 1", 0), ("best", -1)],
+    [("last 1", 1), ("last 1", 0), ("best", 1)],
+    [("capital", 0), ("opens", 0)],
+    [("behind", 0)],
+]
+
 _CUE_ODDS = 5
 
 _LOWER_CASED = 8  # one sentence in so many is learnt without its capitals, as people type
 _TREEBANK_WEIGHT = 2  # it is small, and the only text from the web
 _SETTINGS = {"loss": "hinge", "alpha": 3e-6, "max_iter": 2, "tol": None, "average": True}
+_TREEBANK_SETTINGS = _SETTINGS | {"alpha": 3e-4, "max_iter": 10}
+_FOLDS, _TREEBANK_FOLDS = 2, 10
+_UNLISTED_WEIGHT = 0.005  # of a class that only a treebank allows
 
 
 @dataclass(frozen=True)
@@ -63,6 +80,7 @@ class Tokens:
     capitals: np.ndarray
     sentences: np.ndarray
     weights: np.ndarray  # [tokens, classes], and 0 where a token cannot be of a class
+    index: FormIndex
 
     @classmethod
     def of(cls, forms: pd.Series, capitals: np.ndarray, sentences: np.ndarray, index: FormIndex) -> Self:
@@ -70,12 +88,15 @@ class Tokens:
         distinct = distinct.tolist()
         readings = list(map(index.readings, distinct))
         weights = np.array([own.weights for own in readings], np.float32).reshape(-1, len(CLASSES))[kinds]
+        if index.treebank:
+            is_open = np.array([index.open_classes(form) for form in distinct], bool).reshape(-1, len(CLASSES))
+            weights += _UNLISTED_WEIGHT * is_open[kinds]
         is_word = np.array(list(map(index.may_be_name, distinct)), bool)[kinds]
         weights[is_word & (capitals > 0), NOUN] += _NAME_WEIGHT
         for nouns, capital in ((index.grammar.names, CAPITAL), (index.grammar.acronyms, ACRONYM)):
             is_noun = forms.isin(nouns.split()).to_numpy() & (capitals == capital)
             weights[is_noun] = np.arange(len(CLASSES)) == NOUN
-        return cls(distinct, readings, kinds, capitals, sentences, weights)
+        return cls(distinct, readings, kinds, capitals, sentences, weights, index)
 
     @property
     def cased_kinds(self) -> np.ndarray:
@@ -95,9 +116,14 @@ class Tokens:
     def features(self, chances: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """Return the features of the tokens at the places `wanted`."""
         attributes = self._attributes(chances)
-        parts = {part for template in _TEMPLATES for part in template}
+        templates = _TREEBANK_TEMPLATES if self.index.treebank else _TEMPLATES
+        if self.index.treebank:
+            by_form = np.array(list(map(self.index.attributes, self.forms)), np.uint32).reshape(len(self.forms), -1)
+            attributes |= dict(zip((*SPELLING, *EVIDENCE), by_form[self.kinds].T, strict=True))
+            attributes["opens"] = np.diff(self.sentences, prepend=-1) != 0
+        parts = {part for template in templates for part in template}
         near = {(name, gap): nearby(attributes[name], wanted, gap, self.sentences) for name, gap in parts}
-        return feature_numbers([[near[part] for part in template] for template in _TEMPLATES], _FEATURES)
+        return feature_numbers([[near[part] for part in template] for template in templates], _FEATURES)
 
     def _beyond_adverbs(self, values: np.ndarray, best: np.ndarray, step: int) -> np.ndarray:
         """Return the value of the next token in a direction, past up to two adverbs: "has not yet gone"."""
@@ -182,19 +208,16 @@ def _train(corpus: TrainingCorpus) -> Parts:
         from sklearn.linear_model import SGDClassifier
 
         tokens, classes = _examples(corpus)
-        # Each half sees only the other's counts, so the model learns how far to trust them.
-        is_early = np.arange(len(classes)) < len(classes) // 2
-        early, late = (_tally(tokens, np.where(half, classes, UNKNOWN)) for half in (is_early, ~is_early))
-        chances = tokens.chances(
-            np.where(is_early[:, None], late[tokens.cased_kinds], early[tokens.cased_kinds])
-        )
+        is_small = corpus.index.treebank is not None
+        tally = _tally(tokens, classes)
+        chances = tokens.chances(_counts_elsewhere(tokens, classes, _TREEBANK_FOLDS if is_small else _FOLDS))
         wanted = np.flatnonzero((classes != UNKNOWN) & (np.count_nonzero(chances, axis=1) > 1))
         if len(np.unique(classes[wanted])) < 2:
             return nothing
         importance = np.where(corpus.words["is_treebank"], _TREEBANK_WEIGHT, 1)[wanted]
-        model, features = SGDClassifier(**_SETTINGS), tokens.features(chances, wanted)
+        model, features = SGDClassifier(**_TREEBANK_SETTINGS if is_small else _SETTINGS), tokens.features(chances, wanted)
         weights = fit(model, features, classes[wanted], importance, shape=(_FEATURES, len(CLASSES)))
-    counts = pd.DataFrame(early + late, columns=CLASSES)
+    counts = pd.DataFrame(tally, columns=CLASSES)
     counts = counts.assign(key=hashes(tokens.cased_forms))[counts.any(axis=1)]
     return {"counts": counts.sort_values("key"), "weights": weights}
 
@@ -203,10 +226,21 @@ def _examples(corpus: TrainingCorpus) -> tuple[Tokens, np.ndarray]:
     words = corpus.words
     sentences, classes = words["sentence"].to_numpy(), words["kind"].to_numpy()
     capitals = telling_capitals(words["text"], words["form"], words["sentence"])
-    tokens = Tokens.of(words["form"], capitals * (sentences % _LOWER_CASED > 0), sentences, corpus.index)
+    if not corpus.index.grammar.capital_nouns:
+        capitals *= sentences % _LOWER_CASED > 0
+    tokens = Tokens.of(words["form"], capitals, sentences, corpus.index)
     # SemCor tags each word of an idiom as the whole, which gives "of" as a verb.
     is_possible = tokens.weights[np.arange(len(classes)), classes] > 0
     return tokens, np.where(is_possible, classes, UNKNOWN)
+
+
+def _counts_elsewhere(tokens: Tokens, classes: np.ndarray, count: int) -> np.ndarray:
+    """Each part of the corpus sees only the others' counts, so the model learns how far to trust them."""
+    counts = _tally(tokens, classes)[tokens.cased_kinds]
+    folds = (np.arange(1, len(classes) + 1) * count - 1) // len(classes)
+    for is_own in folds == np.arange(count)[:, None]:
+        counts[is_own] -= _tally(tokens, np.where(is_own, classes, UNKNOWN))[tokens.cased_kinds[is_own]]
+    return counts
 
 
 def _tally(tokens: Tokens, classes: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ import pandas as pd
 from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
-from lexkit.text._grammar import ADJ, ADV, CONTENT, NOUN, VERB, grammar_of
+from lexkit.text._grammar import ADJ, ADV, AUXILIARY, CONTENT, FUNCTION, NOUN, VERB, grammar_of
 from lexkit.text._lemmatizer import CACHED_FORMS, Lemmatizer
 from lexkit.text._trained import Parts, trained
 
@@ -19,6 +19,7 @@ TREEBANK = "ud-"  # begins the name of a corpus with the tags of Universal Depen
 FEWEST_TOKENS = 2000  # with fewer, the tables alone do as well
 
 _KINDS = {"NOUN": NOUN, "VERB": VERB, "AUX": VERB, "ADJ": ADJ, "ADV": ADV}
+_CLASSES = _KINDS | {"AUX": AUXILIARY}
 _LONGEST_ENDING = 5
 _SMOOTHING = 2  # an ending's shorter part is worth this many of the forms that have the whole
 _RAREST_RULE = 0.02
@@ -63,6 +64,10 @@ class Treebank:
                 self._rules[ending, kind][rule] += 1
         self.candidates = lru_cache(CACHED_FORMS)(self._candidates)
         self.lemma = lru_cache(CACHED_FORMS)(self._lemma)
+
+    def classes(self, form: str) -> set[int]:
+        """Return those that the treebank gives a form."""
+        return {_CLASSES.get(tag, FUNCTION) for tag in self._tags.get(form, ()) if tag not in ("X", "PROPN")}
 
     def function_tag(self, form: str) -> str:
         """Return the commonest of a form's tags that no content word has, as the tables name it, or ""."""
