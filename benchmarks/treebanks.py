@@ -62,14 +62,18 @@ def report(rows, errors):
     for name, own in [("Content words", content), ("  with our boundaries", content[content["is_aligned"]])]:
         shares = own[["has_label", "lemma_right", "tag_right"]].mean()
         print(f"{name}, {len(own):,}: " + ", ".join(f"{key} {share:.3f}" for key, share in shares.items()))
-    function = rows[rows["upos"].isin(FUNCTION) & rows["is_aligned"] & ~rows.duplicated(["document", "first"])]
+    function = rows[
+        rows["upos"].isin(FUNCTION) & rows["is_aligned"] & ~rows.duplicated(["document", "first"])
+    ]
     is_content = function["tag"].isin(content.loc[content["tag_right"], "tag"])
     print(f"Function words, {len(function):,}: tagged as content words {is_content.mean():.3f}")
     if errors:
         aligned = content[content["is_aligned"]]
         print(aligned[~aligned["tag_right"]].value_counts(["upos", "tag"]).head(8).to_dict())
         for wrong in (~aligned["tag_right"], ~aligned["lemma_right"], ~aligned["has_label"]):
-            print(aligned[wrong].value_counts(["text", "upos", "gold", "tag", "lemma"]).head(errors).to_string())
+            print(
+                aligned[wrong].value_counts(["text", "upos", "gold", "tag", "lemma"]).head(errors).to_string()
+            )
 
 
 def main():

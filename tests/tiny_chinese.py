@@ -7,6 +7,7 @@ from contextlib import nullcontext
 import pandas as pd
 
 import tiny_english
+import tiny_treebanks
 
 # headword: senses, each a text or (text, type)
 REVISED = {
@@ -101,5 +102,6 @@ def use_mirror(folder, monkeypatch):
         "sememe-taxonomy": {"sememe_triples_taxonomy.txt": TAXONOMY},
         "hownet-synsets": {"synsetStructed.txt": "".join(f"wn:1n\tbn:0\t={text}\r\n" for text in synsets)},
         "hownet-glossary": {"glossary.txt": "\ufeff" + "\n".join(glossary)},
+        "ud-zh": tiny_treebanks.source("zh"),
     }
     tiny_english.use_mirror(folder, monkeypatch, contents)

@@ -3,6 +3,7 @@
 from xml.sax.saxutils import escape, quoteattr
 
 import tiny_english
+import tiny_treebanks
 from tiny_english import SYNSETS, address, ili
 
 # By file: rows of a synset, a kind and a text.
@@ -79,6 +80,7 @@ def sources():
     return english | {
         "omw": {file: tab(rows) for file, rows in TABS.items()},
         "omw-wiktionary": {file: tab(rows) for file, rows in WIKTIONARY_LINKS.items()},
+        **{f"ud-{code}": tiny_treebanks.source(code) for code in ("fr", "es", "de", "zh")},
     }
 
 

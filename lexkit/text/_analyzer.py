@@ -211,7 +211,9 @@ class Analyzer:
     def _learnt_lemmas(self, tokens: Tokens, classes: np.ndarray) -> np.ndarray:
         pairs, places = np.unique(tokens.kinds * len(CLASSES) + classes, return_inverse=True)
         numbers = (divmod(pair, len(CLASSES)) for pair in pairs.tolist())
-        return np.array([self._index.lemma(tokens.forms[form], kind) for form, kind in numbers], object)[places]
+        return np.array([self._index.lemma(tokens.forms[form], kind) for form, kind in numbers], object)[
+            places
+        ]
 
     def _content_pos(self, rows: pd.DataFrame) -> ExtensionArray:
         index, tags, continues = self._index, rows["tag"].to_numpy(), rows["continues"].to_numpy()

@@ -27,9 +27,7 @@ class Grammar:
     name_links: str = ""  # the function words that can stand inside a name
     titles: str = ""  # they follow a surname
     articles: str = ""  # after one, a capitalised word that is nobody's name is the common noun
-    particles: Mapping[str, str] = field(
-        default_factory=dict
-    )  # of verbs, by how often they are adverbs
+    particles: Mapping[str, str] = field(default_factory=dict)  # of verbs, by how often they are adverbs
     possessives: str = ""  # pronouns that begin a noun phrase
     plain_letters: bool = False  # whether its dictionaries leave accents out
     abbreviations: str = ""  # their full stop ends no sentence
@@ -44,7 +42,9 @@ class Grammar:
     prefixes: str = ""  # articles and other words that are written as one with the next
     prefixed: str = " ".join(CONTENT)  # the parts of speech that can have them
     enclitics: str = ""  # pronouns that are written as one with the verb before them
-    verb_ending: str = ""  # added to a verb's form that is also a noun, it gives a form that is only the verb's
+    verb_ending: str = (
+        ""  # added to a verb's form that is also a noun, it gives a form that is only the verb's
+    )
     clitics: Mapping[str, str] = field(default_factory=dict)  # and the words that they stand for
     contractions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # the same, piece by piece
     auxiliaries: Mapping[str, str] = field(default_factory=dict)  # each lemma's forms

@@ -89,7 +89,9 @@ class Tokens:
         readings = list(map(index.readings, distinct))
         weights = np.array([own.weights for own in readings], np.float32).reshape(-1, len(CLASSES))[kinds]
         if index.treebank:
-            is_open = np.array([index.open_classes(form) for form in distinct], bool).reshape(-1, len(CLASSES))
+            is_open = np.array([index.open_classes(form) for form in distinct], bool).reshape(
+                -1, len(CLASSES)
+            )
             weights += _UNLISTED_WEIGHT * is_open[kinds]
         is_word = np.array(list(map(index.may_be_name, distinct)), bool)[kinds]
         weights[is_word & (capitals > 0), NOUN] += _NAME_WEIGHT
@@ -118,7 +120,9 @@ class Tokens:
         attributes = self._attributes(chances)
         templates = _TREEBANK_TEMPLATES if self.index.treebank else _TEMPLATES
         if self.index.treebank:
-            by_form = np.array(list(map(self.index.attributes, self.forms)), np.uint32).reshape(len(self.forms), -1)
+            by_form = np.array(list(map(self.index.attributes, self.forms)), np.uint32).reshape(
+                len(self.forms), -1
+            )
             attributes |= dict(zip((*SPELLING, *EVIDENCE), by_form[self.kinds].T, strict=True))
             attributes["opens"] = np.diff(self.sentences, prepend=-1) != 0
         parts = {part for template in templates for part in template}
@@ -215,7 +219,10 @@ def _train(corpus: TrainingCorpus) -> Parts:
         if len(np.unique(classes[wanted])) < 2:
             return nothing
         importance = np.where(corpus.words["is_treebank"], _TREEBANK_WEIGHT, 1)[wanted]
-        model, features = SGDClassifier(**_TREEBANK_SETTINGS if is_small else _SETTINGS), tokens.features(chances, wanted)
+        model, features = (
+            SGDClassifier(**_TREEBANK_SETTINGS if is_small else _SETTINGS),
+            tokens.features(chances, wanted),
+        )
         weights = fit(model, features, classes[wanted], importance, shape=(_FEATURES, len(CLASSES)))
     counts = pd.DataFrame(tally, columns=CLASSES)
     counts = counts.assign(key=hashes(tokens.cased_forms))[counts.any(axis=1)]

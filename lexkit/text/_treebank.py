@@ -47,7 +47,9 @@ class Candidate(NamedTuple):
 class Treebank:
     """`counts` has the columns form, tag, lemma and count, with the commonest rows first."""
 
-    def __init__(self, counts: pd.DataFrame, language: Language, tables: Lemmatizer, words: SortedWords) -> None:
+    def __init__(
+        self, counts: pd.DataFrame, language: Language, tables: Lemmatizer, words: SortedWords
+    ) -> None:
         self._language, self._tables, self._words = language, tables, words
         self._pos = [language.tags.get(name, name) for name in CONTENT]
         self._tags = defaultdict[str, Counter[str]](Counter)

@@ -13,6 +13,7 @@ from lexkit_recipes.pipeline._build import Build, run_recipe
 from lexkit_recipes.pipeline._label_names import OPTIONAL_NAMES
 from lexkit_recipes.pipeline._own_files import OwnFiles
 from lexkit_recipes.pipeline._sources import Sources
+from lexkit_recipes.pipeline._treebanks import gather_treebanks, listed_treebank
 
 
 def build(
@@ -26,6 +27,7 @@ def build(
     corrections: StrPath | None = None,
     hownet: StrPath | None = None,
     cilin: StrPath | None = None,
+    treebank: StrPath | Iterable[StrPath] = (),
     without: Iterable[str] = (),
     skip_missing: bool = False,
     seed: int = 0,
@@ -47,6 +49,8 @@ def build(
     `corrections` adds and removes single labels: it has the columns word, table, label and action, and
     optionally sense_id. The last four keywords say how to read those files, where that cannot be told.
     Without `clean`, a dictionary's definitions keep their markup and stubs, and are not split into senses.
+
+    `treebank` is a CoNLL-U file, or several, from which the tagger and the lemmatiser of running text learn.
 
     Sources named in `without` are left out; so are those that cannot be fetched, with `skip_missing`.
     `seed` decides the dev split, any drawn test sets, and Morfessor's training.
@@ -73,7 +77,7 @@ def build(
     def begin(optional: Mapping[str, str]) -> Build:
         """`optional` says what the dataset lacks without each source that the recipe can do without."""
         language = Language.of(Language.usual_code(code))
-        sources = Sources({**optional, **OPTIONAL_NAMES}, without, skip_missing)
+        sources = Sources({**optional, **OPTIONAL_NAMES, **listed_treebank(language)}, without, skip_missing)
         hints = Hints(columns or {}, encoding, delimiter, sheet)
         own = OwnFiles(
             sources,
@@ -85,7 +89,7 @@ def build(
             corrections=corrections,
             clean=clean,
         )
-        return Build(language, seed, sources, own)
+        return Build(language, seed, sources, own, treebanks=gather_treebanks(sources, language, treebank))
 
     if code == "en":
         job = begin(_english.OPTIONAL)

@@ -74,6 +74,13 @@ def _build_command(
             help="Take sememes from OpenHowNet's resources, or HowNet's record text.",
         ),
         click.Option(
+            ["--treebank"],
+            type=_PATH,
+            multiple=True,
+            metavar="FILE",
+            help="Learn tags and lemmas from a CoNLL-U file. May be repeated.",
+        ),
+        click.Option(
             ["--without"], multiple=True, metavar="SOURCE", help="Leave a source out. May be repeated."
         ),
         click.Option(

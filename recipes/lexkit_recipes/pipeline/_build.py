@@ -38,6 +38,7 @@ class Build:
     sources: Sources
     own: OwnFiles
     files: dict[str, str | bytes] = field(default_factory=dict)
+    treebanks: list[pd.DataFrame] = field(default_factory=list)  # the pipeline adds them to `tagged_text`
 
     def with_drawn_tests(
         self, queries: pd.DataFrame, definitions: pd.DataFrame, pool: set[str], size: int = TEST_WORDS
@@ -62,6 +63,8 @@ def run_recipe(
         return load(out)
 
     made = {name: rows for name, rows in tables(build, resources).items() if rows is not None}
+    if build.treebanks:
+        made["tagged_text"] = pd.concat([made.get("tagged_text"), *build.treebanks], ignore_index=True)
     made = _completed(build, made, names)
     draft = Draft(
         language.code, made, sources.records, build.seed, sources.options, sources.notes, build.files

@@ -45,8 +45,12 @@ def _own(sources: Sources, language: Language, file: Path, number: int) -> pd.Da
     text, name = read_text(file, language), f"user-treebank-{number}"
     rows = treebank_rows(text, language.code, file)
     if rows["pos"].isna().all():
-        raise InputError(f"{file} has no tags such as NOUN and VERB in its fourth field, which a tagger needs.")
+        raise InputError(
+            f"{file} has no tags such as NOUN and VERB in its fourth field, which a tagger needs."
+        )
     if (rows["text"] == "_").mean() > 1 / 2:
-        raise InputError(f"{file} has _ in the place of its words. Merge the text in, as its README explains.")
+        raise InputError(
+            f"{file} has _ in the place of its words. Merge the text in, as its README explains."
+        )
     sources.own(name, {"treebank": text.encode()}, _ABOUT)
     return rows.assign(corpus=f"{TREEBANK}own-{number}", source=name)
