@@ -1,7 +1,7 @@
 """Score tags, lemmas and labels from raw text: python benchmarks/treebanks.py DATASET [--folds] [--errors]
 
 Every fifth block of 20 sentences of the language's treebank is held out, and a copy of the dataset learns
-from the rest. `--folds` never reads those sentences: it cross-validates inside the rest, for choosing settings.
+from the rest. `--folds` never reads those sentences: it cross-validates inside the rest, to choose settings.
 `--untrained` scores the same sentences with no treebank at all.
 
 Content words are the treebank's nouns, verbs, adjectives and adverbs, without proper nouns and auxiliaries.

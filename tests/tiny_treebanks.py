@@ -19,4 +19,4 @@ def conllu(sentences):
 
 
 def source(code):
-    return {f"{code}_gsd-ud-dev.conllu": conllu(SENTENCES[code])}
+    return {f"{code}_{'gsdsimp' if code == 'zh' else 'gsd'}-ud-dev.conllu": conllu(SENTENCES[code])}

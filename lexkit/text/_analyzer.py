@@ -14,6 +14,7 @@ from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
 from lexkit.store import StrPath
 from lexkit.text._corpus import UNKNOWN, TrainingCorpus
+from lexkit.text._form_features import FormFeatures
 from lexkit.text._forms import FormIndex
 from lexkit.text._gazetteer import ENTITIES
 from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
@@ -42,6 +43,9 @@ class Analyzer:
         segmenter = jieba or (Segmented(language, words) if language.segmenter else None)
         self._index = FormIndex(dataset, words, jieba.usual_tag if jieba else None)
         self._tokenizer = Tokenizer(self._index, segmenter.segment if segmenter else None)
+        self._features = (
+            FormFeatures(dataset, self._index, self._index.treebank) if self._index.treebank else None
+        )
         self._given_form = lru_cache(CACHED_FORMS)(self._tokenizer.given_form)
 
     def analyze(self, text: str) -> Iterator[pd.DataFrame]:
@@ -137,7 +141,11 @@ class Analyzer:
     @cached_property
     def _learnt(self) -> tuple[LinearTagger | CueTagger, TermFinder, NameFinder]:
         corpus = TrainingCorpus(self._dataset, self._index, self._tokenizer)
-        return load_tagger(corpus), TermFinder(self._index, cohesion(corpus)), NameFinder(corpus)
+        return (
+            load_tagger(corpus, self._features),
+            TermFinder(self._index, cohesion(corpus)),
+            NameFinder(corpus),
+        )
 
     def _given_rows(self, batch: Sequence[Passage], places: np.ndarray) -> pd.DataFrame:
         """Return the tokenizer's columns, and what the other tool says of each token in our own terms."""
@@ -175,7 +183,9 @@ class Analyzer:
         index, forms = self._index, rows["form"]
         capitals = telling_capitals(rows["text"], forms, rows["sentence"])
         found = self._learnt[2].find(rows.assign(capital=capitals))
-        tokens = Tokens.of(forms, capitals * ~found.is_stray, rows["sentence"].to_numpy(), index)
+        tokens = Tokens.of(
+            forms, capitals * ~found.is_stray, rows["sentence"].to_numpy(), index, self._features
+        )
         classes = np.where(found.entity > 0, NOUN, self._learnt[0](tokens))
         if is_given := "given_kind" in rows:
             classes = np.where(rows["given_kind"] == UNKNOWN, classes, rows["given_kind"])
@@ -211,9 +221,9 @@ class Analyzer:
     def _learnt_lemmas(self, tokens: Tokens, classes: np.ndarray) -> np.ndarray:
         pairs, places = np.unique(tokens.kinds * len(CLASSES) + classes, return_inverse=True)
         numbers = (divmod(pair, len(CLASSES)) for pair in pairs.tolist())
-        return np.array([self._index.lemma(tokens.forms[form], kind) for form, kind in numbers], object)[
-            places
-        ]
+        return np.array(
+            [self._index.learnt_lemma(tokens.forms[form], kind) for form, kind in numbers], object
+        )[places]
 
     def _content_pos(self, rows: pd.DataFrame) -> ExtensionArray:
         index, tags, continues = self._index, rows["tag"].to_numpy(), rows["continues"].to_numpy()

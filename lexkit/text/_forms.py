@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import regex
 
 from lexkit.dataset._dataset import Dataset
-from lexkit.dataset._sorted import ByWord, SortedWords
+from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
 from lexkit.text._grammar import (
     AUXILIARY,
@@ -23,8 +23,7 @@ from lexkit.text._grammar import (
     grammar_of,
 )
 from lexkit.text._lemmatizer import CACHED_FORMS, Lemmatizer
-from lexkit.text._linear import hashes
-from lexkit.text._treebank import load_treebank, rule_between
+from lexkit.text._treebank import load_treebank
 
 _NUMBER = regex.compile(r"\p{N}[\p{N}.,:/]*")
 _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
@@ -32,10 +31,6 @@ _WORD = regex.compile(r"(?!www\.)[\p{L}\p{N}][^@:/]*")  # and so no address
 _FUNCTION_ODDS = 1.5
 _USUAL_ODDS = 3
 _DOUBTED_ODDS = 1 / 2  # of a usual tag that the tables deny: jieba calls 工资 a verb
-
-# The attributes of a form that a treebank's tagger has beside the usual ones.
-SPELLING = ("last 1", "last 2", "last 4", "last 5", "first 1", "first 3", "length")
-EVIDENCE = (*CONTENT, "lemmas", "tables", "change", "guess", "guess ending", "usual", "categories")
 
 
 class Readings(NamedTuple):
@@ -52,7 +47,7 @@ class FormIndex:
     def __init__(self, dataset: Dataset, words: SortedWords, usual_tag: Callable[[str], str] | None) -> None:
         self.language, self.words = Language.of(dataset.language), words
         self.grammar = grammar = grammar_of(self.language)
-        self._usual_tags, self._usual_tag = by_word(grammar.usual_tags), usual_tag
+        self._usual_tags, self.usual_tag = by_word(grammar.usual_tags), usual_tag
         self.lemmatizer = Lemmatizer(
             self.language,
             senses=_table(dataset, "senses", ["word", "pos", "count"]),
@@ -69,8 +64,6 @@ class FormIndex:
         self._archaic_forms = set(grammar.archaic_forms.split())
         self._auxiliaries = by_word(grammar.auxiliaries)
         self._content_uses = [set(grammar.content_uses.get(name, "").split()) for name in CONTENT]
-        self._dataset = dataset
-        self.attributes = lru_cache(CACHED_FORMS)(self._attributes)
         self.readings = lru_cache(CACHED_FORMS)(self._readings)
 
     @cached_property
@@ -118,54 +111,15 @@ class FormIndex:
         """Say whether the grammar lists a form as a function word or an auxiliary."""
         return form in self._function_words or form in self._auxiliaries
 
+    def learnt_lemma(self, form: str, kind: int) -> str:
+        """Return a form's lemma in any class, even one that the tables deny it."""
+        is_auxiliary = kind in (VERB, AUXILIARY) and form in self._auxiliaries
+        if not self.treebank or self.language.segmenter or is_auxiliary or kind == FUNCTION:
+            return self.readings(form).lemmas[kind]
+        return self.treebank.lemma(form, VERB if kind == AUXILIARY else kind)
+
     def may_be_name(self, form: str) -> bool:
         return not self.is_grammatical(form) and bool(_WORD.fullmatch(form))
-
-    def lemma(self, form: str, kind: int) -> str:
-        """Return a form's lemma in the class that a treebank's tagger chose."""
-        assert self.treebank
-        if kind == FUNCTION or self.language.segmenter:
-            return self.readings(form).lemmas[kind]
-        kind = VERB if kind == AUXILIARY else kind
-        return (kind == VERB and self._auxiliaries.get(form)) or self.treebank.lemma(form, kind)
-
-    def open_classes(self, form: str) -> list[bool]:
-        """Say which classes a treebank's tagger may give a form, whatever the tables have."""
-        assert self.treebank
-        is_word = self.may_be_name(form) and not _NUMBER.fullmatch(form)
-        classes = [is_word and kind < AUXILIARY for kind in range(len(CLASSES))]
-        if not self._usual_tag and _WORD.fullmatch(form):
-            for kind in self.treebank.classes(form):
-                classes[kind] = True
-            if form in self._auxiliaries or self.treebank.lemma(form, VERB) in self.treebank.auxiliaries:
-                classes[AUXILIARY] |= is_word
-                classes[VERB] |= is_word or form in self._auxiliaries
-        return classes
-
-    def _attributes(self, form: str) -> list[int]:
-        assert self.treebank
-        best = [self.treebank.candidates(form, kind)[0] for kind in range(len(CONTENT))]
-        guess = self.lemmatizer.guesses(form, "")[0]
-        values = [
-            *(form[-size:] for size in (1, 2, 4, 5)),
-            form[:1],
-            form[:3],
-            min(len(form), 6),
-            *((own.lemma == form, *own[2:], own.probability > 0.3) for own in best),
-            [own.has_pos for own in best],
-            sorted(self.lemmatizer.frequencies(form)),
-            rule_between(form, guess),
-            guess,
-            guess[-2:],
-            self._usual_tag and self._usual_tag(form),
-            sorted({label for (label,) in self._categories[form]}),
-        ]
-        return hashes(map(str, values)).tolist()
-
-    @cached_property
-    def _categories(self) -> ByWord:
-        rows = _table(self._dataset, "categories", ["word", "label", "level"])
-        return ByWord.by_text(None if rows is None else rows[rows["level"] == 1], "word", ["label"])
 
     def _readings(self, form: str) -> Readings:
         weights, lemmas = [0.0] * len(CLASSES), [form] * len(CLASSES)
@@ -176,7 +130,7 @@ class FormIndex:
             weights[FUNCTION], function_tag = 1, self.tag("num") * is_number
         else:
             function_tag = self._add_lexical(form, weights, lemmas)
-        if self.treebank and not self._usual_tag:
+        if self.treebank and not self.usual_tag:
             function_tag = self.treebank.function_tag(form) or function_tag
         total = sum(weights)
         return Readings(tuple(weight / total for weight in weights), tuple(lemmas), function_tag)
@@ -198,7 +152,7 @@ class FormIndex:
         other_tags = (tag for tag in self.lemmatizer.frequencies(form) if tag not in self.content_tags)
         if function_tag := next(other_tags, ""):
             weights[FUNCTION] = _FUNCTION_ODDS * sum(weights) or 1
-        if usual := self._usual_tags.get(form) or (self._usual_tag and self._usual_tag(form)):
+        if usual := self._usual_tags.get(form) or (self.usual_tag and self.usual_tag(form)):
             kind = CONTENT.index(usual) if usual in CONTENT else FUNCTION
             is_doubted = kind != FUNCTION and not weights[kind] and any(weights[:AUXILIARY])
             weights[kind] = (_DOUBTED_ODDS if is_doubted else _USUAL_ODDS) * max(weights) or 1

@@ -42,9 +42,7 @@ class Grammar:
     prefixes: str = ""  # articles and other words that are written as one with the next
     prefixed: str = " ".join(CONTENT)  # the parts of speech that can have them
     enclitics: str = ""  # pronouns that are written as one with the verb before them
-    verb_ending: str = (
-        ""  # added to a verb's form that is also a noun, it gives a form that is only the verb's
-    )
+    verb_ending: str = ""  # it turns a form that may be a noun into one that is only a verb
     clitics: Mapping[str, str] = field(default_factory=dict)  # and the words that they stand for
     contractions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # the same, piece by piece
     auxiliaries: Mapping[str, str] = field(default_factory=dict)  # each lemma's forms

@@ -88,7 +88,7 @@ class Lemmatizer:
         return stems
 
     def guesses(self, form: str, pos: str) -> list[str]:
-        """Return the lemmas that the table and the library suggest, for a form whose part of speech is known."""
+        """Return the lemmas that the table and the library suggest for a form of this part of speech."""
         found = [*self.listed_lemmas(form, pos), self._guess_as(form, pos)]
         if pos == self._verb:
             found = [*found, *self._as_verb(form), *self._under_pronouns(form)]
@@ -99,7 +99,7 @@ class Lemmatizer:
         return self._guess(form.capitalize() if is_capitalised else form)
 
     def _as_verb(self, form: str) -> list[str]:
-        """Simplemma has one lemma for a form, and to it "cuenta" is a noun. But "cuentan" can only be a verb."""
+        """Simplemma has one lemma for a form: "cuenta" is a noun to it, but "cuentan" gives the verb."""
         ending = self._grammar.verb_ending
         return [lemma] if ending and (lemma := self._guess(form + ending)) != form + ending else []
 

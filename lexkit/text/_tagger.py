@@ -11,7 +11,8 @@ import pandas as pd
 
 from lexkit.progress import stage
 from lexkit.text._corpus import INPUTS, UNKNOWN, TrainingCorpus
-from lexkit.text._forms import EVIDENCE, SPELLING, FormIndex, Readings
+from lexkit.text._form_features import ATTRIBUTES, FormFeatures
+from lexkit.text._forms import FormIndex, Readings
 from lexkit.text._grammar import ADV, AUXILIARY, CLASSES, NOUN, VERB, Grammar
 from lexkit.text._linear import feature_numbers, fit, hashes, look_up, nearby, scores
 from lexkit.text._tokenizer import ACRONYM, CAPITAL, telling_capitals
@@ -49,8 +50,7 @@ _TEMPLATES: list[list[tuple[str, int]]] = [
 # A treebank is small, and its language's tables are less sure, so spelling and lemmas must say more.
 _TREEBANK_TEMPLATES: list[list[tuple[str, int]]] = [
     *_TEMPLATES,
-    *([(name, 0)] for name in SPELLING),
-    *([(name, 0)] for name in EVIDENCE),
+    *([(name, 0)] for name in ATTRIBUTES),
     *([(name, gap)] for name in ("lemmas", "last 2", "last 1", "tables") for gap in (-1, 1)),
     *([("role", gap), (name, 0)] for name in ("lemmas", "change") for gap in (-1, 1)),
     *([("best", gap)] for gap in (-2, -1, 1, 2)),
@@ -80,25 +80,29 @@ class Tokens:
     capitals: np.ndarray
     sentences: np.ndarray
     weights: np.ndarray  # [tokens, classes], and 0 where a token cannot be of a class
-    index: FormIndex
+    more: FormFeatures | None  # where the tagger learns from a treebank alone
 
     @classmethod
-    def of(cls, forms: pd.Series, capitals: np.ndarray, sentences: np.ndarray, index: FormIndex) -> Self:
+    def of(
+        cls,
+        forms: pd.Series,
+        capitals: np.ndarray,
+        sentences: np.ndarray,
+        index: FormIndex,
+        more: FormFeatures | None,
+    ) -> Self:
         kinds, distinct = pd.factorize(forms)
         distinct = distinct.tolist()
         readings = list(map(index.readings, distinct))
         weights = np.array([own.weights for own in readings], np.float32).reshape(-1, len(CLASSES))[kinds]
-        if index.treebank:
-            is_open = np.array([index.open_classes(form) for form in distinct], bool).reshape(
-                -1, len(CLASSES)
-            )
-            weights += _UNLISTED_WEIGHT * is_open[kinds]
+        if more:
+            weights += _UNLISTED_WEIGHT * more.possible_classes(distinct)[kinds]
         is_word = np.array(list(map(index.may_be_name, distinct)), bool)[kinds]
         weights[is_word & (capitals > 0), NOUN] += _NAME_WEIGHT
         for nouns, capital in ((index.grammar.names, CAPITAL), (index.grammar.acronyms, ACRONYM)):
             is_noun = forms.isin(nouns.split()).to_numpy() & (capitals == capital)
             weights[is_noun] = np.arange(len(CLASSES)) == NOUN
-        return cls(distinct, readings, kinds, capitals, sentences, weights, index)
+        return cls(distinct, readings, kinds, capitals, sentences, weights, more)
 
     @property
     def cased_kinds(self) -> np.ndarray:
@@ -118,13 +122,9 @@ class Tokens:
     def features(self, chances: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """Return the features of the tokens at the places `wanted`."""
         attributes = self._attributes(chances)
-        templates = _TREEBANK_TEMPLATES if self.index.treebank else _TEMPLATES
-        if self.index.treebank:
-            by_form = np.array(list(map(self.index.attributes, self.forms)), np.uint32).reshape(
-                len(self.forms), -1
-            )
-            attributes |= dict(zip((*SPELLING, *EVIDENCE), by_form[self.kinds].T, strict=True))
-            attributes["opens"] = np.diff(self.sentences, prepend=-1) != 0
+        templates = _TREEBANK_TEMPLATES if self.more else _TEMPLATES
+        if self.more:
+            attributes |= {name: values[self.kinds] for name, values in self.more.of(self.forms).items()}
         parts = {part for template in templates for part in template}
         near = {(name, gap): nearby(attributes[name], wanted, gap, self.sentences) for name, gap in parts}
         return feature_numbers([[near[part] for part in template] for template in templates], _FEATURES)
@@ -152,6 +152,7 @@ class Tokens:
             "ending": endings,
             "suffix": hashed([form[-3:] for form in self.forms]),
             "capital": self.capitals,
+            "opens": np.diff(self.sentences, prepend=-1) != 0,
             "best": best,
             "choice": np.packbits(is_likely, axis=1)[:, 0] * np.uint32(len(CLASSES)) + best,
             "role": roles,
@@ -198,12 +199,12 @@ class CueTagger:
         return np.asarray(weights.argmax(1))
 
 
-def load_tagger(corpus: TrainingCorpus) -> LinearTagger | CueTagger:
-    parts = trained(corpus.dataset, "tagger", INPUTS, lambda: _train(corpus))
+def load_tagger(corpus: TrainingCorpus, more: FormFeatures | None) -> LinearTagger | CueTagger:
+    parts = trained(corpus.dataset, "tagger", INPUTS, lambda: _train(corpus, more))
     return LinearTagger(parts) if "weights" in parts else CueTagger(corpus.index.grammar)
 
 
-def _train(corpus: TrainingCorpus) -> Parts:
+def _train(corpus: TrainingCorpus, more: FormFeatures | None) -> Parts:
     """With nothing to learn from, the one part is empty, so that the build can store that answer too."""
     nothing = {"counts": pd.DataFrame({"key": hashes([])})}
     if not corpus.is_enough:
@@ -211,16 +212,15 @@ def _train(corpus: TrainingCorpus) -> Parts:
     with stage("Training the tagger"):
         from sklearn.linear_model import SGDClassifier
 
-        tokens, classes = _examples(corpus)
-        is_small = corpus.index.treebank is not None
+        tokens, classes = _examples(corpus, more)
         tally = _tally(tokens, classes)
-        chances = tokens.chances(_counts_elsewhere(tokens, classes, _TREEBANK_FOLDS if is_small else _FOLDS))
+        chances = tokens.chances(_counts_elsewhere(tokens, classes, _TREEBANK_FOLDS if more else _FOLDS))
         wanted = np.flatnonzero((classes != UNKNOWN) & (np.count_nonzero(chances, axis=1) > 1))
         if len(np.unique(classes[wanted])) < 2:
             return nothing
         importance = np.where(corpus.words["is_treebank"], _TREEBANK_WEIGHT, 1)[wanted]
         model, features = (
-            SGDClassifier(**_TREEBANK_SETTINGS if is_small else _SETTINGS),
+            SGDClassifier(**_TREEBANK_SETTINGS if more else _SETTINGS),
             tokens.features(chances, wanted),
         )
         weights = fit(model, features, classes[wanted], importance, shape=(_FEATURES, len(CLASSES)))
@@ -229,13 +229,13 @@ def _train(corpus: TrainingCorpus) -> Parts:
     return {"counts": counts.sort_values("key"), "weights": weights}
 
 
-def _examples(corpus: TrainingCorpus) -> tuple[Tokens, np.ndarray]:
+def _examples(corpus: TrainingCorpus, more: FormFeatures | None) -> tuple[Tokens, np.ndarray]:
     words = corpus.words
     sentences, classes = words["sentence"].to_numpy(), words["kind"].to_numpy()
     capitals = telling_capitals(words["text"], words["form"], words["sentence"])
     if not corpus.index.grammar.capital_nouns:
         capitals *= sentences % _LOWER_CASED > 0
-    tokens = Tokens.of(words["form"], capitals, sentences, corpus.index)
+    tokens = Tokens.of(words["form"], capitals, sentences, corpus.index, more)
     # SemCor tags each word of an idiom as the whole, which gives "of" as a verb.
     is_possible = tokens.weights[np.arange(len(classes)), classes] > 0
     return tokens, np.where(is_possible, classes, UNKNOWN)

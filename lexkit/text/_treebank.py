@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from functools import lru_cache
+from itertools import takewhile
 from math import log
-from os.path import commonprefix
 from typing import NamedTuple
 
 import pandas as pd
@@ -119,11 +119,12 @@ class Treebank:
 
 
 def rule_between(form: str, lemma: str) -> Rule:
-    """
+    """Return the shortest change of ending.
+
     >>> rule_between("chevaux", "cheval")
     ('ux', 'l')
     """
-    shared = len(commonprefix([form, lemma]))
+    shared = len(list(takewhile(bool, map(str.__eq__, form, lemma))))
     return form[shared:], lemma[shared:]
 
 

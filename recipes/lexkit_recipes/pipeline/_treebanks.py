@@ -1,4 +1,4 @@
-"""The treebanks that a dataset's tagger and lemmatiser learn from: its language's listed one, and the user's."""
+"""The treebanks that a tagger and a lemmatiser learn from: the language's listed one, and the user's."""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -35,7 +35,7 @@ def gather_treebanks(
     tables += [sources.read(name, read_treebank, folder) for name, folder in folders.items()]
     if files and language.code != "en" and (size := sum(map(len, tables))) < FEWEST_TOKENS:
         raise InputError(
-            f"{', '.join(map(str, files))}: a tagger needs at least {FEWEST_TOKENS:,} tokens to learn from, and "
+            f"{', '.join(map(str, files))}: a tagger needs at least {FEWEST_TOKENS:,} tokens, and "
             f"there are {size:,}. Give a larger treebank, or repeat --treebank."
         )
     return tables
