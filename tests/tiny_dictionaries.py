@@ -67,6 +67,13 @@ def table(rows, columns, **constants):
     return pd.DataFrame(rows, columns=columns.split()).assign(source="model-written", **constants)
 
 
+def parts(word, *pieces):
+    rows = [(word, position, piece, piece, meaning) for position, (piece, meaning) in enumerate(pieces)]
+    return table(rows, "word position surface canonical meaning", kind="root", confidence=0.9).drop(
+        columns="source"
+    )
+
+
 def english():
     senses = [(word, *sense) for word, (_, own) in ENGLISH.items() for sense in own]
     # As WordNet's do, the tags leave out that `cow` is a verb. No definition has `via` as a preposition.
@@ -85,6 +92,7 @@ def english():
         "morphemes": table(
             [("anthill", "ant", 0), ("anthill", "hill", 1), ("ant", "ant", 0)], "word label position"
         ),
+        "word_parts": parts("anthill", ("ant", "an insect"), ("hill", None)),
         "label_names": table(NAMES, "table label name", parent=None, words=1),
     }
 
@@ -100,6 +108,7 @@ def right_to_left(code):
         "definitions": table(senses, "word definition language", pos="noun", split="train"),
         "pos": table([(word, "noun") for word in words], "word label"),
         "morphemes": table([(first, first[:2], 0), (first, first[2:], 1)], "word label position"),
+        "word_parts": parts(first, (first[:2], None), (first[2:], None)),
     }
 
 

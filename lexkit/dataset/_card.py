@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from lexkit.dataset._coverage import headline, overview, percent, warnings
 from lexkit.dataset._dataset import Dataset, stored_schema
-from lexkit.dataset._licences import LICENCE_FILE, OTHER, hub_licence
+from lexkit.dataset._licences import LICENCE_FILE, OTHER, closed_sources, hub_licence
 from lexkit.dataset._schema import PREDICTED, PREDICTION_TABLES, SPLIT_FILES
 from lexkit.sources._catalogue import SOURCES
 from lexkit.sources._notices import credits_of, notices
@@ -58,6 +58,10 @@ def terms_of(table: str, tables: Mapping[str, Json], sources: Mapping[str, Json]
     elif table in PREDICTION_TABLES and not names:
         names = [name for other in tables.keys() - _UNREAD_BY_PREDICTION for name in tables[other]["sources"]]
         names.sort()
+    elif table == "word_parts" and not names:  # The definitions decide which parts are likely.
+        inputs = [other for other in ("morphemes", "morphology", "definitions") if other in tables]
+        names = [name for other in inputs for name in terms_of(other, tables, sources)]
+        names = [name for name in names if name not in closed_sources(sources)]
     elif table == "synsets" and "cili" in sources and "missing" not in sources["cili"]:
         names = [*names, "cili"]
     elif table == "words":

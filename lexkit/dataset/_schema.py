@@ -172,6 +172,19 @@ _LATER_SCHEMAS = {
         key=("word_id", "position"),
         order=("word_id", "position"),
     ),
+    "word_parts": TableSchema(
+        pa.schema(
+            [
+                *_WORD,
+                _required("position", pa.int16()),
+                *map(_required, ["surface", "canonical"]),
+                *map(_optional, ["kind", "meaning"]),
+                _required("confidence", pa.float64()),
+            ]
+        ),
+        key=("word_id", "position"),
+        order=("word_id", "position"),
+    ),
     "synonym_groups": TableSchema(
         pa.schema([*_WORD, *map(_required, ["group", "mark"])]),
         key=("word_id", "group"),

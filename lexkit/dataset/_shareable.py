@@ -22,7 +22,7 @@ Tables = dict[str, pd.DataFrame]
 _MORPHEME_MODEL = "morfessor.json"
 _DICTIONARY = "user-dictionary"
 # Any string has rows in these, so they do not show that a source knows a word.
-_COMPUTED = ("morphemes", "morphology")
+_COMPUTED = ("morphemes", "morphology", "word_parts")
 _ABOUT_SYNSETS = ("senses", "relations", "concept_counts", "tagged_text")
 _DRAWN_SETS = ("seen", "unseen")
 

@@ -13,6 +13,7 @@ from lexkit.dataset._dataset import Dataset
 from lexkit.lexicon._entries import WordNet, label_entry, synonym_groups, word_entry
 from lexkit.lexicon._tables import Tables
 from lexkit.lexicon._taxonomy import Taxonomies, Taxonomy
+from lexkit.lexicon._word_parts import with_word_parts
 from lexkit.progress import warn
 from lexkit.store import Json, StrPath
 
@@ -31,7 +32,7 @@ class Lexicon:
 
     def describe(self, word: str) -> Json:
         """Return all that the dataset knows of a word. See `lexkit.describe`."""
-        return word_entry(self._tables, self._labels, self._wordnet, word)
+        return with_word_parts(self._tables, word_entry(self._tables, self._labels, self._wordnet, word))
 
     def show(self, text: str) -> list[Json]:
         """Return the entry of a word, a sense key, a synset or a label, as `lexkit show --json` does.

@@ -40,9 +40,11 @@ def _word(entry: Json) -> Iterator[str]:
         yield f"  translations ({language}): {'; '.join(row['translation'] for row in rows)}"
     names = entry["names"]
     for name, rows in entry["labels"].items():
-        yield from _indented(_label_rows(name, rows, names.get(name, {})))
-    if pieces := [_piece(row, names.get("morphology", {})) for row in entry["morphology"]]:
-        yield f"  morphology: {' + '.join(pieces)}"
+        if name != "morphemes":
+            yield from _indented(_label_rows(name, rows, names.get(name, {})))
+    if parts := entry["word_parts"]:
+        confidence = f"  [confidence {parts[0]['confidence']:.2f}]" * (parts[0]["confidence"] < 1)
+        yield f"  word parts: {' + '.join(map(_piece, parts))}{confidence}"
     sections = {
         "predicted": list(_predictions(entry["predicted_labels"], names)),
         "synonym groups": [_group(row) for row in entry["synonym_groups"]],
@@ -65,8 +67,7 @@ def _label_rows(table: str, rows: list[Json], names: Mapping[str, str]) -> Itera
         for level, group in groupby(rows, lambda row: row["level"]):
             yield f"  level {level}: {_listed(shown[row['label']] for row in group)}"
     else:
-        text = " + ".join(filter(str.strip, labels)) if table == "morphemes" else _listed(labels)
-        yield f"{table}: {text}  [{sources}]"
+        yield f"{table}: {_listed(labels)}  [{sources}]"
 
 
 def _predictions(rows: list[Json], names: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
@@ -78,10 +79,10 @@ def _predictions(rows: list[Json], names: Mapping[str, Mapping[str, str]]) -> It
         yield f"{table} of {sense}: {labels}" if sense else f"{table}: {labels}"
 
 
-def _piece(row: Json, names: Mapping[str, str]) -> str:
-    canonical = named(row["canonical"], names.get(row["canonical"]))
-    form = canonical if row["surface"] == row["canonical"] else f"{row['surface']} < {canonical}"
-    return f"{form} ({row['kind']})"
+def _piece(part: Json) -> str:
+    canonical = named(part["canonical"], part["meaning"])
+    form = canonical if part["surface"] == part["canonical"] else f"{part['surface']} < {canonical}"
+    return f"{form} ({part['kind']})" if part["kind"] else form
 
 
 def _group(row: Json) -> str:

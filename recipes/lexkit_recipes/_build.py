@@ -9,6 +9,7 @@ from lexkit import Dataset, InputError, Language
 from lexkit.files import Hints
 from lexkit.store import StrPath, check_replaceable
 from lexkit_recipes import _chinese, _english, _wordnets
+from lexkit_recipes.morphology._parts import with_word_parts
 from lexkit_recipes.pipeline._build import Build, run_recipe
 from lexkit_recipes.pipeline._label_names import OPTIONAL_NAMES
 from lexkit_recipes.pipeline._own_files import OwnFiles
@@ -93,12 +94,16 @@ def build(
 
     if code == "en":
         job = begin(_english.OPTIONAL)
-        return run_recipe(job, _english.gather(job, wordnet, hownet), _english.tables, folder)
+        return run_recipe(
+            job, _english.gather(job, wordnet, hownet), with_word_parts(_english.tables), folder
+        )
     if is_chinese:
         job = begin(_chinese.OPTIONAL)
         return run_recipe(job, _chinese.gather(job, cilin, hownet), _chinese.tables, folder)
     job = begin(_wordnets.OPTIONAL)
-    return run_recipe(job, _wordnets.gather(job, listed.get(code, ()), wordnet), _wordnets.tables, folder)
+    return run_recipe(
+        job, _wordnets.gather(job, listed.get(code, ()), wordnet), with_word_parts(_wordnets.tables), folder
+    )
 
 
 def build_en(out: StrPath, **options: Any) -> Dataset:

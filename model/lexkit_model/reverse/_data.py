@@ -11,11 +11,13 @@ from scipy import sparse
 from lexkit import Dataset, InputError, Language, safe_splits
 from lexkit.lexicon._graph import HYPERNYMS, SynsetGraph
 from lexkit.lexicon._labels import SENSE_TABLES, label_names, sense_labels, word_labels
+from lexkit.lexicon._word_parts import LIKELY
 from lexkit.progress import warn
 from lexkit.text._lemmatizer import lemmas_by_form
 from lexkit_model.arrays import Floats, Indices, Mask, Rows
 from lexkit_model.reverse._glosses import Glosses, TermIndex, phrase_terms
 from lexkit_model.reverse._scoring import Pairs, query_pairs
+from lexkit_model.reverse._word_parts import WordParts
 from lexkit_model.reverse._words import (
     CandidateWords,
     Channel,
@@ -119,6 +121,17 @@ def predictions_of(dataset: Dataset) -> PredictedLabels:
     words = dataset.manifest["tables"]["words"]["rows"]
     by_word = Rows.of_pairs(rows["word_id"].to_numpy(), pairs.ngroup().to_numpy(), words)
     return PredictedLabels(pairs.size().index.tolist(), by_word, rows["confidence"].to_numpy())
+
+
+def word_parts_of(dataset: Dataset) -> WordParts:
+    rows = dataset.table("word_parts").query(f"confidence >= {LIKELY}")
+    columns = rows[["surface", "canonical", "kind", "meaning"]]
+    places = columns.groupby(list(columns), dropna=False, sort=False).ngroup().to_numpy()
+    parts = columns.drop_duplicates().to_json(orient="values", force_ascii=False)
+    word_ids = rows["word_id"].to_numpy()
+    confidence = np.zeros(dataset.manifest["tables"]["words"]["rows"], np.float32)
+    confidence[word_ids] = rows["confidence"]
+    return WordParts(parts.encode(), Rows.of_pairs(word_ids, places, len(confidence)), confidence)
 
 
 def sense_labels_of(data: ReverseData) -> SenseLabels:

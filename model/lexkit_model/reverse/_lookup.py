@@ -10,6 +10,7 @@ import numpy as np
 
 from lexkit import InputError, Language
 from lexkit._errors import needing_extra
+from lexkit.lexicon._word_parts import Part, WordEvidence, meanings, segmentation, stated
 from lexkit.store import Json, StrPath
 from lexkit_model._devices import on_device
 from lexkit_model.arrays import Floats, Indices, Mask
@@ -17,6 +18,7 @@ from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope
+from lexkit_model.reverse._word_parts import WordParts
 from lexkit_model.reverse._words import CandidateWords, PredictedLabels, SenseLabels
 
 _BATCH = 16
@@ -75,7 +77,9 @@ class ReverseDictionary:
         self._manifest, self._lexicon, self._glosses = loaded.manifest, loaded.lexicon, loaded.glosses
         self._model = loaded.model
         self._filters = Filters(loaded.lexicon, loaded.glosses)
-        self._entries = Entries(loaded.lexicon, loaded.glosses, loaded.predictions, loaded.sense_labels)
+        self._entries = Entries(
+            loaded.lexicon, loaded.glosses, loaded.predictions, loaded.sense_labels, loaded.word_parts
+        )
 
     @property
     def language(self) -> Language:
@@ -171,7 +175,7 @@ class ReverseDictionary:
         return self._ranked(self._lexicon.ids_of(near), [], None)
 
     def entry(self, word: str) -> Json | None:
-        """Return a word's frequency, definitions, labels and their names, or None if the run lacks it.
+        """Return a word's frequency, definitions, parts, labels and their names, or None if the run lacks it.
 
         `predicted` has the confidence of each predicted label, by table and label.
         """
@@ -258,7 +262,11 @@ class ReverseDictionary:
         labels = {}
         for (channel, table), scores in zip(self._lexicon.channels.items(), predicted, strict=True):
             own = table.rows[word_id]
-            labels[channel.table] = [table.labels[index] for index in own[np.argsort(-scores[own])][:_LABELS]]
+            ranked = [table.labels[index] for index in own[np.argsort(-scores[own])]]
+            if channel.table == "morphemes" and not self.language.character_morphemes:
+                likely = {part["surface"] for part in self._entries.word_parts(word_id)}
+                ranked = [label for label in ranked if label in likely]
+            labels[channel.table] = ranked[:_LABELS]
         return labels
 
 
@@ -270,6 +278,7 @@ class Entries:
     glosses: Glosses
     predictions: PredictedLabels | None
     sense_labels: SenseLabels
+    stored_parts: WordParts | None
 
     def entry(self, word_id: int) -> Json:
         lexicon = self.lexicon
@@ -278,9 +287,27 @@ class Entries:
             "zipf": round(float(lexicon.zipf[word_id]), 2),
             "definitions": [self._definition(row) for row in self.glosses.rows_of(word_id).tolist()],
             "labels": {name: table.of_word(word_id) for name, table in lexicon.tables.items()},
+            "word_parts": self.word_parts(word_id),
             "predicted": self._predicted(word_id),
             "names": self.label_names(word_id),
         }
+
+    def word_parts(self, word_id: int) -> list[Json]:
+        """Return the parts that are likely. A run that has none stored is judged by its glosses."""
+        lexicon = self.lexicon
+        if "morphemes" not in lexicon.tables:
+            return []
+        morphemes = lexicon.tables["morphemes"].of_word(word_id)
+        if lexicon.language.character_morphemes:
+            return stated([Part(piece, piece) for piece in morphemes], 1.0)
+        if self.stored_parts:
+            return stated(*self.stored_parts.of_word(word_id))
+
+        def zipf_of(word: str) -> float | None:
+            return float(lexicon.zipf[lexicon.ids[word]]) if word in lexicon.ids else None
+
+        texts = [self.glosses.texts.text(row) for row in self.glosses.rows_of(word_id).tolist()]
+        return stated(*segmentation(WordEvidence(lexicon.words[word_id], morphemes, [], texts, zipf_of)))
 
     def label_names(self, word_id: int) -> dict[str, dict[str, str]]:
         predicted = self._predicted(word_id)
@@ -288,6 +315,8 @@ class Entries:
             table: self.names(table, [*labels.of_word(word_id), *predicted.get(table, ())])
             for table, labels in self.lexicon.tables.items()
         }
+        if "morphemes" in names:
+            names["morphemes"] = meanings(self.word_parts(word_id))
         return {table: found for table, found in names.items() if found or table in self.lexicon.names}
 
     def names(self, table: str, labels: Sequence[str]) -> dict[str, str]:

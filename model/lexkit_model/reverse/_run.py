@@ -12,6 +12,7 @@ from lexkit_model._devices import on_device
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._models import architecture_of, recorded_settings
 from lexkit_model.reverse._scoring import Model
+from lexkit_model.reverse._word_parts import WordParts
 from lexkit_model.reverse._words import CandidateWords, PredictedLabels, SenseLabels
 
 RUN = "run"
@@ -29,6 +30,7 @@ class ReverseRun:
     queries: Json  # the columns of the dataset's table
     predictions: PredictedLabels | None
     sense_labels: SenseLabels
+    word_parts: WordParts | None
     device: str  # as it was asked for; the model searches `on_device` this
 
 
@@ -51,8 +53,11 @@ def load_run(path: Path, device: str = "auto") -> ReverseRun:
             model = load(path, lexicon, glosses, settings)
         queries = json.loads((path / QUERIES).read_bytes())
         predictions, sense_labels = PredictedLabels.load(path), SenseLabels.load(path)
+        parts = WordParts.load(path)
     except (FileNotFoundError, EOFError, ValueError, RuntimeError, SafetensorError, SourceError) as error:
         if "out of memory" in str(error):
             raise InputError(f"{path} does not fit into the GPU's memory. Try --device cpu.") from None
         raise InputError(f"{path} is damaged ({error}). Copy it again, or train it again.") from None
-    return ReverseRun(path, manifest, lexicon, glosses, model, queries, predictions, sense_labels, device)
+    return ReverseRun(
+        path, manifest, lexicon, glosses, model, queries, predictions, sense_labels, parts, device
+    )

@@ -26,7 +26,7 @@ from lexkit.store import (
 )
 from lexkit_model import tensors
 from lexkit_model._devices import on_device
-from lexkit_model.reverse._data import ReverseData, predictions_of, sense_labels_of
+from lexkit_model.reverse._data import ReverseData, predictions_of, sense_labels_of, word_parts_of
 from lexkit_model.reverse._fit import CHECKPOINT, METRICS, Checkpoints
 from lexkit_model.reverse._models import architecture_of, model_settings, pick_channels, recorded_settings
 from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
@@ -91,6 +91,8 @@ def _save(out: Path, data: ReverseData, model: Trained, checkpoints: Checkpoints
             part.save(folder)
         if data.dataset.has("predicted_labels"):
             predictions_of(data.dataset).save(folder)
+        if data.dataset.has("word_parts"):
+            word_parts_of(data.dataset).save(folder)
         write_notice(folder, manifest["dataset"]["sources"])
         write_json(folder / QUERIES, data.queries)
         write_settings(folder / "settings.toml", manifest["settings"])

@@ -76,11 +76,20 @@ class Definition(BaseModel):
     language: _Language = None
 
 
+class WordPart(BaseModel):
+    surface: str
+    canonical: str = Field(description="The part before any change of spelling: `happy` for `happi`.")
+    kind: str | None = Field(description="`prefix`, `root`, `suffix` or `inflection`, if that is known.")
+    meaning: str | None = Field(description="What the part means in this word, if that is known.")
+    confidence: float = Field(description="The chance that all of the word's parts are right.")
+
+
 class WordEntry(BaseModel):
     word: str
     zipf: float = Field(description="3 is once in a million words, 4 is ten times, and 0 is not known.")
     definitions: list[Definition]
     labels: dict[str, list[str]] = Field(description="By table.", examples=[{"lexnames": ["noun.animal"]}])
+    word_parts: list[WordPart] = Field(description="Empty unless the word is likely to have these parts.")
     predicted: dict[str, dict[str, float]] = Field(
         description="The confidence of each predicted label, by table and label.",
         examples=[{"sememes": {"livestock|牲畜": 0.9}}],

@@ -33,7 +33,7 @@ def test_words_are_normalised_and_json_is_a_list(cli, out):
 
 def test_text(cli, out):
     text = cli("show", out, "highway", "road", "zzz").stdout
-    for part in ("high + way", "hypernym: road/route", "synonyms: route", "the road was wet", "sememes: -"):
+    for part in ("hypernym: road/route", "synonyms: route", "the road was wet", "sememes: -"):
         assert part in text
 
 
@@ -72,8 +72,6 @@ def test_a_derivation_belongs_to_its_lemma(cli, en):
         ("auto", ["display: AUTO"]),
         ("go", ["(informal) to die"]),
         ("animal", ["animal  (zipf", 'lexnames: noun.Tops "unique beginners"']),
-        ("inspect", ['morphology: in (prefix) + spect "look, see" (root)']),
-        ("machinist", ["machin < machine (root)"]),
         ("lexnames=animal", ["lexnames=noun.animal  (1 word)", "commonest: dog"]),
         ("noun.tops", ['lexnames=noun.Tops "unique beginners"']),
         ("动物", ["(3 words)", "commonest: dog, mouse, sparrow", "beast|走兽  (2 words)"]),

@@ -84,7 +84,7 @@ def test_by_keyboard_alone_a_word_is_found_and_opened(page):
     page.keyboard.press("Enter")
     expect(chips(page, "Ideas")).to_have_text(["route"])
     expect(page.locator(".reasons")).to_contain_text("A definition")
-    expect(chips(page, "Word parts")).to_have_text(["high", "way"])
+    expect(chips(page, "Word parts")).to_have_count(0)  # No definition bears out high + way.
     page.keyboard.press("Escape")
     expect(page.get_by_label("Description")).to_be_focused()
     expect(page.locator("footer")).to_contain_text("model-written")
@@ -232,6 +232,11 @@ def test_a_word_that_a_phone_is_still_composing_is_searched(page):
     compose(page, "barks")
     expect(page).to_have_title("a pet that barks · lexkit")
     expect(first(page)).to_have_text("dog")
+
+
+def test_likely_word_parts_are_shown_with_their_meanings(page):
+    opened(page, "/?v=writer&pattern=anthill")
+    expect(chips(page, "Word parts")).to_have_text(["ant an insect", "hill"])
 
 
 @at_both_widths

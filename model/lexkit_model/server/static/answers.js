@@ -93,8 +93,7 @@ function labels(entry, answer, run) {
   return Object.entries(entry.labels).map(([table, own]) => {
     const predicted = Object.entries(entry.predicted?.[table] ?? {}).filter(([label]) => !own.includes(label));
     const reason = answer.reasons.find(({ part }) => part === table);
-    // A word's parts stay in their order, and one that is the whole word says nothing.
-    const known = table === "morphemes" ? own.filter((part) => /\p{L}|\p{N}/u.test(part) && part !== answer.word)
+    const known = table === "morphemes" ? entry.word_parts.map(({ surface }) => surface)
       : table === "pos" ? [] : new Set([...(reason?.labels ?? []).filter((label) => own.includes(label)), ...own]);
     const suggested = reason?.score > 0 && reason.labels[0];
     const chips = [
@@ -114,10 +113,13 @@ function chip(entry, run, table, label, className, confidence) {
   // A word part is shown as it is spelt, and its name says what it means.
   const [shown, meaning] = table === "morphemes" ? [label, name !== label && name] : [name];
   const notes = [meaning, confidence && `a guess, ${Math.floor(100 * confidence)}% sure`].filter((note) => note);
+  // A part may be finer or coarser than the morphemes by which words are listed.
+  const isListed = table !== "morphemes" || entry.labels.morphemes.includes(label);
   return element(
     "li",
     { className },
-    text("a", { href, lang: run.language, title: "List its words" }, shown),
+    isListed ? text("a", { href, lang: run.language, title: "List its words" }, shown)
+      : text("span", { lang: run.language }, shown),
     ...notes.flatMap((note) => [" ", text("span", { className: "quiet" }, note)]),
   );
 }
@@ -128,7 +130,7 @@ function shortened(chips) {
   const rest = chips.slice(SHOWN_LABELS);
   const more = button(`${rest.length} more`, () => {
     list.replaceChildren(...chips);
-    rest[0].querySelector("a").focus();
+    rest[0].querySelector("a")?.focus();
   });
   list.replaceChildren(...chips.slice(0, SHOWN_LABELS), element("li", {}, more));
   return list;
