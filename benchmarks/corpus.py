@@ -131,7 +131,8 @@ def pymusas():
     ours = seconds_for(annotator, documents)
     print(
         f"{size(len(documents))}: {ours:.2f} s, {theirs / ours:.1f} times as fast as PyMUSAS's "
-        f"{theirs:.1f} s with {'its own' if is_real else 'stand-in'} lexicons, which label {share:.0%} of tokens"
+        f"{theirs:.1f} s with {'its own' if is_real else 'stand-in'} lexicons, "
+        f"which label {share:.0%} of the tokens"
     )
 
 
