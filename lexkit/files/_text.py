@@ -11,6 +11,7 @@ from lexkit.progress import say
 
 # Dictionaries are full of signs that the library counts as noise.
 _MAX_NOISE = 99
+_SPACES_TO_A_ZERO = 8
 _SAMPLE_BYTES = 1 << 14
 _NEAR_BYTES = 1 << 22  # on each side of a byte that is not UTF-8
 
@@ -24,11 +25,15 @@ def encoding_of(content: bytes, name: object, language: Language, given: str | N
 
 def _is_mostly_utf8(content: bytes, language: Language) -> bool:
     """UTF-8 with a damaged byte must be refused, since another encoding would garble all of it."""
-    if 0 in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    # UTF-16 has a zero byte in each space, while text copied from a PDF may have a stray one.
+    has_many_zeros = 0 in content and _SPACES_TO_A_ZERO * content.count(0) > content.count(b" ")
+    if has_many_zeros or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return False
     try:
         content.decode()
     except UnicodeDecodeError as error:
+        if 0 in content:
+            return False
         text = content[max(0, error.start - _NEAR_BYTES) : error.start + _NEAR_BYTES].decode(errors="replace")
         # The two bytes of a character in GB18030 or Shift JIS are often UTF-8 by chance.
         sure = re.findall("[\u0e00-\u0e7f\u2000-\ufffc]" if language.segmenter else "[\x80-\ufffc]", text)

@@ -25,6 +25,7 @@ _MOST_SENSES = 16  # of a word are candidates
 FEATURES = 1 << 21  # are hashed to this many weights
 _PASSAGE = 25  # content words on each side
 _REACH = 5  # tokens, within which a subject, object or verb is looked for
+_BLOCK = 256  # vectors, which stay in the processor's cache while they are worked on
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _NEAR = (-3, -2, -1, 1, 2, 3)  # content words
 
@@ -70,7 +71,7 @@ class NeighbourModel:
         self, features: np.ndarray, surroundings: np.ndarray, vectors: np.ndarray, owners: np.ndarray
     ) -> np.ndarray:
         expected = surroundings @ self.matrix
-        return np.asarray(self.weights[features].sum(1) + np.einsum("ij,ij->i", vectors, expected[owners]))
+        return np.asarray(self.weights.take(features).sum(1) + _dots(vectors, expected, owners))
 
 
 class Candidates:
@@ -109,9 +110,7 @@ class Candidates:
     def signals(self, model: NeighbourModel | None, priors: np.ndarray) -> np.ndarray:
         """Return [candidates, signals]: those of `SIGNALS` for nouns, and then for other words."""
         vectors, owners = self._inventory.vectors(self.senses), self.owners
-        topics = [
-            np.einsum("ij,ij->i", vectors, topic[owners]) for topic in (self._sentence, self._passage())
-        ]
+        topics = [_dots(vectors, topic, owners) for topic in (self._sentence, self._passage())]
         neighbours = np.zeros(len(self.senses))
         if model:
             neighbours = model.scores(self.features(), self.surroundings(), vectors, owners)
@@ -165,12 +164,25 @@ class Candidates:
 
     def _topic(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Return the direction of the other words in each word's span."""
-        weighted = self._word_vectors * self._salience[:, None]
-        totals = np.zeros((len(weighted) + 1, DIMENSIONS))
-        np.cumsum(weighted, 0, np.float64, totals[1:])
-        others = (totals[ends] - totals[starts]).astype(np.float32) - weighted
-        # The constant keeps a word or two from seeming as sure a guide as many.
-        return np.asarray(others / np.sqrt(1 + np.einsum("ij,ij->i", others, others))[:, None])
+        topics = np.empty_like(self._weighted)
+        for own in _blocks(len(topics)):
+            others = (self._totals[ends[own]] - self._totals[starts[own]]).astype(np.float32)
+            others -= self._weighted[own]
+            # The constant keeps a word or two from seeming as sure a guide as many.
+            topics[own] = others / np.sqrt(1 + np.vecdot(others, others))[:, None]
+        return topics
+
+    @cached_property
+    def _weighted(self) -> np.ndarray:
+        return np.asarray(self._word_vectors * self._salience[:, None])
+
+    @cached_property
+    def _totals(self) -> np.ndarray:
+        """The sum of the weighted vectors before each word, and then of all."""
+        totals = np.zeros((len(self._weighted) + 1, DIMENSIONS))
+        for own in _blocks(len(self._weighted)):
+            totals[1:][own] = self._weighted[own].cumsum(0, np.float64) + totals[own.start]
+        return totals
 
     def _near(self, gap: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the word that is so many words away from each, and whether the sentence has one there."""
@@ -254,6 +266,15 @@ class Candidates:
             )
             for name, own in found.items()
         }
+
+
+def _dots(vectors: np.ndarray, others: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Return the dot product of each of `vectors` with its owner's row in `others`."""
+    return np.concatenate([np.vecdot(vectors[own], others[owners[own]]) for own in _blocks(len(owners))])
+
+
+def _blocks(count: int) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK)]
 
 
 def _hashes(texts: pd.Series) -> np.ndarray:

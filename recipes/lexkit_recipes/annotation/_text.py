@@ -1,6 +1,7 @@
 """Labels for running text."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from lexkit_recipes.annotation._columns import free_name
 from lexkit_recipes.annotation._labels import ConfidentPredictions, Guess
 from lexkit_recipes.annotation._loaded import LoadedDataset, SenseRunFolder
 
+_CACHED_READINGS = 1 << 16
 _NAME_LEXNAMES = {entity: f"noun.{entity}" for entity in ("person", "location", "group")}
 
 Columns = dict[str, list[str]]
@@ -51,6 +53,7 @@ class TokenLabeller:
         if chooser and hasattr(chooser, "for_dataset"):  # A run takes its candidates from the dataset.
             chooser = chooser.for_dataset(tools.dataset)
         self._choosers = [chooser] if chooser else tools.choosers
+        self._cached_cells = lru_cache(_CACHED_READINGS)(self._cells)
 
     def label(self, batch: Sequence[Passage]) -> pd.DataFrame:
         """Return the batch's token table, in which each passage's sentences count from 0."""
@@ -79,7 +82,7 @@ class TokenLabeller:
 
     def _columns(self, readings: list[Reading]) -> Columns:
         labels = self._labels
-        found = list(map(self._cells, readings))
+        found = list(map(self._cached_cells, readings))
         columns = {name: [cells.get(name, "") for cells in found] for name in labels.names}
         if self._confident:
             columns = self._with_predictions(columns, readings, self._confident)
@@ -150,13 +153,18 @@ class TokenLabeller:
 
 def _distinct_readings(tokens: pd.DataFrame) -> tuple[list[Reading], np.ndarray]:
     """Return the readings, and each token's place among them."""
+    keys = np.zeros(len(tokens), int)
+    for name in filter(tokens.__contains__, Reading._fields):
+        numbers, distinct = pd.factorize(tokens[name], use_na_sentinel=False)
+        keys = pd.factorize(keys * len(distinct) + numbers)[0]
+    firsts = np.unique(keys, return_index=True)[1]
     columns = [
-        tokens[name].to_numpy(object, na_value="").tolist() if name in tokens else [""] * len(tokens)
+        tokens[name].array.take(firsts).to_numpy(object, na_value="")
+        if name in tokens
+        else [""] * len(firsts)
         for name in Reading._fields
     ]
-    numbers: dict[tuple[str, ...], int] = {}
-    places = [numbers.setdefault(key, len(numbers)) for key in zip(*columns, strict=True)]
-    return list(map(Reading._make, numbers)), np.array(places, int)
+    return list(map(Reading._make, zip(*columns, strict=True))), keys
 
 
 def _within_documents(sentences: np.ndarray, documents: np.ndarray) -> np.ndarray:

@@ -224,3 +224,8 @@ def test_sentences_without_the_option_get_its_name(cli, tiny, tmp_path, name, co
 def test_an_input_is_never_the_output(cli, tiny, tmp_path):
     file = write(tmp_path, {"a.conllu": TREEBANK}) / "a.conllu"
     assert "Choose another --out" in cli("annotate", tiny.path, file, "--text", "--out", file).stderr
+
+
+def test_a_stray_zero_byte_does_not_make_a_file_utf_16(tokens, tmp_path):
+    rows = tokens(write(tmp_path, {"a.txt": "the café " * 6 + "\0books!"}) / "a.txt")
+    assert rows["text"].tolist() == [*["the", "café"] * 6, "books", "!"]
