@@ -183,7 +183,9 @@ class NameFinder:
         if self._index.language.segmenter == "jieba":
             return names._replace(entity=self._tagged_by_jieba(words) * (stated != 0))
         is_name = self._marked(words, rows["capital"].to_numpy(), documents)
-        is_name = np.where(stated < 0, is_name, (stated > 0) & words["is_word"])
+        # Taggers also call "Monday" a proper noun, so a word that always has a capital is left to the model.
+        is_name |= (stated > 0) & words["is_word"] & (words["case"] != CAPITALISED)
+        is_name &= stated != 0
         firsts, lasts = self._runs(words, is_name)
         spellings = words.spellings(firsts, lasts)
         whole = self._gazetteer.of_names(spellings)
