@@ -1,6 +1,7 @@
 """What `best` learns from SemCor, and its use for other wordnets."""
 
 import json
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 import pytest
 
 import tiny_senses
-from lexkit import Draft, InputError, annotate, write_dataset
+from lexkit import Annotator, Draft, InputError, annotate, write_dataset
 from lexkit_model import senses
 from lexkit_model.senses._inventory import Inventory
 from lexkit_model.senses._semcor import examples
@@ -94,3 +95,10 @@ def test_a_run_refuses_a_dataset_that_it_cannot_serve(wsd, multilingual, tmp_pat
             annotate(dataset, "La souris.", senses=disambiguator)
     with pytest.raises(InputError, match="none of the synsets"):
         annotate(french(tmp_path / "other", "x"), "La souris.", senses=senses.Disambiguator(multilingual))
+
+
+def test_an_annotator_takes_a_runs_folder_and_pickles_as_a_reference(english, few, tmp_path):
+    run = senses.train(english, tmp_path / "run", **few)
+    expected = annotate(english, "a mouse", senses=senses.Disambiguator(run))
+    pickled = pickle.dumps(Annotator(english, senses=run))
+    assert len(pickled) < 1000 and pickle.loads(pickled)("a mouse").equals(expected)
