@@ -10,7 +10,6 @@ import pyarrow as pa
 from lexkit.dataset._columns import is_in
 from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._schema import CORRECTIONS, schema_of
-from lexkit.dataset._writer import conform
 
 UNCORRECTED_FILE = "uncorrected.json"  # the rows that corrections changed, as they were before
 
@@ -27,6 +26,9 @@ class Corrections:
                 self._added[table, word].append(label)
             else:
                 self._removed[table, word].append((label, sense_id))
+
+    def remove_from(self, table: str) -> bool:
+        return any(own == table for own, _ in self._removed)
 
     def touch(self, table: str, word: str) -> bool:
         return (table, word) in self._added or (table, word) in self._removed
@@ -65,6 +67,8 @@ def uncorrected_json(before: Mapping[str, pd.DataFrame], changed: Mapping[str, s
 
 def uncorrected(tables: Mapping[str, pd.DataFrame], content: bytes) -> dict[str, pd.DataFrame]:
     """Return a dataset's tables as they would be without its corrections."""
+    from lexkit.dataset._writer import conform  # Annotating would import it for nothing.
+
     restored = {name: rows for name, rows in tables.items() if name != CORRECTIONS}
     words = pa.array(tables["words"]["word"], pa.string())
     for name, earlier in json.loads(content).items():

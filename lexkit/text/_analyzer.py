@@ -186,7 +186,7 @@ class Analyzer:
         tokens = Tokens.of(
             forms, capitals * ~found.is_stray, rows["sentence"].to_numpy(), index, self._features
         )
-        classes = np.where(found.entity > 0, NOUN, self._learnt[0](tokens))
+        classes = np.where(found.entity > 0, NOUN, self._learnt[0](tokens.as_corrected(index)))
         if is_given := "given_kind" in rows:
             classes = np.where(rows["given_kind"] == UNKNOWN, classes, rows["given_kind"])
         names = [*index.content_tags, index.content_tags[VERB]]

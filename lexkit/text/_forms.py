@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 import regex
 
+from lexkit.dataset._corrections import Corrections
 from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
@@ -65,6 +66,15 @@ class FormIndex:
         self._auxiliaries = by_word(grammar.auxiliaries)
         self._content_uses = [set(grammar.content_uses.get(name, "").split()) for name in CONTENT]
         self.readings = lru_cache(CACHED_FORMS)(self._readings)
+        self._corrections = Corrections(dataset)
+        self.has_removed_tags = self._corrections.remove_from("pos")
+
+    def removed_classes(self, form: str) -> list[bool]:
+        """Mark the classes that the builder's corrections took from a form, or from its lemma there."""
+        lemmas, removed = self.readings(form).lemmas, [False] * len(CLASSES)
+        for kind, tag in enumerate(self.content_tags):
+            removed[kind] = self._corrections.forbid("pos", lemmas[kind], tag)
+        return removed
 
     @cached_property
     def terms(self) -> SortedWords:

@@ -3,7 +3,7 @@
 Features are worked out once for a form.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -103,6 +103,14 @@ class Tokens:
             is_noun = forms.isin(nouns.split()).to_numpy() & (capitals == capital)
             weights[is_noun] = np.arange(len(CLASSES)) == NOUN
         return cls(distinct, readings, kinds, capitals, sentences, weights, more)
+
+    def as_corrected(self, index: FormIndex) -> Self:
+        """Rule out the parts of speech that corrections removed, unless a token then has none."""
+        if not index.has_removed_tags:
+            return self
+        removed = np.array(list(map(index.removed_classes, self.forms)), bool).reshape(-1, len(CLASSES))
+        weights = self.weights * ~removed[self.kinds]
+        return replace(self, weights=np.where(weights.any(1, keepdims=True), weights, self.weights))
 
     @property
     def cased_kinds(self) -> np.ndarray:

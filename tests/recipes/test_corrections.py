@@ -21,6 +21,7 @@ dog,sememes,livestock,remove
 dog,sememes,sekrit|秘,add
 hound,sememes,honest,add,dog.n.01
 dog,pos,v.,remove
+book,pos,verb,remove
 who,pos,Determiner,add
 dog,size,SMALL,remove
 dog,size,hugeish,add
@@ -80,6 +81,7 @@ def test_show_and_find_have_them(cli, english):
     assert "noun.animal" not in cli("show", english.path, "cat").stdout
     assert cli("find", english.path, "lexnames=noun.animal").stdout.count("cat") == 0
     assert "cat" in cli("find", english.path, "lexnames=noun.person").stdout
+    assert "word parts: ledg + er" in cli("show", english.path, "ledger").stdout
     counts = english.table("label_names").set_index("label")["words"]
     assert counts["noun.animal"] == 2  # dog and hound
 
@@ -90,6 +92,7 @@ def test_running_text_has_them(english):
     assert [lexnames[word] for word in ("cats", "driver", "dogs")] == ["noun.person", "", "noun.animal"]
     assert lexnames["road"] == "noun.artifact; noun.location"
     assert "livestock" not in cells(english, text, "sememes")["dogs"]
+    assert cells(english, "They will book it.", "tag")["book"] == "noun"
     emotions = cells(english, text, "nrc")
     assert [emotions[word] for word in ("cats", "dogs", "road")] == ["joy", "fear", "fear"]
 
