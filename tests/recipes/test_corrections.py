@@ -81,7 +81,7 @@ def test_show_and_find_have_them(cli, english):
     assert "noun.animal" not in cli("show", english.path, "cat").stdout
     assert cli("find", english.path, "lexnames=noun.animal").stdout.count("cat") == 0
     assert "cat" in cli("find", english.path, "lexnames=noun.person").stdout
-    assert "word parts: ledg + er" in cli("show", english.path, "ledger").stdout
+    assert [part["surface"] for part in lexkit.describe(english, "ledger")["word_parts"]] == ["ledg", "er"]
     counts = english.table("label_names").set_index("label")["words"]
     assert counts["noun.animal"] == 2  # dog and hound
 
