@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lexkit.text._tokenizer import passage_spans
 
 GAP = "\n\n"  # between the passages of a batch, so that each begins a paragraph
-BATCH = 200_000  # characters
+BATCH = 100_000  # characters, each of which takes about a kilobyte while it is labelled
 
 
 class GivenToken(NamedTuple):
