@@ -127,12 +127,10 @@ def word_evidence(tables: Mapping[str, Any], roots: Path | None) -> Iterator[Wor
         if " " in word:  # A phrase is just its words.
             yield WordEvidence(word, [], [], [], zipf.get)
             continue
-        (labels,), (surfaces, *others) = morphemes[word], morphs[word]
+        (labels,), (surfaces, forms, kinds) = morphemes[word], morphs[word]
         if len(surfaces or labels) > 1:
             (texts,) = definitions[word]
-            parts = [
-                meanings.part(word, *row, definitions=texts) for row in zip(surfaces, *others, strict=True)
-            ]
+            parts = [meanings.part(word, *row, texts) for row in zip(surfaces, forms, kinds, strict=True)]
             yield WordEvidence(word, labels, parts, texts, zipf.get)
 
 
