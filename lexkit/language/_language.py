@@ -59,6 +59,7 @@ class Language:
     _respellings: Mapping[str, str] = field(default_factory=dict)  # what stands for each regular expression
     radicals: Mapping[str, str] = field(default_factory=dict)  # where it writes another form than Unicode's
     elides: bool = True  # whether an apostrophe ends a word, as in "l'eau"
+    capitalises_nouns: bool = False  # so that "Essen" is the noun of the word `essen`
     conversion: str | None = None  # OpenCC's table that leads to the script of the tables
     segmenter: str | None = None  # the library that finds words, where no space separates them
     _lemma_list: str | None = None  # Simplemma's name for it, if that is not `code`; empty for none
@@ -138,17 +139,30 @@ class Language:
         plain = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
         return unicodedata.normalize("NFC", plain).translate(_LIGATURES)
 
-    def lemma(self, word: str) -> str:
+    def lemma(self, word: str, *, is_noun: bool = False) -> str:
         """Guess the dictionary form of a lone word that is spelt as in the tables.
 
         >>> Language.of("fr").lemma("chevaux"), Language.of("ja").lemma("食べました")
         ('cheval', '食べる')
+        >>> Language.of("de").lemma("bäume"), Language.of("de").lemma("bäume", is_noun=True)
+        ('bäumen', 'baum')
         """
         if self.segmenter == "mecab":
             first, base = next(iter(segment_with_lemmas(self.segmenter, word)), (word, word))
             return base if _KANA.fullmatch(word.removeprefix(first)) else word
         guess = self._lemmatizer
-        return self.normalize_word(guess(word)) if guess and word.strip() else word
+        written = word.capitalize() if is_noun and self.capitalises_nouns else word
+        return self.normalize_word(guess(written)) if guess and word.strip() else word
+
+    def written(self, display: str, pos: str | None) -> str:
+        """Return how a word is written as a part of speech, given its `display`.
+
+        >>> [Language.of("de").written("Essen", pos) for pos in ("noun", "verb")]
+        ['Essen', 'essen']
+        """
+        if not self.capitalises_nouns or " " in display:
+            return display
+        return display[:1].upper() + display[1:] if pos == self.tag("noun") else display.lower()
 
     def normalize_text(self, text: str) -> str:
         """Write text in the characters that the tables use."""

@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from lexkit import Language
+from lexkit import InputError, Language
 from lexkit.dataset._columns import is_in
 from lexkit.files import read_wn_lmf
 from lexkit.progress import stage
-from lexkit.sources import Source, fetch, wordnet_sources
+from lexkit.sources import Source, fetch, source, wordnet_sources
 from lexkit.store import Json, StrPath
+from lexkit_recipes._wiktionary_words import mostly_forms, wiktionary_words
 from lexkit_recipes._wordnet_linking import Linked, Native, link
 from lexkit_recipes.morphology._characters import character_morphemes
 from lexkit_recipes.morphology._learning import plain_morphemes
@@ -29,6 +30,7 @@ from lexkit_recipes.pipeline._vocabulary import (
 )
 from lexkit_recipes.readers._frequencies import lemmas_in_use
 from lexkit_recipes.readers._omw import read_tab
+from lexkit_recipes.readers._wiktionary_glosses import EDITIONS
 from lexkit_recipes.readers._wordnet import read_index
 from lexkit_recipes.readers._wordnet_lmf import LmfTables
 
@@ -46,8 +48,12 @@ _RECIPES: dict[str, Json] = {
     },
 }
 
+_LINKS = "omw-wiktionary"
+
 # What a dataset lacks without each source.
 OPTIONAL = {
+    **{f"wiktionary-{code}": "there are fewer words and definitions" for code in EDITIONS},
+    _LINKS: "fewer words are linked to WordNet",
     "hownet-synsets": "there are no sememes",
     "simplemma": "there are fewer inflections",
 }
@@ -115,6 +121,9 @@ def languages() -> list[Json]:
         for code, own in listed_wordnets().items()
         if code not in _RECIPES
     }
+    for code in EDITIONS:
+        others[code]["titles"].append(source(f"wiktionary-{code}").title)
+        others[code]["terms"].append(source(f"wiktionary-{code}").terms)
     return [
         {"code": code, "name": Language.of(Language.usual_code(code)).name, **about}
         for code, about in (_RECIPES | others).items()
@@ -129,12 +138,14 @@ class WordnetResources:
     english: Wordnet | None
     sememes: Path | None
     lemmatizer: str | None  # the source of the inflections
+    wiktionary: Path | None  # the folder of the language's own edition
 
 
 def gather(build: Build, listed: Sequence[Listed], given: StrPath | None) -> WordnetResources:
     sources, language = build.sources, build.language
     natives: list[Callable[[], Native]]
     if given is None:
+        listed = [wordnet for wordnet in listed if wordnet.name not in OPTIONAL or sources.get(wordnet.name)]
         natives, is_linked = [_listed(build, wordnet) for wordnet in listed], bool(listed)
     else:
         tables = own_wordnet(sources, "user-wordnet", Path(given).expanduser(), language)
@@ -148,7 +159,12 @@ def gather(build: Build, listed: Sequence[Listed], given: StrPath | None) -> Wor
     if language.code == "th":
         sources.records["thai-national-corpus"] = _THAI_CORPUS
     sememes = sources.get("hownet-synsets") if english else None
-    return WordnetResources(natives, english, sememes, lemmatizer if has_forms else None)
+    wiktionary = sources.get(f"wiktionary-{language.code}") if language.code in EDITIONS else None
+    if not (natives or wiktionary or len(build.own.definitions)):
+        raise InputError(
+            f"Every source of {language.name} words is left out or missing. Keep one, or give a --dictionary."
+        )
+    return WordnetResources(natives, english, sememes, lemmatizer if has_forms else None, wiktionary)
 
 
 def _listed(build: Build, wordnet: Listed) -> Callable[[], Native]:
@@ -167,16 +183,21 @@ def _read(file: Path, wordnet: Listed, language: Language) -> Native:
 def tables(build: Build, resources: WordnetResources) -> Tables:
     own, language = build.own, build.language
     made: dict[str, pd.DataFrame | None] = {}
-    definitions = own.definitions
-    pos, written, forms = own.pos, pd.DataFrame(columns=["word", "written"], dtype="str"), None
-    if resources.natives:
+    definitions, pos = own.definitions, own.pos
+    written, forms = pd.DataFrame(columns=["word", "written"], dtype="str"), None
+    native = Native.together([read() for read in resources.natives]) if resources.natives else None
+    if resources.wiktionary:
+        senses, native = _wiktionary(build, resources.wiktionary, native)
+        definitions = pd.concat([definitions, senses], ignore_index=True)
+        pos = pd.concat([pos, senses[["word", "pos", "source"]].dropna()], ignore_index=True)
+        written = senses
+    if native:
         with stage("Linking the wordnets"):
-            native = Native.together([read() for read in resources.natives])
             linked = link(native, resources.english, language)
             made = _wordnet_tables(linked, resources)
         definitions = pd.concat([definitions, linked.definitions], ignore_index=True)
         pos = pd.concat([linked.senses.filter(own.pos.columns), pos], ignore_index=True)
-        written, forms = native.members, native.forms
+        written, forms = pd.concat([written, native.members], ignore_index=True), native.forms
 
     general = words_with_frequencies({*written["word"].tolist(), *definitions["word"].tolist()}, language)
     if not general["zipf"].any():
@@ -198,6 +219,21 @@ def tables(build: Build, resources: WordnetResources) -> Tables:
         "inflections": _inflections(language, resources.lemmatizer, own.listed(pos), forms),
         **made,
     }
+
+
+def _wiktionary(build: Build, folder: Path, native: Native | None) -> tuple[pd.DataFrame, Native | None]:
+    """Return the senses of the language's Wiktionary, and the wordnets. Both lose their inflected forms."""
+    code, name = build.language.code, f"wiktionary-{build.language.code}"
+    members = native.members if native else pd.DataFrame(columns=["written", "source"], dtype="str")
+    known = sorted(set(members["written"].tolist()))
+    listed = sorted(build.own.words or ())
+    inputs = build.sources.records[name]["digest"], known, listed
+    senses = run_stage(name, inputs, wiktionary_words, folder, code, known, listed)
+    linked = set(members.loc[members["source"] == _LINKS, "written"].tolist())
+    forms = mostly_forms({*known, *senses["written"].tolist()}, senses, linked, build.language)
+    senses = senses[~is_in(senses["written"], forms)].assign(language=code, source=name)
+    is_kept = ~is_in(members["written"], forms) | (members["source"] == "user-wordnet")
+    return senses, native and replace(native, members=members[is_kept])
 
 
 def _wordnet_tables(linked: Linked, resources: WordnetResources) -> dict[str, pd.DataFrame | None]:
@@ -255,5 +291,6 @@ def _inflections(
     if source and len(pos):
         guessed = run_stage("inflections", language.code, lemmas_in_use, language.code)
         tags = pos[["word", "pos"]].drop_duplicates().rename(columns={"word": "lemma"})
+        tags["is_noun"] = tags["pos"] == language.tag("noun")
         parts.append(guessed.merge(tags).assign(source=source))
     return pd.concat(parts, ignore_index=True) if any(map(len, parts)) else None

@@ -34,7 +34,7 @@ def read_frequencies(words: list[str], code: str) -> pd.DataFrame:
     [5.62, 1.97]
     """
     language = Language.of(code)
-    listed, is_spaced = _listed_zipf(language), bool(language.separator)
+    listed, is_spaced = listed_zipf(language), bool(language.separator)
 
     def zipf(word: str) -> float:
         if own := listed(word):
@@ -77,7 +77,7 @@ def _thai_forms(language: Language) -> dict[str, float]:
     return {word: 9 + math.log10(count / total) for word, count in counts}
 
 
-def _listed_zipf(language: Language) -> Callable[[str], float]:
+def listed_zipf(language: Language) -> Callable[[str], float]:
     """Return a look-up in the list that never tokenises a word."""
     from wordfreq.numbers import digit_freq, smash_numbers
 
@@ -131,8 +131,13 @@ def read_jieba_dictionary() -> pd.DataFrame:
 
 
 def lemmas_in_use(code: str) -> pd.DataFrame:
-    """Return form and lemma for the commonest inflected forms of a language."""
+    """Return form and lemma for the commonest inflected forms of a language, as a noun and as any other."""
     language = Language.of(code)
     forms = dict.fromkeys(map(language.normalize_word, islice(forms_in_use(language), _COMMONEST)))
-    rows = [(form, lemma) for form in forms if (lemma := language.lemma(form)) != form]
-    return pd.DataFrame(rows, columns=["form", "lemma"], dtype="str")
+    rows = [
+        (form, lemma, is_noun)
+        for form in forms
+        for is_noun in (True, False)
+        if (lemma := language.lemma(form, is_noun=is_noun)) != form
+    ]
+    return pd.DataFrame(rows, columns=["form", "lemma", "is_noun"])
