@@ -1,5 +1,6 @@
 """Small model-written wordnets of other languages, linked to the one in `tiny_english`."""
 
+import gzip
 from xml.sax.saxutils import escape, quoteattr
 
 import tiny_english
@@ -22,6 +23,7 @@ TABS = {
         ("road", "fra:lemma", "autoroute"),
         ("drive", "fra:lemma", "conduire"),
         ("honest", "fra:lemma", "honnête"),
+        ("stamina", "fra:lemma", "peut"),
     ],
     "jpn/wn-data-jpn.tab": [
         ("dog", "jpn:lemma", "犬"),
@@ -69,6 +71,35 @@ WIKTIONARY_LINKS = {
         ("drive", "deu:lemma", "leben"),
     ],
 }
+GLOSSES = {
+    "fr": {
+        "chien": "Animal qui aboie. — Il se dit aussi au figuré. | Synonyme de cabot. | Pièce de , .",
+        "falloir": "Être nécessaire.[https://example.org/falloir Source] | {{term|vieilli}} Manquer.",
+        "pouvoir": "Avoir la force de faire quelque chose.",
+        "peut": "Laid.",
+        "seau": "(Maison) Sorte de vase à anse.",
+        "Seau": "Hameau du nord.",
+        "Dupont": "Nom de famille.",
+        "Marseille": "Grand port du sud de la France.",
+        "clef": "Variante orthographique de clé.",
+        "zzxqier": "Mot que personne n’écrit.",
+    },
+    "de": {
+        "Leben": "die Zeit von der Geburt bis zum Tod | kurz für: Lebenslauf",
+        "leben": "nicht tot sein",
+        "Baum": "Botanik: hohe Pflanze mit einem Stamm | ein Bild von [1]",
+        "Bus": "großer Wagen für viele Fahrgäste",
+        "Buße": "Strafe für ein Vergehen",
+        "Köter": "abwertend: hässlicher Hund",
+        "stehen": "aufrecht auf den Füßen sein",
+        "Müller": "deutscher Nachname",
+    },
+}
+
+
+def glosses(entries):
+    lines = "".join(f"{word}\t{senses}\n" for word, senses in entries.items())
+    return {"glosses.txt.gz": gzip.compress(lines.encode(), mtime=0)}
 
 
 def tab(rows):
@@ -80,6 +111,7 @@ def sources():
     return english | {
         "omw": {file: tab(rows) for file, rows in TABS.items()},
         "omw-wiktionary": {file: tab(rows) for file, rows in WIKTIONARY_LINKS.items()},
+        **{f"wiktionary-{code}": glosses(entries) for code, entries in GLOSSES.items()},
         **{f"ud-{code}": tiny_treebanks.source(code) for code in ("fr", "es", "de", "zh")},
     }
 

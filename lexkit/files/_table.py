@@ -15,6 +15,7 @@ from lexkit._errors import InputError
 from lexkit.files._columns import Hints, Row, Wanted
 from lexkit.files._file import MAX_FIELD, MAX_WORD, File, check_rows, check_size, opened
 from lexkit.files._formats import READERS
+from lexkit.files._formats._json import MAX_EXTRACT_ROWS, wiktextract_rows
 from lexkit.language import Language
 from lexkit.progress import warn
 from lexkit.store import StrPath
@@ -80,8 +81,9 @@ def read_words(path: StrPath, language: Language, hints: Hints | None = None) ->
 def read_dictionary(
     path: StrPath, language: Language, hints: Hints | None = None, *, line_breaks: bool = False
 ) -> tuple[pd.DataFrame, Skipped]:
-    """Return line, word, definition, pos, language and usage for each entry, and the skipped rows.
+    """Return line, word, definition, pos, language, usage and spelling for each entry, and the skipped rows.
 
+    `spelling` is the headword as the file has it.
     `language` and `usage` are those of the definition, or "" if the file does not state them. With
     `line_breaks` a definition keeps its lines, and an empty one stands where a new paragraph surely starts.
     """
@@ -99,8 +101,10 @@ def _table(wanted: Wanted, line_breaks: bool = False) -> tuple[pd.DataFrame, Ski
     skipped.warn()
     table = pd.concat(chunks, ignore_index=True)
     language = wanted.language.written_like(script_sample(table, wanted.required))
-    table["word"] = table["word"].map(language.normalize_word)
-    return table if "definition" in columns else table.drop(columns=["language", "usage"]), skipped
+    table["spelling"], table["word"] = table["word"], table["word"].map(language.normalize_word)
+    return table if "definition" in columns else table.drop(
+        columns=["language", "usage", "spelling"]
+    ), skipped
 
 
 def script_sample(table: pd.DataFrame, columns: Sequence[str]) -> str:
@@ -205,11 +209,11 @@ def rows_in(file: File, wanted: Wanted) -> Iterator[Row]:
     if not file.head:
         raise InputError(f"{wanted.path} is empty.")
     rows = next(rows for fits, rows in READERS if fits(file, wanted))
-    size = 0
+    size, limit = 0, MAX_EXTRACT_ROWS if rows is wiktextract_rows else None
     for count, row in enumerate(rows(file, wanted), 1):
         size += sum(map(_size, row.cells))
         check_size(size, wanted.path, times=2)
-        check_rows(count, wanted.path)
+        check_rows(count, wanted.path, limit)
         yield row
 
 

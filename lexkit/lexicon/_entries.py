@@ -5,6 +5,7 @@ from functools import cached_property
 
 from lexkit._errors import InputError
 from lexkit.dataset._schema import PREDICTED, SPLITS
+from lexkit.language import Language
 from lexkit.lexicon._tables import Index, Tables, did_you_mean
 from lexkit.lexicon._taxonomy import Taxonomies
 from lexkit.store import Json
@@ -105,6 +106,9 @@ def word_entry(tables: Tables, labels: Taxonomies, wordnet: WordNet, text: str) 
     """Return the entry of a word. An inflected form that is no word itself gets that of its lemma."""
     typed = tables.headword(text)
     lemmas = tables.lemmas(typed)
+    is_noun = text.strip()[:1].isupper()
+    if tables.language.capitalises_nouns:
+        lemmas = [row for row in lemmas if (row["pos"] == "noun") == is_noun] or lemmas
     word = lemmas[0]["lemma"] if lemmas and tables.word_id(typed) is None else typed
     if not (found := tables.rows("words", "word", word)):
         raise InputError(
@@ -132,7 +136,41 @@ def word_entry(tables: Tables, labels: Taxonomies, wordnet: WordNet, text: str) 
         "senses": wordnet.senses(word_id, word),
         "queries": tables.rows("queries", "word", word),
     }
+    if tables.language.capitalises_nouns and not text.isupper():
+        entry = _in_one_case(entry, tables.language, is_noun)
     return entry | {"names": _names(labels, entry)}
+
+
+def _in_one_case(entry: Json, language: Language, is_noun: bool) -> Json:
+    """Keep the noun "Essen" or the verb "essen", where one word is both. `homograph` names the other."""
+
+    def fitting(rows: list[Json], column: str) -> list[Json]:
+        return [row for row in rows if (row[column] or "").startswith("noun") == is_noun]
+
+    def of_senses(rows: list[Json]) -> list[Json]:
+        return [row for row in rows if row.get("sense_id") not in other_senses]
+
+    definitions, senses = fitting(entry["definitions"], "pos"), fitting(entry["senses"], "pos")
+    if len(definitions) in (0, len(entry["definitions"])):
+        return entry
+    other_senses = {row["sense_id"] for row in entry["senses"] if row not in senses}
+    labels = {
+        name: fitting(rows, "label") if name in ("pos", "lexnames") else of_senses(rows)
+        for name, rows in entry["labels"].items()
+    }
+    predicted = of_senses(entry["predicted_labels"])
+    display = entry["display"] or entry["word"]
+    noun, other = language.written(display, "noun"), language.written(display, None)
+    return entry | {
+        "display": noun if is_noun else other,
+        "homograph": other if is_noun else noun,
+        "definitions": definitions,
+        "senses": senses,
+        "labels": labels,
+        "predicted_labels": [
+            row for row in predicted if row["table"] != "lexnames" or fitting([row], "label")
+        ],
+    }
 
 
 def synonym_groups(tables: Tables, word_id: int) -> list[Json]:

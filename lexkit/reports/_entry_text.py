@@ -36,6 +36,8 @@ def _word(entry: Json) -> Iterator[str]:
     for name in ("display", "traditional", "pinyin"):
         if entry[name] not in (None, entry["word"]):
             yield f"  {name}: {entry[name]}"
+    if "homograph" in entry:
+        yield f"  see also: {entry['homograph']}"
     for language, rows in groupby(entry["translations"], lambda row: row["language"]):
         yield f"  translations ({language}): {'; '.join(row['translation'] for row in rows)}"
     names = entry["names"]

@@ -15,7 +15,9 @@ _PART_ZIPF = 3.0  # wordfreq lists no word with a hyphen, so its parts are asked
 _COMMON_ZIPF, _VERY_COMMON_ZIPF, _FEW_SENSES = 4.0, 5.0, 2
 
 
-def wiktionary_words(folder: Path, code: str, known: Collection[str], listed: Collection[str]) -> pd.DataFrame:
+def wiktionary_words(
+    folder: Path, code: str, known: Collection[str], listed: Collection[str]
+) -> pd.DataFrame:
     """Return the senses of the headwords that are in use, with `word`.
 
     `known` are the wordnets' spellings, and `listed` the words that the user asks for.

@@ -15,6 +15,8 @@ from lexkit.files._formats._tables import grid_rows
 from lexkit.language import Language
 from lexkit.store import Json
 
+# Most rows of a whole edition are other languages and inflected forms, which are skipped.
+MAX_EXTRACT_ROWS = 100_000_000
 _MAX_LINE = 20_000_000
 _MAX_COLUMNS = 50
 _JSON = re.compile(r"""\s*(\{\s*["'}]|\[\s*["'{\[\]])""")  # or Python's likeness of it
@@ -32,6 +34,7 @@ _NO_USAGE = re.compile(
     r"masculine|feminine|neuter|common-gender|(?:in)?animate|(?:im)?perfective|strong|weak|irregular"
     r"|morpheme|(?:no|empty)-gloss|(?:class|conjugation|declension|error|type)-.*"
 )
+_POINTER_TAGS = {"form-of", "alt-of"}
 _LIST = re.compile(rb'[^\[{]{0,3}\[\s*\{\s*"')
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 
@@ -194,7 +197,9 @@ def is_wiktextract(file: File, wanted: Wanted) -> bool:
     """It is JSON Lines, as kaikki.org publishes it, or the same records in one list."""
     is_one_to_a_line = re.match(rb'[^{\n]{0,3}\{ *"', head := file.head.replace(b"\0", b""))
     is_list = _LIST.match(head) and b'"glosses":' in head
-    return bool(is_one_to_a_line or is_list) and b'"lang_code":' in head and not wanted.whole
+    # A raw extract may open with a long run of redirects, which have no language.
+    has_mark = b'"lang_code":' in head or b'"hard-redirect"' in head
+    return bool(is_one_to_a_line or is_list) and has_mark and not wanted.whole
 
 
 def wiktextract_rows(file: File, wanted: Wanted) -> Iterator[Row]:
@@ -202,6 +207,8 @@ def wiktextract_rows(file: File, wanted: Wanted) -> Iterator[Row]:
     for number, record in _wiktextract_records(file, wanted):
         if not isinstance(record, dict):
             yield from _record_rows(number, record, wanted)
+        elif "redirect" in record and "word" not in record:
+            yield Row(number, problem="it is a redirect")
         elif not goes_by(str(record.get("lang_code") or language.code)):
             yield Row(number, problem="its word is in another language")
         elif language.code == "hr" and _CYRILLIC.search(str(record.get("word"))):  # as Serbo-Croatian has
@@ -225,13 +232,15 @@ def _wiktextract_records(file: File, wanted: Wanted) -> Iterator[tuple[int, Any]
 
 
 def _sense_row(number: int, record: dict[str, Any], sense: object) -> Row:
-    if isinstance(sense, dict) and ("form_of" in sense or "alt_of" in sense):
+    fields = sense if isinstance(sense, dict) else {}
+    # Some editions mark the whole entry as a form, and do not name its lemma.
+    tags = _texts(fields, "tags") + _texts(record, "tags")
+    if fields.get("form_of") or fields.get("alt_of") or not _POINTER_TAGS.isdisjoint(tags):
         return Row(number, problem="its sense only points to another word")
     glosses = sense.get("glosses", sense.get("definition")) if isinstance(sense, dict) else sense
     narrowest = glosses[-1] if glosses and isinstance(glosses, list) else glosses
-    cells = (record.get("word"), narrowest, record.get("pos"))
-    usage = _usage(record, sense if isinstance(sense, dict) else {})
-    return Row(number, ENTRY_COLUMNS, cells, usage=usage)
+    pos = None if record.get("pos") == "unknown" else record.get("pos")
+    return Row(number, ENTRY_COLUMNS, (record.get("word"), narrowest, pos), usage=_usage(record, fields))
 
 
 def _usage(record: dict[str, Any], sense: dict[str, Any]) -> str:

@@ -169,7 +169,9 @@ def _print_answers(answers: list["Answer"], *, explain: bool, as_json: bool) -> 
         return
     rows = []
     for answer in answers:
-        rows.append([answer.word, f"{answer.score:.1f}", answer.pos or "", _definition(answer)])
+        rows.append(
+            [answer.spelling or answer.word, f"{answer.score:.1f}", answer.pos or "", _definition(answer)]
+        )
         for reason in sorted(answer.reasons, key=lambda reason: -reason.score) if explain else ():
             rows.append([f"  {reason.part}", f"{reason.score:+.1f}", "", " ".join(reason.labels)])
     if rows:

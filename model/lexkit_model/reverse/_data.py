@@ -90,7 +90,12 @@ class ReverseData:
 def _notes(dataset: Dataset) -> dict[str, list[str]]:
     rows = dataset.table("definitions", ["usage", "language"]).fillna("")
     rows.loc[rows["language"] == dataset.language, "language"] = ""
-    return {name: column.tolist() for name, column in rows.items()}
+    notes = {name: column.tolist() for name, column in rows.items()}
+    if (language := Language.of(dataset.language)).capitalises_nouns:
+        words, senses = dataset.table("words"), dataset.table("definitions", ["word_id", "pos"]).fillna("")
+        display = words.get("display", words["word"]).take(senses["word_id"])
+        notes["spelling"] = list(map(language.written, display.tolist(), senses["pos"].tolist()))
+    return notes
 
 
 def lexicon_of(dataset: Dataset, channels: Sequence[Channel], min_confidence: float = 1) -> CandidateWords:

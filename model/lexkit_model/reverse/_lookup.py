@@ -59,6 +59,7 @@ class Answer:
     usage: str | None = None  # the definition's labels, such as "UK; informal"
     offensive: bool = False
     language: str | None = None  # the definition's, if that is not the word's
+    spelling: str | None = None  # in German, the word as it is written in this sense: "Essen" or "essen"
 
 
 class ReverseDictionary:

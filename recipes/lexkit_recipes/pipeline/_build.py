@@ -88,6 +88,8 @@ def _completed(build: Build, made: dict[str, pd.DataFrame], names: NameSources) 
     """Add `label_names`, and the user's tables and corrections. Their table replaces ours of its name."""
     own = build.own.label_tables(made["words"])
     ours = {name: rows for name, rows in made.items() if rows is not own.get(name)}
+    if len(build.own.definitions):
+        ours["words"] = build.own.with_capitals(ours["words"], ours["definitions"])
     if build.own.added_by:
         ours["words"] = ours["words"].assign(added_by=ours["words"]["word"].map(build.own.added_by))
     if (entries := build.own.lexicon_entries()) is not None:

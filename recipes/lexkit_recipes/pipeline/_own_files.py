@@ -22,6 +22,8 @@ from lexkit_recipes.pipeline._vocabulary import words_with_frequencies
 
 _AS_IT_IS = "--no-clean keeps the text as it is."
 
+_STYLE_SHARE, _FEWEST_FOR_STYLE = 0.98, 20  # headwords, below which all may be names
+
 
 class OwnFiles:
     """`words` is the user's vocabulary, if they gave one. `definitions` and `pos` may have no rows."""
@@ -40,6 +42,7 @@ class OwnFiles:
     ) -> None:
         self._sources, self._language, self._hints = sources, language, hints
         self.words = None if words is None else self._word_list(Path(words).expanduser())
+        self._spellings: dict[str, str] = {}
         files = [dictionary] if isinstance(dictionary, str | PathLike) else dictionary
         empty = pd.DataFrame(
             columns=["word", "definition", "pos", "language", "usage", "source"], dtype="str"
@@ -78,6 +81,15 @@ class OwnFiles:
             added = words_with_frequencies(new, self._language).assign(benchmark=False)
             words = pd.concat([words, added], ignore_index=True)
         return words if self.words is None else self.listed(words).assign(benchmark=True)
+
+    def with_capitals(self, words: pd.DataFrame, definitions: pd.DataFrame) -> pd.DataFrame:
+        """Give each word that only the user's dictionaries define the capitals that it has there."""
+        display = words["word"].map(self._spellings).astype("str")
+        others = definitions.loc[~definitions["source"].str.startswith("user-dictionary"), "word"]
+        is_own = display.notna() & (display != words["word"]) & ~is_in(words["word"], others)
+        if not is_own.any():
+            return words
+        return words.assign(display=display.where(is_own, words.get("display", words["word"])))
 
     def listed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the rows whose word is in the user's list, or all if there is none."""
@@ -143,6 +155,7 @@ class OwnFiles:
             name, path, partial(read_dictionary, path, language, self._hints, line_breaks=clean)
         )
         rows["pos"] = rows["pos"].str.replace(r":\d+", "", regex=True)  # ECDICT's, such as n:46/v:54
+        rows = self._without_spellings(rows)
         if clean:
             rows = self._cleaned(name, path, rows)
         else:
@@ -159,6 +172,22 @@ class OwnFiles:
         self._skip(path, "it repeats an earlier row", rows[repeated])
         self._skip(path, "its word is not in --words", rows.drop(kept.index))
         return kept[~repeated[kept.index]].drop(columns="line").assign(source=name)
+
+    def _without_spellings(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Note the headwords' capitals, unless the file gives every headword one as a matter of style."""
+        language, written = self._language, rows["spelling"]
+        rows, has_capital = rows.drop(columns="spelling"), written != written.str.lower()
+        is_style = has_capital.mean() > _STYLE_SHARE and written.nunique() >= _FEWEST_FOR_STYLE
+        if is_style and not language.capitalises_nouns:
+            return rows
+        for word, spelling in zip(rows["word"].tolist(), written.tolist(), strict=True):
+            if spelling == spelling.lower():
+                self._spellings[word] = word
+            elif word not in self._spellings:
+                self._spellings[word] = language.normalize_text(spelling.replace("_", " "))
+        if language.capitalises_nouns and not is_style:
+            rows.loc[(rows["pos"] == "") & written.str.fullmatch(r"\p{Lu}\S*"), "pos"] = "noun"
+        return rows
 
     def _cleaned(self, name: str, path: Path, entries: pd.DataFrame) -> pd.DataFrame:
         skipped, record = Skipped(path), self._sources.records[name]

@@ -33,7 +33,7 @@ export function answerItem(answer, run) {
   const summary = element(
     "summary",
     {},
-    text("b", { className: "word", lang: run.language }, answer.word),
+    text("b", { className: "word", lang: run.language }, answer.spelling ?? answer.word),
     pos(answer, run),
     gloss(answer, run),
   );
