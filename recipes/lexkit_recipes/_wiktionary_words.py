@@ -30,8 +30,9 @@ def wiktionary_words(
         if written.replace("’", "'") in known:
             return True
         if not (written.islower() or language.capitalises_nouns):
-            # The village of Bus would take the frequency of the vehicle.
-            return word not in lower_case and (word in listed or zipf(word) >= _NAME_ZIPF)
+            # The villages of Bus and Fins would take the frequency of a common word, or of its plural.
+            is_in_use = word in listed or zipf(word) >= _NAME_ZIPF
+            return is_in_use and word not in lower_case and language.lemma(word) == word
         is_compound = "-" in word and min(map(zipf, word.split("-"))) >= _PART_ZIPF
         return word in listed or is_compound or zipf(word) > 0
 

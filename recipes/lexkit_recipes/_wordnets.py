@@ -12,7 +12,8 @@ from lexkit import InputError, Language
 from lexkit.dataset._columns import is_in
 from lexkit.files import read_wn_lmf
 from lexkit.progress import stage
-from lexkit.sources import Source, fetch, source, wordnet_sources
+from lexkit.sources import Source, fetch, wordnet_sources
+from lexkit.sources import source as source_named
 from lexkit.store import Json, StrPath
 from lexkit_recipes._wiktionary_words import mostly_forms, wiktionary_words
 from lexkit_recipes._wordnet_linking import Linked, Native, link
@@ -122,8 +123,9 @@ def languages() -> list[Json]:
         if code not in _RECIPES
     }
     for code in EDITIONS:
-        others[code]["titles"].append(source(f"wiktionary-{code}").title)
-        others[code]["terms"].append(source(f"wiktionary-{code}").terms)
+        edition = source_named(f"wiktionary-{code}")
+        others[code]["titles"].append(edition.title)
+        others[code]["terms"].append(edition.terms)
     return [
         {"code": code, "name": Language.of(Language.usual_code(code)).name, **about}
         for code, about in (_RECIPES | others).items()

@@ -45,7 +45,10 @@ def lemmas(dataset, text):
 
 def test_languages_lists_sizes_and_terms(cli):
     listed = {language["code"]: language for language in json.loads(cli("languages", "--json").stdout)}
-    assert (listed["fr"]["name"], listed["fr"]["terms"]) == ("French", ["CeCILL-C", "CC BY-SA 3.0"])
+    assert (listed["fr"]["name"], listed["fr"]["terms"]) == (
+        "French",
+        ["CeCILL-C", "CC BY-SA 3.0", "CC BY-SA 4.0"],
+    )
     assert len(listed["it"]["titles"]) == 2 and {"en", "zh", "ja"} < listed.keys()
     assert all(language["name"] != code for code, language in listed.items())
     assert "129,839" in cli("languages").stdout
@@ -210,7 +213,7 @@ def test_a_dictionary_adds_to_a_wordnet(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["de"], "--dictionary"),
+        (["ko"], "--dictionary"),
         (["French"], "not the code of a language"),
         (["fr", "--hownet", "x"], "only for en and zh"),
         (["fr", "--wordnet", "absent.xml"], "is not a file"),

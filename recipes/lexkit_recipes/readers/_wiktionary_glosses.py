@@ -25,7 +25,8 @@ _FRENCH_EMPTY = re.compile(
     r"""(?ix) ^(?:
         (?:(?:ancien(?:ne)?|autre|mauvaise)[ ])?
         (?: variante | (?:quasi-)?synonyme | orthographe | graphie | abréviation | apocope | aphérèse | sigle
-          | acronyme | ellipse | verlan | pluriel | féminin | masculin | participe ) (?:[ ]\S+){0,3}?[ ](?:d[eu]s?\b|d'|pour)
+          | acronyme | ellipse | verlan | pluriel | féminin | masculin | participe
+        ) (?:[ ]\S+){0,3}?[ ](?:d[eu]s?\b|d'|pour)
       | autre[ ](?:nom|forme|appellation|écriture) | (?:diminutif|contraction)[ ]de[ ]\S+$
       | forme[ ](?:\S+[ ])?(?:féminine|pronominale|abrégée|élidée|ancienne|courte)
       | (?:première|deuxième|troisième)[ ]personne[ ]du | voir[ ](?:aussi\b|\S+$) | cf\. | note\b
@@ -37,8 +38,8 @@ _FRENCH_EMPTY = re.compile(
 _FRENCH_GAP = re.compile(
     r"""(?x) \b(?:de|du|des|le|la|les|une?|aux?|à|en|par|pour|sur|dans|et|ou|comme|que|avec|sous)[ ]?[.;:)]?$
       | \b(?:de|du|des|la|les|aux?|à|en|et|ou)[ ]?[.)] | \b[ldLD]'(?:[ .,)]|$) | :\W*$ | \([^)]*$
-      | \b(?:de|du|des|les|la|le|aux?)[ ](?:et|du|des|dans|sur|à)[ ] | \b(?:du|des|aux?|les?|la)[ ](?:de|qui|en)[ ]
-      | À[ ]rapprocher
+      | \b(?:de|du|des|les|la|le|aux?)[ ](?:et|du|des|dans|sur|à)[ ]
+      | \b(?:du|des|aux?|les?|la)[ ](?:de|qui|en)[ ] | À[ ]rapprocher
     """
 )
 _FRENCH_OPENINGS = {
@@ -54,8 +55,9 @@ _GERMAN_LABEL = re.compile(r"([^:(„]{0,60}): ")
 _GERMAN_SOURCE = re.compile(r"(?<=“)[,.]? ?(?:Stichwort|Seite|Band|[A-Z,]).*|(?<=[a-zß]{3})\.(?= ?[A-Z,]).*")
 _GERMAN_EMPTY = re.compile(
     r"""(?ix) (?:^|[:,;][ ])(?:\w+[ ])?(?:
-        (?: kurz | \w{0,30}(?:abkürzung|kurzform|kurzwort|kurzbezeichnung|schreibweise|schreibung|nebenform|koseform)
-          | akronym | variante | synonym | plural | partizip[ ]\w+ | diminutiv | verkleinerungsform
+        (?: kurz | \w{0,30}(?:abkürzung|kurzform|kurzwort|kurzbezeichnung|schreibweise|schreibung)
+          | nebenform | koseform | akronym | variante | synonym | plural | partizip[ ]\w+ | diminutiv
+          | verkleinerungsform
         ) :?[ ](?:für|von|zu|des)\b
       | siehe\b | vergleiche\b | \w*(?:vorname|nachname|familienname)\b | \w*kennzeichen[ ]für
     ) | \b(?:Stichwort|Seite[ ]\d|Bedeutung[ ]\d|siehe[ ](?:oben|unten)) | :\W*$ | \([^)]*$ | ^\([^()]*\)$
