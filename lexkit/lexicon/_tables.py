@@ -160,13 +160,14 @@ class Tables:
 
     def _guessed(self, form: str) -> list[Json]:
         """No table lists every form of a Finnish or a Japanese word."""
-        if (
-            self.word_id(form) is not None
-            or (word_id := self.word_id(lemma := self.language.lemma(form))) is None
-        ):
+        if self.word_id(form) is not None:
             return []
+        lemmas = dict.fromkeys(self.language.lemma(form, is_noun=is_noun) for is_noun in (False, True))
         return [
-            {"pos": tag, "lemma": lemma} for tag in self.values("pos", "word_id", word_id, "label") or [""]
+            {"pos": tag, "lemma": lemma}
+            for lemma in lemmas
+            if (word_id := self.word_id(lemma)) is not None
+            for tag in self.values("pos", "word_id", word_id, "label") or [""]
         ]
 
     def _term_lemmas(self, term: str) -> list[Json]:

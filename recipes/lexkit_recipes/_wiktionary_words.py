@@ -29,6 +29,8 @@ def wiktionary_words(
         word = language.normalize_word(written)
         if written.replace("’", "'") in known:
             return True
+        if "ß" in word and code != "de":  # wordfreq would count the old "naißance" as "naissance"
+            return False
         if not (written.islower() or language.capitalises_nouns):
             # The villages of Bus and Fins would take the frequency of a common word, or of its plural.
             is_in_use = word in listed or zipf(word) >= _NAME_ZIPF

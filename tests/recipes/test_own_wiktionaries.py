@@ -89,6 +89,7 @@ def test_a_whole_edition_of_wiktextract_gives_only_meanings(tmp_path, monkeypatc
         entry("naja", "drückt Zweifel aus", pos="unknown"),
     ]
     monkeypatch.setattr("lexkit.files._file.MAX_ROWS", 100)
+    monkeypatch.setattr("lexkit.files._formats._json.MAX_BYTES", 1000)
     file = write(tmp_path, "de-extract.jsonl", "\n".join(map(json.dumps, records)))
     rows, skipped = read_dictionary(file, Language.of("de"))
     assert rows[["spelling", "pos", "usage"]].to_numpy().tolist() == [
