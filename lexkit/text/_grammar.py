@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
+from typing import Any
 
 from lexkit.language import Language
 
@@ -18,7 +19,7 @@ FUNCTION_ZIPF = 6.3  # Where only frequency can tell, a form that is commoner th
 
 @dataclass(frozen=True, kw_only=True)
 class Grammar:
-    """A language's entry in `grammars.toml`. Parts of speech have their English names here."""
+    """A language's entries in `grammars.toml` and `function_words.toml`. Parts of speech have English names."""
 
     corpus: str | None = None  # the part of `tagged_text` that the tagger learns from
     corpus_tags: Mapping[str, str] = field(default_factory=dict)  # any other marks a function word
@@ -57,8 +58,12 @@ class Grammar:
 
 @cache
 def grammar_of(language: Language) -> Grammar:
-    grammars = tomllib.loads(resources.files(__package__).joinpath("grammars.toml").read_text("utf-8"))
-    return Grammar(**grammars.get(language.code, {}))
+    return Grammar(**_entry("grammars.toml", language), **_entry("function_words.toml", language))
+
+
+def _entry(file: str, language: Language) -> dict[str, Any]:
+    entries = tomllib.loads(resources.files(__package__).joinpath(file).read_text("utf-8"))
+    return dict(entries.get(language.code, {}))
 
 
 def function_words(language: Language) -> set[str]:
