@@ -87,13 +87,16 @@ class Analyzer:
         return pd.DataFrame(spans | columns, copy=False)
 
     def spelling(self, word: str) -> str:
-        """Spell a word as the tables do. If they have it only with other accents, it gets those."""
+        """Spell a word as the tables do. If they have it only with other accents, it gets those.
+
+        One with a capital may be a name, so there only the capital can gain an accent.
+        """
         index, word = self._index, self._tokenizer.cleaner.word(word)
         if (plain := index.language.normalize_word(word)) in index.words:
             return plain
         form = self._tokenizer.form(word)
         is_settled = index.grammar.plain_letters or index.language.segmenter or index.knows(form)
-        return form if is_settled else index.accented(form)
+        return form if is_settled or word.istitle() else index.accented(form)
 
     def lemmas(self, word: str, stated: Iterable[str] = ()) -> list[tuple[str, tuple[str, ...] | None]]:
         """Return a lone word and then its lemmas, each with its parts of speech, or None for all.
@@ -114,6 +117,14 @@ class Analyzer:
                 lemmas.setdefault(lemma, []).append(tag)
         is_acronym = word.isupper() and form in index.grammar.acronyms.split()
         is_open = is_acronym or readings.function_tag in _OPEN_TAGS or not index.is_grammatical(form)
+        if index.grammar.capital_nouns and not word.isupper():  # "Essen" is a meal, and "essen" to eat.
+            is_noun = word[:1].isupper()
+            fitting = {
+                lemma: tuple(tag for tag in own if (tag == tags[NOUN]) == is_noun)
+                for lemma, own in lemmas.items()
+            }
+            if any(fitting.values()):
+                return list(fitting.items())
         return [(lemma, None if is_open and lemma == form else tuple(own)) for lemma, own in lemmas.items()]
 
     def head(self, term: str, pos: str | None = None) -> str | None:
@@ -181,7 +192,7 @@ class Analyzer:
     def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Add each token's `capital`, its class as `kind`, its `lemma` and `tag`, and what `Names` has."""
         index, forms = self._index, rows["form"]
-        capitals = telling_capitals(rows["text"], forms, rows["sentence"])
+        capitals = telling_capitals(rows["text"], forms, rows["sentence"], index.grammar)
         found = self._learnt[2].find(rows.assign(capital=capitals))
         tokens = Tokens.of(
             forms, capitals * ~found.is_stray, rows["sentence"].to_numpy(), index, self._features
@@ -201,6 +212,9 @@ class Analyzer:
         if index.treebank:
             lemmas, is_own_lemma = self._learnt_lemmas(tokens, classes), np.zeros(len(forms), bool)
         lemmas = forms.where(is_own_lemma | (found.entity > 0), lemmas)
+        if not index.grammar.plain_letters:  # The name "Ester" is no "éster".
+            is_unlisted = (found.entity > 0) & ~found.in_wordnet
+            lemmas[is_unlisted] = list(map(self._as_written, rows["text"][is_unlisted], forms[is_unlisted]))
         following = np.append(np.where(np.diff(tokens.sentences), FUNCTION, classes[1:]), FUNCTION)
         for form, choices in index.grammar.tag_before.items():
             for name, tag in choices.items():
@@ -217,6 +231,11 @@ class Analyzer:
             in_wordnet=found.in_wordnet,
             continues=found.continues,
         )
+
+    def _as_written(self, text: str, form: str) -> str:
+        language = self._index.language
+        written = language.normalize_word(text)
+        return written if language.without_accents(written) == language.without_accents(form) else form
 
     def _learnt_lemmas(self, tokens: Tokens, classes: np.ndarray) -> np.ndarray:
         pairs, places = np.unique(tokens.kinds * len(CLASSES) + classes, return_inverse=True)

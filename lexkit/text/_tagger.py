@@ -240,7 +240,7 @@ def _train(corpus: TrainingCorpus, more: FormFeatures | None) -> Parts:
 def _examples(corpus: TrainingCorpus, more: FormFeatures | None) -> tuple[Tokens, np.ndarray]:
     words = corpus.words
     sentences, classes = words["sentence"].to_numpy(), words["kind"].to_numpy()
-    capitals = telling_capitals(words["text"], words["form"], words["sentence"])
+    capitals = telling_capitals(words["text"], words["form"], words["sentence"], corpus.index.grammar)
     if not corpus.index.grammar.capital_nouns:
         capitals *= sentences % _LOWER_CASED > 0
     tokens = Tokens.of(words["form"], capitals, sentences, corpus.index, more)

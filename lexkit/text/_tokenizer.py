@@ -21,7 +21,7 @@ from lexkit.language import Language
 from lexkit.language._cleaning import Cleaner, is_footnote_mark
 from lexkit.language._scripts import segment_with_lemmas
 from lexkit.text._forms import FormIndex
-from lexkit.text._grammar import by_word, grammar_of
+from lexkit.text._grammar import Grammar, by_word, grammar_of
 from lexkit.text._lemmatizer import CACHED_FORMS
 from lexkit.text._trained import Parts, trained
 
@@ -158,7 +158,10 @@ class Tokenizer:
             return token.lower()
         form = index.language.normalize_word(token.translate(_PLAIN_MARKS)) or token
         if not self._grammar.plain_letters:
-            form = index.accented(form) if _OFTEN_UNACCENTED.match(token) else form
+            if _OFTEN_UNACCENTED.match(token):
+                accented = index.accented(form)
+                # Small letters would show their accents, so "Ana" is not "anã", nor "Busse" "Buße".
+                form = accented if token == token.upper() or accented[1:] == form[1:] else form
         elif not form.isascii():
             plain = index.language.without_accents(form)
             form = form if form in index.words and not index.knows(plain) else plain
@@ -233,7 +236,7 @@ class Tokenizer:
         return _in_a_row(map(len, parts), map(self.form, parts))
 
 
-def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series) -> np.ndarray:
+def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series, grammar: Grammar) -> np.ndarray:
     """Return `CAPITAL` for a token whose capital suggests a name, `ACRONYM` for one in capitals, and else 0.
 
     The start of a sentence or a quotation says nothing, and nor does a headline.
@@ -249,6 +252,7 @@ def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series) -
 
     is_long = np.asarray(pc.utf8_length(strings)) > 3
     is_headline = (in_sentence(is_lower & is_long) == 0) & (in_sentence(is_capital & is_long) > 2)
+    is_headline &= not grammar.capital_nouns
     is_shouted = in_sentence(_matches(strings, r"\p{Ll}")) == 0
     is_name = is_capital & ~is_first & ~is_headline & ~is_shouted
     return np.where(is_acronym & ~is_shouted, ACRONYM, CAPITAL * is_name).astype(np.int8)
