@@ -138,8 +138,8 @@ class FormIndex:
             function_tag = self._add_grammatical(form, weights, lemmas)
         elif is_number or not _WORD.fullmatch(form):
             weights[FUNCTION], function_tag = 1, self.tag("num") * is_number
-        elif pronoun := self._declined_from(form):
-            function_tag = self._add_grammatical(pronoun, weights, lemmas)
+        elif listed := self._inflected_from(form):
+            function_tag = self._add_grammatical(listed, weights, lemmas)
         else:
             function_tag = self._add_lexical(form, weights, lemmas)
         if self.treebank and not self.usual_tag:
@@ -147,12 +147,12 @@ class FormIndex:
         total = sum(weights)
         return Readings(tuple(weight / total for weight in weights), tuple(lemmas), function_tag)
 
-    def _declined_from(self, form: str) -> str | None:
-        """Return the listed pronoun or determiner of which this is a form, as Polish "którymi" is of "który"."""
+    def _inflected_from(self, form: str) -> str | None:
+        """Return the listed pronoun, determiner or auxiliary behind a form: "który" for Polish "którymi"."""
         if self.treebank or not self.language.has_lemmatizer or form in self.words:
             return None
         lemma = self.lemmatizer.guesses(form, "")[0]
-        is_closed = self._function_words.get(lemma) in ("pron", "det")
+        is_closed = self._function_words.get(lemma) in ("pron", "det") or self._auxiliaries.get(lemma) == lemma
         return lemma if is_closed and not any(lemma in uses for uses in self._content_uses) else None
 
     def _add_grammatical(self, form: str, weights: list[float], lemmas: list[str]) -> str:

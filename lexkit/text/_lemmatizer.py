@@ -16,7 +16,8 @@ _GUESSES = 64  # are kept, since a form is asked for under each part of speech i
 _SHORTEST_STEM = 3  # letters after a prefix, as in a Semitic root
 _OWN_WORD = 1  # A form that is commoner than its lemma by more Zipf units than this is a word of its own.
 _MOST_ENCLITICS = 2
-_UNSTRESSED = str.maketrans("áéíóú", "aeiou")  # A pronoun after a verb makes it mark its stress.
+_HOST = re.compile("[áéíóú]|[aei][rd]$|^[^aeiou]+[aeiou][^aeiou]?$")  # stressed, an infinitive, or one syllable
+_UNSTRESSED = str.maketrans("áéíóú", "aeiou")
 _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")  # as in "gutted"
 _UNINFLECTED = re.compile(r"^.{,3}(?<!s)$|^..$|ss$")  # "bed" is no past tense, and "us" and "boss" no plurals
 
@@ -40,7 +41,7 @@ class Lemmatizer:
         self._guess = lru_cache(_GUESSES)(language.lemma) if language.separator else str
         self._language, self._grammar = language, grammar_of(language)
         pronouns = "|".join(self._grammar.enclitics.split()) or "(?!)"
-        self._enclitic = re.compile(f"(?<=...)(?:{pronouns})$")
+        self._enclitic = re.compile(f"(?<=..)(?:{pronouns})$")
         self._own_lemmas = set(grammar_of(language).own_lemmas.split())
         self._prefixes = tuple(grammar_of(language).prefixes.split())
         self._prefixed = set(map(language.tag, grammar_of(language).prefixed.split()))
@@ -96,7 +97,9 @@ class Lemmatizer:
 
     def _guess_as(self, form: str, pos: str) -> str:
         is_capitalised = pos == self._noun and self._grammar.capital_nouns
-        return self._guess(form.capitalize() if is_capitalised else form)
+        guess = self._guess(form.capitalize() if is_capitalised else form)
+        # To Simplemma "llámame" is "llama", but no noun takes a pronoun.
+        return form if guess != form and guess in self._hosts(form) and pos != self._verb else guess
 
     def _as_verb(self, form: str) -> list[str]:
         """Simplemma has one lemma for a form: "cuenta" is a noun to it, but "cuentan" gives the verb."""
@@ -104,14 +107,17 @@ class Lemmatizer:
         return [lemma] if ending and (lemma := self._guess(form + ending)) != form + ending else []
 
     def _under_pronouns(self, form: str) -> list[str]:
-        """Return the verbs that a form is, if it ends in one or two pronouns: "cuéntamelo" is "contar"."""
-        verbs = []
-        for _ in range(_MOST_ENCLITICS):
-            form, found = self._enclitic.subn("", form)
-            if found:
-                plain = form.translate(_UNSTRESSED)
-                verbs += [self._guess(plain), *self._as_verb(plain)]
+        """Return the verbs that a form is, if it ends in pronouns: "cuéntamelo" is "contar"."""
+        hosts = self._hosts(form)
+        verbs = (verb for host in hosts for verb in (self._guess(host), *self._as_verb(host)))
         return [verb for verb in verbs if self._verb in self.frequencies(verb)]
+
+    def _hosts(self, form: str) -> list[str]:
+        """Return what is left without one pronoun or two. "Animales" has none, or it would mark its stress."""
+        hosts = []
+        while len(hosts) < _MOST_ENCLITICS and (found := self._enclitic.search(form)):
+            hosts.append(form := form[: found.start()])
+        return [host.translate(_UNSTRESSED) for host in hosts if _HOST.search(host)]
 
     def listed_lemmas(self, form: str, pos: str) -> tuple[str, ...]:
         return tuple(lemma for tag, lemma in self._listed(form) if tag == pos)

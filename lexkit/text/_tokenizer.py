@@ -214,12 +214,9 @@ class Tokenizer:
 
     def _compound(self, token: str, form: str) -> list[Piece]:
         """Split at hyphens and underscores, unless the tables have the whole in some spelling."""
-        spellings = (
-            form,
-            form.replace("-", " "),
-            form.replace(" ", "-"),
-            form.replace("-", "", form[0].isalpha()),
-        )
+        spellings = [form, form.replace("-", " "), form.replace(" ", "-")]
+        if not all(map(self._index.is_grammatical, form.split("-"))):  # Romanian "mi-a" is not "mia".
+            spellings.append(form.replace("-", "", form[0].isalpha()))
         elided = _ELISION.match(token) if self._elides and len(token) < _LONGEST_WORD else None
         if self._index.is_grammatical(form):
             return [(0, len(token), form)]

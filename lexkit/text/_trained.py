@@ -1,12 +1,11 @@
 """The text models' trained parts: the build stores them in the dataset, and otherwise they are cached."""
 
 import hashlib
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from importlib import import_module
+from importlib import resources
 
 import pandas as pd
 import pyarrow as pa
@@ -19,17 +18,18 @@ from lexkit.store import cached, digest
 
 Parts = Mapping[str, pd.DataFrame]
 
+_PACKAGES = ("lexkit.text", "lexkit.language")
 _collected: ContextVar[dict[str, bytes] | None] = ContextVar("collected", default=None)
 
 
 def trained(dataset: Dataset, name: str, inputs: Iterable[str], train: Callable[[], Parts]) -> Parts:
     """Return the tables that `train` makes from the dataset's tables `inputs`, without their indexes.
 
-    Stored parts are named by a digest of those inputs and of the module that defines `train`, so that
-    they are never used once either has changed.
+    Stored parts are named by a digest of those inputs and of the code that reads text, so that they are
+    never used once either has changed.
     """
     tables = {table: dataset.manifest["tables"][table]["digest"] for table in inputs if dataset.has(table)}
-    key = digest(__version__, _source(train.__module__), dataset.language, tables)
+    key = digest(__version__, _code_digest(), dataset.language, tables)
     prefix = f"{MODEL_PREFIX}{name}.{key[:12]}."
     if files := [file for file in dataset.manifest.get("files", ()) if file.startswith(prefix)]:
         parts: Parts = {file.split(".")[-2]: _read(dataset, file) for file in files}
@@ -50,8 +50,11 @@ def collecting() -> Iterator[dict[str, bytes]]:
         _collected.reset(token)
 
 
-def _source(module: str) -> str:
-    return inspect.getsource(import_module(module))
+@cache
+def _code_digest() -> str:
+    """Digest the files that are installed, which need not be source. The models share most of them."""
+    files = (file for package in _PACKAGES for file in resources.files(package).iterdir() if file.is_file())
+    return digest(sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files))
 
 
 def _cached_parts(name: str, key: str, train: Callable[[], Parts]) -> Parts:

@@ -146,11 +146,11 @@ def test_running_text_is_cut_into_the_datasets_words(built, code, text, expected
 
 
 def test_with_no_grammar_the_commonest_forms_are_function_words(tmp_path):
-    entries = "word,pos,definition\ndie,n. m.,ein Chip\nHaus,Substantiv,ein Gebäude\n"
-    german = build("de", tmp_path / "de", dictionary=write(tmp_path, "de.csv", entries))
-    tokens = annotate(german, "die Häuser")
-    assert tokens[["lemma", "tag"]].to_numpy().tolist() == [["die", "particle"], ["haus", "noun"]]
-    assert german.table("pos")["label"].tolist() == ["noun", "noun"]
+    entries = "word,pos,definition\nna,n. m.,sodík\nhrad,Substantiv,opevněné sídlo\n"
+    czech = build("cs", tmp_path / "cs", dictionary=write(tmp_path, "cs.csv", entries))
+    tokens = annotate(czech, "na hradech")
+    assert tokens[["lemma", "tag"]].to_numpy().tolist() == [["na", "particle"], ["hrad", "noun"]]
+    assert czech.table("pos")["label"].tolist() == ["noun", "noun"]
 
 
 def test_an_elided_term_is_one_row(built):

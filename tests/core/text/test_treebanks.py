@@ -17,7 +17,7 @@ from lexkit_recipes import build, languages
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "texts.json").read_text(encoding="utf-8"))
 WORDS = {
     "pt": {"noun": "ela eles elã pelo seus nas anã éster livro cão jardim filho montanha", "verb": "comprar"},
-    "es": {"noun": "llama cuenta ayuda historia mañana tomate", "verb": "llamar contar ayudar dar tomar"},
+    "es": {"noun": "llama cuenta ayuda historia mañana tomate animal", "verb": "llamar contar ayudar dar tomar animar"},
     "de": {"noun": "baum straße bus buße essen", "verb": "stehen halten essen bäumen"},
     "fr": {"noun": "école élève"},
     "pl": {"noun": "który"},
@@ -77,7 +77,7 @@ def test_reported_cases(datasets, case):
     [
         ("pt", "para Ester", "para ester"),
         ("fr", "Ecole, ELEVE", "école , élève"),
-        ("es", "dámelo, cuéntaselo, llamarla, ayudándonos, tomate", "dar , contar , llamar , ayudar , tomate"),
+        ("es", "dámelo, cuéntaselo, llamarla, ayudándonos, tomate, animales", "dar , contar , llamar , ayudar , tomate , animal"),
     ],
 )
 def test_lemmas(datasets, code, text, lemmas):
