@@ -152,7 +152,9 @@ class FormIndex:
         if self.treebank or not self.language.has_lemmatizer or form in self.words:
             return None
         lemma = self.lemmatizer.guesses(form, "")[0]
-        is_closed = self._function_words.get(lemma) in ("pron", "det") or self._auxiliaries.get(lemma) == lemma
+        is_closed = (
+            self._function_words.get(lemma) in ("pron", "det") or self._auxiliaries.get(lemma) == lemma
+        )
         return lemma if is_closed and not any(lemma in uses for uses in self._content_uses) else None
 
     def _add_grammatical(self, form: str, weights: list[float], lemmas: list[str]) -> str:

@@ -16,7 +16,9 @@ _GUESSES = 64  # are kept, since a form is asked for under each part of speech i
 _SHORTEST_STEM = 3  # letters after a prefix, as in a Semitic root
 _OWN_WORD = 1  # A form that is commoner than its lemma by more Zipf units than this is a word of its own.
 _MOST_ENCLITICS = 2
-_HOST = re.compile("[áéíóú]|[aei][rd]$|^[^aeiou]+[aeiou][^aeiou]?$")  # stressed, an infinitive, or one syllable
+_HOST = re.compile(
+    "[áéíóú]|[aei][rd]$|^[^aeiou]+[aeiou][^aeiou]?$"
+)  # stressed, an infinitive, or one syllable
 _UNSTRESSED = str.maketrans("áéíóú", "aeiou")
 _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")  # as in "gutted"
 _UNINFLECTED = re.compile(r"^.{,3}(?<!s)$|^..$|ss$")  # "bed" is no past tense, and "us" and "boss" no plurals

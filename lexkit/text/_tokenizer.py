@@ -233,7 +233,9 @@ class Tokenizer:
         return _in_a_row(map(len, parts), map(self.form, parts))
 
 
-def telling_capitals(texts: pd.Series, forms: pd.Series, sentences: pd.Series, grammar: Grammar) -> np.ndarray:
+def telling_capitals(
+    texts: pd.Series, forms: pd.Series, sentences: pd.Series, grammar: Grammar
+) -> np.ndarray:
     """Return `CAPITAL` for a token whose capital suggests a name, `ACRONYM` for one in capitals, and else 0.
 
     The start of a sentence or a quotation says nothing, and nor does a headline.

@@ -18,7 +18,7 @@ from lexkit.store import cached, digest
 
 Parts = Mapping[str, pd.DataFrame]
 
-_PACKAGES = ("lexkit.text", "lexkit.language")
+_PACKAGES = ("lexkit.text", "lexkit.language", "lexkit.lexicon", "lexkit.dataset")  # all that training runs
 _collected: ContextVar[dict[str, bytes] | None] = ContextVar("collected", default=None)
 
 

@@ -17,7 +17,10 @@ from lexkit_recipes import build, languages
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "texts.json").read_text(encoding="utf-8"))
 WORDS = {
     "pt": {"noun": "ela eles elã pelo seus nas anã éster livro cão jardim filho montanha", "verb": "comprar"},
-    "es": {"noun": "llama cuenta ayuda historia mañana tomate animal", "verb": "llamar contar ayudar dar tomar animar"},
+    "es": {
+        "noun": "llama cuenta ayuda historia mañana tomate animal",
+        "verb": "llamar contar ayudar dar tomar animar",
+    },
     "de": {"noun": "baum straße bus buße essen", "verb": "stehen halten essen bäumen"},
     "fr": {"noun": "école élève"},
     "pl": {"noun": "który"},
@@ -77,7 +80,11 @@ def test_reported_cases(datasets, case):
     [
         ("pt", "para Ester", "para ester"),
         ("fr", "Ecole, ELEVE", "école , élève"),
-        ("es", "dámelo, cuéntaselo, llamarla, ayudándonos, tomate, animales", "dar , contar , llamar , ayudar , tomate , animal"),
+        (
+            "es",
+            "dámelo, cuéntaselo, llamarla, ayudándonos, tomate, animales",
+            "dar , contar , llamar , ayudar , tomate , animal",
+        ),
     ],
 )
 def test_lemmas(datasets, code, text, lemmas):
@@ -85,7 +92,9 @@ def test_lemmas(datasets, code, text, lemmas):
 
 
 def test_a_form_of_a_pronoun_is_a_pronoun(datasets):
-    assert lexkit.Annotator(datasets["pl"])("którymi")[["tag", "lexnames"]].to_numpy().tolist() == [["pron", ""]]
+    assert lexkit.Annotator(datasets["pl"])("którymi")[["tag", "lexnames"]].to_numpy().tolist() == [
+        ["pron", ""]
+    ]
 
 
 def test_a_lone_word_keeps_its_capital(datasets):
@@ -104,7 +113,11 @@ def sentences(count):
     draw = random.Random(0).choice
     for _ in range(count):
         noun, plural, verb, name = (draw(STEMS) for _ in range(4))
-        phrases = [f"ka/DET {noun}/NOUN", f"ka/DET {plural}im/NOUN/{plural}", f"su/ADP {name.title()}ex/PROPN"]
+        phrases = [
+            f"ka/DET {noun}/NOUN",
+            f"ka/DET {plural}im/NOUN/{plural}",
+            f"su/ADP {name.title()}ex/PROPN",
+        ]
         yield f"{draw(phrases)} mo/PRON {verb}ot/VERB/{verb}a {draw(phrases)} mo/PRON gik/VERB/ira ./PUNCT"
 
 
