@@ -19,7 +19,7 @@ FUNCTION_ZIPF = 6.3  # Where only frequency can tell, a form that is commoner th
 
 @dataclass(frozen=True, kw_only=True)
 class Grammar:
-    """A language's entries in `grammars.toml` and `function_words.toml`. Parts of speech have English names."""
+    """A language's entries in `grammars.toml` and `function_words.toml`. Tags have their English names."""
 
     corpus: str | None = None  # the part of `tagged_text` that the tagger learns from
     corpus_tags: Mapping[str, str] = field(default_factory=dict)  # any other marks a function word

@@ -115,7 +115,7 @@ class Lemmatizer:
         return [verb for verb in verbs if self._verb in self.frequencies(verb)]
 
     def _hosts(self, form: str) -> list[str]:
-        """Return what is left without one pronoun or two. "Animales" has none, or it would mark its stress."""
+        """Return what is left without one pronoun or two. "Animales" has none, or it would mark stress."""
         hosts = []
         while len(hosts) < _MOST_ENCLITICS and (found := self._enclitic.search(form)):
             hosts.append(form := form[: found.start()])

@@ -104,7 +104,7 @@ def test_a_lone_word_keeps_its_capital(datasets):
     assert dict(german.lemmas("essen")) == {"essen": ("verb",)}
 
 
-# In this language "ka" comes before a noun and "mo" before a verb. Plurals end in -im, and verbs change -a to -ot.
+# Here "ka" comes before a noun and "mo" before a verb. Plurals end in -im, and verbs change -a to -ot.
 STEMS = [first + vowel + last for first in "bdfglnprst" for vowel in "aeiou" for last in "dlnr"]
 DICTIONARY = "word,definition\nzulp,a thing\nzulpa,to do a thing\nbad,a bath\n"
 
