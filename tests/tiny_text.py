@@ -65,8 +65,8 @@ def english(**more):
     return draft("en", [*senses["word"], "children"], **tables | more)
 
 
-def chinese():
+def chinese(**more):
     pos = [("研究", "动"), ("研究", "名"), ("银河", "名"), ("我们", "代"), ("云纹猫", "名")]
     pos += [("工资", "名"), ("很", "副"), ("很", "名"), ("月", "名"), ("们", "名")]
     categories = labels([("研究", "Gb01", 3), ("研究", "Df01", 3), ("银河", "Bd02", 3)], "level")
-    return draft("zh", [word for word, _ in pos], pos=labels(pos), categories=categories)
+    return draft("zh", [word for word, _ in pos], pos=labels(pos), categories=categories, **more)

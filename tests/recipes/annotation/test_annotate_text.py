@@ -7,10 +7,12 @@ import pandas as pd
 import pytest
 
 import tiny_text
+import tiny_treebanks
 from lexkit import Annotator, InputError, export, extend_dataset, load, validate, write_dataset
 from lexkit.files import write_table
 from lexkit.text._models import with_text_models
 from lexkit_recipes import annotate, annotate_text
+from lexkit_recipes.readers._treebank import treebank_rows
 
 TEXT = "The children’s café:\r\nwho can book the book?\r\n"
 
@@ -191,7 +193,9 @@ def test_a_table_in_parts_is_written_as_the_whole(labelled, tmp_path, ending):
 
 
 def test_chinese_is_cut_with_the_datasets_words_in_either_script(tmp_path):
-    dataset = write_dataset(tiny_text.chinese(), tmp_path / "zh")
+    sentences = ["我们/PRON 要/VERB 研究/VERB 银河/NOUN ，/PUNCT 工资/NOUN 的/PART 研究/NOUN 2/NUM"] * 250
+    text = treebank_rows(tiny_treebanks.conllu(sentences), "zh", "test").assign(corpus="ud-zh", source="test")
+    dataset = write_dataset(tiny_text.chinese(tagged_text=text), tmp_path / "zh")
     rows = annotate(dataset, "我們要研究銀河，雲紋貓的研究3.5")
     assert rows[["start", "text", "lemma", "tag", "categories"]].to_numpy().tolist() == [
         [0, "我們", "我们", "代", ""],
