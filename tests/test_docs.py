@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas
 import pytest
+import spacy
 import uvicorn
 
 import lexkit
@@ -41,10 +42,12 @@ SYNSETS = {
 }
 FILES = {
     "mine.csv": "word\ndog\n",
+    "more.csv": "text\nThe children gave up.\n",
     "novel.txt": "The cat ate two mice.\n",
     "dictionnaire.csv": "word;definition\nThé;Une infusion.\nChat;Un félin.\n",
     "topics.csv": "word,label\nthé,boisson\nchat,animal\n",
 }
+REVIEWS = pandas.DataFrame({"body": ["The cat ate two mice.", "The children gave up."]})
 # What each of a page's examples prints.
 PRINTED = {"docs/extending.md": "['animal', 'boisson']", "docs/using-tables.md": "route|道路"}
 
@@ -74,6 +77,10 @@ def project(tmp_path_factory):
         write_encoder(lexkit.Language.of("en").encoder, glosses.split())
         for name, text in FILES.items():
             Path(name).write_text(text, encoding="utf-8")
+        for place in ("texts", "reviews"):
+            Path(place).mkdir(exist_ok=True)
+        shutil.copy("novel.txt", "texts")
+        REVIEWS.rename(columns={"body": "text"}).to_parquet("reviews/0.parquet")
         write_chinese("data/zh")
         for code in ("fr", "ja"):
             lexkit.build(code)
@@ -101,9 +108,12 @@ def test_the_examples_of_a_page_run_in_order(page, project, address, tmp_path, m
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     examples = EXAMPLE.findall(PAGES[page])
     assert len(examples) == PAGES[page].count("```python")
-    names = {"lexkit": lexkit, "pandas": pandas}  # A short example leaves out these two imports.
-    for example in examples:
-        assert not re.search(r"[. ]_\w", example), "An example uses a private name."
+    monkeypatch.setattr("spacy.load", lambda name: spacy.blank("en"))
+    # A short example leaves out these two imports.
+    names = {"lexkit": lexkit, "pandas": pandas, "reviews": REVIEWS, "__name__": "__main__"}
+    # Spark's example has a test of its own, which keeps Spark on loopback.
+    for example in (example for example in examples if "pyspark" not in example):
+        assert not re.search(r"[. ]_[a-zA-Z]", example), "An example uses a private name."
         exec(compile(example.replace("127.0.0.1:8000", address), page, "exec"), names)
         assert PRINTED.get(page, "") in capsys.readouterr().out
 
