@@ -53,6 +53,9 @@ WIKTIONARY = {
     "water": {"Noun": ["(chemistry) The liquid H<sub>2</sub>O."]},
 }
 
+NEW_WORDS = {"selfie": [{"p": "noun", "d": "A photograph of oneself."}]}
+IDIOMS = "- {lemma: on a whim, senses: [content: Without thought .]}"
+
 ROOTS = {
     "re-": {"class": "prefix", "meaning": "back", "example": ["reserve"]},
     "serv1": {"class": "root", "meaning": "keep", "example": ["reserve"]},
@@ -128,7 +131,7 @@ def wordnet(shift=0):
     }
 
 
-def sources():
+def sources(new_words=NEW_WORDS, idioms=IDIOMS):
     """Return the files of each source."""
     entries = {
         word: {
@@ -159,6 +162,10 @@ def sources():
             for version, shift in (("30", 0), ("31", SHIFT_OF_31))
         },
         "wiktionary-en": {"api/a/aa.json": json.dumps(entries)},
+        "wiktionary-en-2026": {
+            "aa.json": json.dumps({word: {"w": word, "s": senses} for word, senses in new_words.items()})
+        },
+        "wiktionary-idioms": {"idioms.yml": idioms},
         "hownet-synsets": {
             "synsetStructed.txt": "".join(
                 f"wn:{offset(name):08}{SYNSETS[name][0].replace('s', 'a')}\tbn:0\t={text}\t\r\n"

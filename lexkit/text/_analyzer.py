@@ -21,6 +21,7 @@ from lexkit.text._grammar import AUXILIARY, CLASSES, FUNCTION, NOUN, VERB
 from lexkit.text._lemmatizer import CACHED_FORMS
 from lexkit.text._names import NameFinder
 from lexkit.text._passages import GAP, GivenToken, Passage, batches, passages
+from lexkit.text._phrases import dictionary_phrases
 from lexkit.text._tagger import CueTagger, LinearTagger, Tokens, load_tagger
 from lexkit.text._terms import TermFinder, cohesion, split_verbs, without_overlaps
 from lexkit.text._tokenizer import Jieba, Segmented, Tokenizer, telling_capitals
@@ -154,7 +155,7 @@ class Analyzer:
         corpus = TrainingCorpus(self._dataset, self._index, self._tokenizer)
         return (
             load_tagger(corpus, self._features),
-            TermFinder(self._index, cohesion(corpus)),
+            TermFinder(self._index, cohesion(corpus), dictionary_phrases(self._dataset, self._index)),
             NameFinder(corpus),
         )
 
@@ -257,7 +258,9 @@ class Analyzer:
 
     def _with_terms(self, rows: pd.DataFrame, text: str) -> pd.DataFrame:
         """Make one row of each multiword term. A phrasal verb that its object splits keeps its rows."""
-        terms, verbs = without_overlaps(list(self._learnt[1].find(rows)), split_verbs(rows, self._index))
+        finder = self._learnt[1]
+        verbs = split_verbs(rows, self._index, finder.phrases.apart)
+        terms, verbs = without_overlaps(list(finder.find(rows)), verbs)
         if not (terms or verbs):
             return rows
         index, is_kept = self._index, np.ones(len(rows), bool)

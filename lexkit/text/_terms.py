@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from lexkit.text._corpus import INPUTS, TrainingCorpus
 from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import ADJ, ADV, AUXILIARY, FUNCTION, NOUN, VERB, by_word
 from lexkit.text._lemmatizer import CACHED_FORMS
+from lexkit.text._phrases import Phrases
 from lexkit.text._trained import Parts, trained
 
 _ELIDED = re.compile(r"\w+'")  # as in "coup d'état", where no space follows
@@ -40,8 +41,8 @@ class _Token(NamedTuple):
 class TermFinder:
     """`cohesion` says which terms to trust. The words of some, such as "go to", mostly just meet."""
 
-    def __init__(self, index: FormIndex, cohesion: Mapping[str, bool]) -> None:
-        self._index, self._cohesion = index, cohesion
+    def __init__(self, index: FormIndex, cohesion: Mapping[str, bool], phrases: Phrases) -> None:
+        self._index, self._cohesion, self.phrases = index, cohesion, phrases
         self._terms, self._beginnings = set[str](), set[str]()
         self._second_words = defaultdict[str, set[str]](set)
         self._load = lru_cache(CACHED_FORMS)(self._load_terms)
@@ -49,8 +50,9 @@ class TermFinder:
     def _load_terms(self, start: str) -> None:
         """Terms are read by their first word as it is met, since a short text needs few of them."""
         words, start = self._index.words, start.partition(" ")[0]
+        apart = set(self.phrases.apart.starting(f"{start} ") + self.phrases.apart.starting(f"{start}'s "))
         for term in [*words.starting(f"{start} "), *words.starting(f"{start}'s ")]:
-            if not self._cohesion.get(term, True):
+            if term in apart or not self._cohesion.get(term, True):
                 continue
             self._terms.add(term)
             first, second, *_ = term.replace("'s ", " 's ").split()
@@ -63,11 +65,25 @@ class TermFinder:
         """Yield the longest terms from left to right. None spans two paragraphs or holds a part of a name."""
         columns = [rows[name].tolist() for name in _Token._fields]
         begins_paragraph, free = [*rows["begins_paragraph"].tolist(), True], 0
-        continues = [*rows["continues"].tolist(), False]
-        for first in self._candidates(*columns[:2]):
-            if first < free or continues[first]:
-                continue
-            if (term := self._longest(first, columns, begins_paragraph)) and not continues[term.last + 1]:
+        continues, is_name = [*rows["continues"].tolist(), False], (rows["entity"] != "").tolist()
+        found = {
+            first: self._starting(first, columns, begins_paragraph)
+            for first in self._candidates(*columns[:2])
+            if not continues[first]
+        }
+
+        def is_free(term: Term) -> bool:
+            """A phrase that has no senses gives way to a name, and to a term that overlaps its end."""
+            if term.lemma not in self.phrases.joined:
+                return True
+            places = range(term.first, term.last + 1)
+            crossing = (other for at in places for other in found.get(at, ()) if other.last > term.last)
+            has_rival = any(other.lemma not in self.phrases.joined for other in crossing)
+            return not (has_rival or any(is_name[at] for at in places))
+
+        for first, terms in found.items():
+            term = next(filter(is_free, reversed(terms)), None) if first >= free else None
+            if term and not continues[term.last + 1]:
                 free = term.last + 1
                 yield term
 
@@ -83,9 +99,10 @@ class TermFinder:
             if next_form in (own := seconds(form, ())) or next_lemma in own or next_form in seconds(lemma, ())
         ]
 
-    def _longest(self, first: int, columns: list[list[Any]], begins_paragraph: list[bool]) -> Term | None:
+    def _starting(self, first: int, columns: list[list[Any]], begins_paragraph: list[bool]) -> list[Term]:
+        """Return the terms that start at a place, the shortest first."""
         forms, lemmas = columns[:2]
-        written, uninflected, last, longest = forms[first], lemmas[first], first, None
+        written, uninflected, last, terms = forms[first], lemmas[first], first, []
         while not (self._beginnings.isdisjoint((written, uninflected)) or begins_paragraph[last + 1]):
             last += 1
             singular = f"{written} {lemmas[last]}"
@@ -98,8 +115,8 @@ class TermFinder:
             if not self._terms.isdisjoint((written, uninflected, singular)):
                 tokens = [_Token(*(column[at] for column in columns)) for at in range(first, last + 1)]
                 if reading := self._reading(tokens, written, uninflected, singular):
-                    longest = Term(first, last, *reading)
-        return longest
+                    terms.append(Term(first, last, *reading))
+        return terms
 
     def _reading(
         self, tokens: list[_Token], written: str, uninflected: str, singular: str
@@ -124,12 +141,13 @@ class TermFinder:
                 (fits or is_untagged)
                 and term in self._terms
                 and (lemma := self._index.term_lemma(term, kind))
+                and lemma not in self.phrases.apart
             ):
                 return lemma, kind
         return None
 
 
-def split_verbs(rows: pd.DataFrame, index: FormIndex) -> list[Term]:
+def split_verbs(rows: pd.DataFrame, index: FormIndex, apart: Container[str]) -> list[Term]:
     """Return the phrasal verbs that have a short object before their particle, which is their `last` word."""
     particles = by_word(index.grammar.particles)
     places = np.flatnonzero(rows["form"].isin(particles))
@@ -152,7 +170,8 @@ def split_verbs(rows: pd.DataFrame, index: FormIndex) -> list[Term]:
         is_preposition = bool(after) and after in noun_phrases[particles[particle]]
         if is_preposition or not _OBJECT.fullmatch(between) or index.is_grammatical(verb.lemma):
             continue
-        if lemma := index.lemmatizer.lemma(f"{verb.lemma} {particle}", index.content_tags[VERB]):
+        lemma = index.lemmatizer.lemma(f"{verb.lemma} {particle}", index.content_tags[VERB])
+        if lemma and lemma not in apart:
             verbs.append(Term(first, last, lemma, VERB))
     return verbs
 

@@ -29,6 +29,7 @@ def build(
     hownet: StrPath | None = None,
     cilin: StrPath | None = None,
     treebank: StrPath | Iterable[StrPath] = (),
+    rare_words: bool = False,
     without: Iterable[str] = (),
     skip_missing: bool = False,
     seed: int = 0,
@@ -44,7 +45,7 @@ def build(
 
     `wordnet` is the user's own wordnet in WN-LMF or, for English, as Princeton's files. It takes the place of
     a listed one. `hownet` is their OpenHowNet resources or HowNet's record text, for English and Chinese, and
-    `cilin` is their Cilin file, for Chinese.
+    `cilin` is their Cilin file, for Chinese. `rare_words` adds English words that wordfreq has never seen.
 
     `words` limits the vocabulary, `dictionary` adds definitions, and `labels` adds label tables by name.
     `corrections` adds and removes single labels: it has the columns word, table, label and action, and
@@ -65,6 +66,8 @@ def build(
     is_chinese = code == "zh" and wordnet is None
     if cilin is not None and not is_chinese:
         raise InputError("--cilin is only for zh, with no --wordnet. Leave it out.")
+    if rare_words and code != "en":
+        raise InputError("--rare-words is only for en. Leave it out.")
     if hownet is not None and not (is_chinese or code == "en"):
         raise InputError("--hownet is only for en and zh, which are HowNet's languages. Leave it out.")
     if not (code in ("en", "zh", *listed) or wordnet or dictionary):
@@ -94,9 +97,8 @@ def build(
 
     if code == "en":
         job = begin(_english.OPTIONAL)
-        return run_recipe(
-            job, _english.gather(job, wordnet, hownet), with_word_parts(_english.tables), folder
-        )
+        resources = _english.gather(job, wordnet, hownet, rare_words)
+        return run_recipe(job, resources, with_word_parts(_english.tables), folder)
     if is_chinese:
         job = begin(_chinese.OPTIONAL)
         return run_recipe(job, _chinese.gather(job, cilin, hownet), _chinese.tables, folder)

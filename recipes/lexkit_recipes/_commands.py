@@ -26,6 +26,9 @@ _WORDNET = click.Option(
     help="A wordnet of your own: WN-LMF, or Princeton's folder or zip.",
 )
 _CILIN = click.Option(["--cilin"], type=_PATH, metavar="FILE", help="A Cilin file of your own, for Chinese.")
+_RARE_WORDS = click.Option(
+    ["--rare-words"], is_flag=True, help="Add the English words that wordfreq has never seen."
+)
 
 
 def _build_command(
@@ -93,7 +96,7 @@ def _build_command(
     return click.command(f"build-{language}" if language else "build", params=options)
 
 
-@_build_command(None, click.Argument(["code"]), _WORDNET, _CILIN)
+@_build_command(None, click.Argument(["code"]), _WORDNET, _CILIN, _RARE_WORDS)
 @table_options
 def build(**options: Any) -> None:
     """Build the dataset of the language CODE, such as fr."""
@@ -120,7 +123,7 @@ def languages(as_json: bool) -> None:
     print_table(["Code", "Language", "Lemmas", "Terms", "From"], rows, right=[2])
 
 
-@_build_command("en", _WORDNET)
+@_build_command("en", _WORDNET, _RARE_WORDS)
 @table_options
 def build_en(**options: Any) -> None:
     """Build the English dataset."""

@@ -11,7 +11,14 @@ from lexkit.progress import say, stage
 from lexkit.store import StrPath
 from lexkit.text._grammar import CLOSED_CLASSES
 from lexkit_recipes._background import in_background
-from lexkit_recipes._english_forms import count_spellings, display_forms, inflections, proper_names
+from lexkit_recipes._english_additions import SOURCES, Additions, additions
+from lexkit_recipes._english_forms import (
+    count_spellings,
+    display_forms,
+    inflections,
+    proper_names,
+    usual_capitals,
+)
 from lexkit_recipes.morphology._learning import TrainingData, learn_morphemes
 from lexkit_recipes.morphology._segmenter import MODEL_FILE
 from lexkit_recipes.pipeline._build import Build, Tables
@@ -33,6 +40,8 @@ from lexkit_recipes.readers._wordnet import join_senses, read_concept_counts, re
 # What a dataset lacks without each source.
 OPTIONAL = {
     "wiktionary-en": "Wiktionary's definitions and inflections are absent",
+    "wiktionary-en-2026": "recent words and most of Wiktionary's phrases are absent",
+    "wiktionary-idioms": "long idioms are absent, and no idiom is labelled as one",
     "hownet-synsets": "there are no sememes",
     "cili": "synsets have no ili, and sememes reach only WordNet 3.0",
     "openhownet": "sememes come from hownet-synsets",
@@ -64,20 +73,26 @@ class Resources:
     paper_words: set[str]
     morpheme_folders: dict[str, Path]
     wiktionary: Path | None
+    later_folders: dict[str, Path]
     sense_folders: dict[str, Path]
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`general` is the table of `words` before the user's files have a say."""
+    """`general` is the table of `words` before the additions and the user's files have a say."""
 
     general: pd.DataFrame
     words: pd.DataFrame
     inflections: pd.DataFrame
+    added: Additions
 
 
-def gather(build: Build, wordnet: StrPath | None, hownet: StrPath | None) -> Resources:
+def gather(
+    build: Build, wordnet: StrPath | None, hownet: StrPath | None, rare_words: bool = False
+) -> Resources:
     sources, has_all_words = build.sources, build.own.words is None
+    if rare_words:
+        sources.options["rare_words"] = True
     english = english_wordnet(sources, wordnet, sources.get("cili"))
     sememes = own_sememes(sources, hownet, build.language)
     if sememes is None and (folder := sources.get("hownet-synsets")):
@@ -98,6 +113,7 @@ def gather(build: Build, wordnet: StrPath | None, hownet: StrPath | None) -> Res
         paper_words=paper_words,
         morpheme_folders=sources.folders(["morphochallenge-2010", "sigmorphon-2022", "ecdict-roots"]),
         wiktionary=sources.get("wiktionary-en"),
+        later_folders=sources.folders(SOURCES),
         sense_folders=sources.folders([*_TAGGED_TEXTS, "wordnet-ic"]) if has_all_words else {},
     )
 
@@ -122,7 +138,7 @@ def tables(build: Build, resources: Resources) -> Tables:
     ):
         entries = wiktionary.dropna(subset="definition")
         definitions, queries = _definitions_and_queries(
-            build, [senses[senses["definition"] != ""], entries], resources.paper_tests, words
+            build, [senses[senses["definition"] != ""], entries], resources.paper_tests, found
         )
         for_disambiguation = _sense_tables(build, resources.sense_folders, resources.wordnet, senses)
         morpheme_tables, build.files[MODEL_FILE] = learning()
@@ -132,25 +148,29 @@ def tables(build: Build, resources: Resources) -> Tables:
         "definitions": definitions,
         "queries": queries,
         "lexnames": senses[senses["lexname"] != ""].rename(columns={"lexname": "label"}),
-        "pos": pd.concat([pos, build.own.pos.rename(columns={"pos": "label"})], ignore_index=True),
+        "pos": pd.concat(
+            [pos, found.added.pos, build.own.pos.rename(columns={"pos": "label"})], ignore_index=True
+        ),
         **morpheme_tables,
         "sememes": resources.sememes,
         "senses": senses,
         "synsets": synsets,
         "relations": links,
-        "inflections": found.inflections,
+        "inflections": pd.concat([found.inflections, found.added.inflections], ignore_index=True),
         **for_disambiguation,
     }
 
 
 def _definitions_and_queries(
-    build: Build, sources: list[pd.DataFrame], tests: pd.DataFrame | None, words: pd.DataFrame
+    build: Build, sources: list[pd.DataFrame], tests: pd.DataFrame | None, found: Vocabulary
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The seen and unseen sets are drawn if the paper's `tests` are absent, or the words are the user's."""
-    own = build.own
-    parts = [rows[_DEFINITIONS.intersection(rows.columns)] for rows in (*sources, own.definitions)]
+    own, words, added = build.own, found.words, found.added.definitions
+    # The user's copy of a definition is the one that is kept, so that it can be drawn as a query.
+    parts = [rows[_DEFINITIONS.intersection(rows.columns)] for rows in (*sources, own.definitions, added)]
     definitions = own.listed(pd.concat(parts, ignore_index=True)).fillna({"language": build.language.code})
-    askable = definitions[definitions["source"] == "wordnet"] if own.words is None else definitions
+    is_earlier = ~definitions["source"].isin(SOURCES)
+    askable = definitions[definitions["source"] == "wordnet" if own.words is None else is_earlier]
     askable = in_own_language(askable, build.language)
     pool = set(askable["word"].tolist()).intersection(words.loc[words["benchmark"], "word"].tolist())
     queries = pd.concat([tests, written_queries("en-dev.tsv", "dev")], ignore_index=True)
@@ -159,7 +179,8 @@ def _definitions_and_queries(
             queries[queries["test_set"].isin(["description", "dev"])], askable, pool
         )
     definitions = split_by_word(definitions, queries, pool, build.seed)
-    return definitions, with_later_queries(queries, _LATER_QUERIES, definitions, words)
+    earlier_words = pd.concat([found.general, definitions[is_earlier]]) if own.words is None else words
+    return definitions, with_later_queries(queries, _LATER_QUERIES, definitions[is_earlier], earlier_words)
 
 
 def _parts_of_speech(senses: pd.DataFrame, wiktionary: pd.DataFrame) -> pd.DataFrame:
@@ -199,15 +220,20 @@ def _vocabulary(
     is_eligible = general["word"].str.fullmatch("[a-z]+") & is_in(general["word"], headwords)
     general["benchmark"] = fill_benchmark(general, resources.paper_words, is_eligible, BENCHMARK_WORDS)
 
-    words = build.own.vocabulary(general)
+    defined = {*senses["word"].tolist(), *entries["word"].tolist()}
+    capitals = usual_capitals(spellings)
+    added = additions(build, resources.later_folders, general, defined, forms, capitals)
+    new = words_with_frequencies(set(added.display).difference(general["word"].tolist()), build.language)
+    words = build.own.vocabulary(pd.concat([general, new.assign(benchmark=False)], ignore_index=True))
     plain = set(wiktionary["word"].tolist())
     spelt = chain.from_iterable(synsets["spellings"])
     every = list({*general["word"].tolist(), *words["word"].tolist()})
     display = dict(zip(every, display_forms(every, spelt, plain, spellings), strict=True))
+    display |= {word: added.display[word] for word in new["word"].tolist()}
     general, words = (
         rows.assign(display=[display[word] for word in rows["word"].tolist()]) for rows in (general, words)
     )
-    return Vocabulary(general, words, forms)
+    return Vocabulary(general, words, forms, added)
 
 
 def _sense_tables(

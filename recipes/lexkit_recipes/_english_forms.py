@@ -16,6 +16,7 @@ _HISSING = ("s", "x", "z", "ch", "sh")
 # The first word of a sentence, a quotation or a bracket says nothing about capitals.
 _INSIDE_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]+\b(?!['’-])")
 _NAME_MENTIONS = 2  # one mention may be a word in a title
+_NAME_SHARE = 0.85  # of its mentions
 
 
 def inflections(
@@ -99,6 +100,14 @@ def proper_names(spellings: pd.DataFrame) -> set[str]:
     is_sure = (usual["count"] >= _NAME_MENTIONS) | usual["spelling"].str.isupper()
     is_name = (usual["spelling"] != usual["word"]) & is_sure
     return set(usual.loc[is_name, "word"].tolist())
+
+
+def usual_capitals(spellings: pd.DataFrame) -> dict[str, str]:
+    """Return the spelling of each word that nearly always has a capital, unlike "lake" and "west"."""
+    share = spellings["count"] / spellings.groupby("word")["count"].transform("sum")
+    usual = spellings[(share >= _NAME_SHARE) & spellings["word"].isin(proper_names(spellings))]
+    usual = usual[usual["word"].str.len() >= _SHORTEST_LEMMA]
+    return dict(zip(usual["word"].tolist(), usual["spelling"].tolist(), strict=True))
 
 
 def display_forms(

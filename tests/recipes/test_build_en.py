@@ -15,6 +15,7 @@ from lexkit_recipes import build_en
 
 ALL_OPTIONAL = ["wiktionary-en", "hownet-synsets", "multird-tests", "multird-words", "morphochallenge-2010"]
 ALL_OPTIONAL += ["semcor", "wordnet-ic", "wsd-eval", "sigmorphon-2022", "ecdict-roots", "cili", "ud-en"]
+ALL_OPTIONAL += ["wiktionary-en-2026", "wiktionary-idioms"]
 
 
 def isolate(patch, folder):
@@ -157,7 +158,8 @@ def test_the_benchmark_is_the_papers_words_filled_up_by_frequency(dataset):
     assert words["benchmark"].sum() == 25
     assert words.loc[required, "benchmark"].all()
     assert not words.loc["united states", "benchmark"]
-    others = words.drop([*required, "united states", "hiway", "richard", "gpu"]).groupby("benchmark")["zipf"]
+    ineligible = ["united states", "hiway", "richard", "gpu", "selfie", "on a whim"]
+    others = words.drop([*required, *ineligible]).groupby("benchmark")["zipf"]
     assert others.min()[True] >= others.max()[False]
 
 

@@ -11,7 +11,7 @@ from lexkit.files import MAX_WORD
 from lexkit.text._models import SenseChooser
 from lexkit.text._passages import Passage
 from lexkit_recipes.annotation._columns import free_name
-from lexkit_recipes.annotation._labels import ConfidentPredictions, Guess
+from lexkit_recipes.annotation._labels import SEPARATOR, ConfidentPredictions, Guess
 from lexkit_recipes.annotation._loaded import LoadedDataset, SenseRunFolder
 
 _CACHED_READINGS = 1 << 16
@@ -86,12 +86,26 @@ class TokenLabeller:
         columns = {name: [cells.get(name, "") for cells in found] for name in labels.names}
         if self._confident:
             columns = self._with_predictions(columns, readings, self._confident)
+        if "lexnames" in columns:
+            pairs = zip(columns["lexnames"], readings, strict=True)
+            columns["lexnames"] = [own or self._head_lexnames(reading) for own, reading in pairs]
         if "sememes" in columns and labels.has_senses:
             columns["sememes_from"] = [
                 "tag" if cells.get("sememes") else "prediction" if sememes else ""
                 for cells, sememes in zip(found, columns["sememes"], strict=True)
             ]
         return columns
+
+    def _head_lexnames(self, reading: Reading) -> str:
+        """An English compound noun with no senses has the lexname of its last word, as when left apart."""
+        labels, noun = self._labels, self._labels.language.tag("noun")
+        if " " not in reading.lemma or reading.pos != noun or labels.senses_of(reading.lemma):
+            return ""
+        head = self._analyzer.head(reading.lemma)
+        if head is None or head not in labels or labels.language.code != "en" or " of " in reading.lemma:
+            return ""
+        lexnames = labels.commonest_first("lexnames", head, (noun,))
+        return SEPARATOR.join(lexnames if self._all_senses else lexnames[:1])
 
     def _cells(self, reading: Reading) -> dict[str, str]:
         labels, lemma = self._labels, reading.lemma

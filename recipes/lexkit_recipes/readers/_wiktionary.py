@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -70,7 +70,7 @@ def read_wiktionary(folder: Path) -> pd.DataFrame:
     """
     tag = cache(_ENGLISH.tag)  # A heading such as Letter or Symbol has none.
     rows = [
-        (word, tag(part["partOfSpeech"]), *_read_sense(sense["sense"]), "\n".join(sense.get("examples", ())))
+        (word, tag(part["partOfSpeech"]), *read_sense(sense["sense"]), "\n".join(sense.get("examples", ())))
         for file in sorted(folder.glob("api/*/*.json"))
         for spelling, entry in json.loads(file.read_bytes()).items()
         if (word := _ENGLISH.normalize_word(spelling))
@@ -87,8 +87,10 @@ def sense_table(rows: Sequence[tuple[object, ...]]) -> pd.DataFrame:
     )
 
 
-def _read_sense(sense: str) -> tuple[str | None, str | None, str | None, bool]:
+def read_sense(sense: str, tags: Iterable[str] = ()) -> tuple[str | None, str | None, str | None, bool]:
+    """Return definition, usage, lemma and is_variant. `tags` are usage labels that the text does not hold."""
     labels, text = _labels_and_text(sense)
+    labels += "".join(f"({tag})" for tag in tags)
     definition, usage = _definition(text), labels and _usage(labels)
     if inflection := _INFLECTION.match(text):
         lemma = None if _NOT_STANDARD.search(usage) else _ENGLISH.normalize_word(inflection[1])
