@@ -113,7 +113,7 @@ def languages() -> list[Json]:
 
     `titles` name its wordnets or dictionaries, `lemmas` is their size, and `terms` are theirs.
     """
-    others = {
+    others: dict[str, Json] = {
         code: {
             "titles": [wordnet.title for wordnet in own],
             "lemmas": sum(wordnet.lemmas for wordnet in own),

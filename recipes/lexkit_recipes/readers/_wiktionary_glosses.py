@@ -90,7 +90,7 @@ def _french(sense: str) -> tuple[str, str]:
 
 def _german(sense: str) -> tuple[str, str]:
     """Return a sense and its labels, which stand before a colon."""
-    text, labels = _GERMAN_SOURCE.sub("", sense).strip(), []
+    text, labels = _GERMAN_SOURCE.sub("", sense).strip(), list[str]()
     if _GERMAN_EMPTY.search(text):
         return "", ""
     while label := _GERMAN_LABEL.match(text):
