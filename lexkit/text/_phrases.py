@@ -61,11 +61,25 @@ def _judge(dataset: Dataset, index: FormIndex) -> Parts:
     grammatical = list(filter(index.is_grammatical, words.unique().tolist()))
     is_content = ~words.isin(grammatical)
     has_only_content = is_content.groupby(level=0).all()
-    is_compound = is_noun & has_only_content & (chance <= _COMPOUND_CHANCE)
+    # Joining "wine list" would cost "wine" its lexname, and the two words say as much apart.
+    is_modifier = words.index.duplicated(keep="last")
+    is_hidden_noun = is_in(words, _usual_nouns(dataset, index)) & is_modifier
+    hides_noun = pd.Series(is_hidden_noun, words.index).groupby(level=0).any()
+    is_compound = is_noun & has_only_content & (is_idiom | ~hides_noun) & (chance <= _COMPOUND_CHANCE)
     # A verb and its particle, such as "pull in", are mostly literal, and the verb has a sense without it.
     is_long = is_content.groupby(level=0).any() & (has_only_content | (terms.str.count(" ") > 1))
     is_joined = is_compound | (is_idiom & is_long & (chance <= _IDIOM_CHANCE))
     return {"joined": terms[is_joined].to_frame("term"), "apart": terms[~is_joined].to_frame("term")}
+
+
+def _usual_nouns(dataset: Dataset, index: FormIndex) -> pd.Series:
+    """Return the words whose commonest sense is a noun's."""
+    if not dataset.has("senses"):
+        return pd.Series(dtype="str")
+    senses = dataset.table("senses", ["word", "pos", "count"])
+    senses["is_noun"] = senses["pos"] == index.content_tags[NOUN]
+    usual = senses.sort_values(["count", "is_noun"]).drop_duplicates("word", keep="last")
+    return usual["word"][usual["is_noun"]]
 
 
 def _wiktionary_senses(dataset: Dataset) -> pd.DataFrame:

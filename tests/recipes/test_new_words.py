@@ -21,6 +21,7 @@ NEW_WORDS = {
     "toll road": [{"p": "noun", "d": "A way for cars that costs money; a stretch of highway on which the…"}],
     "road hog": [{"p": "noun", "d": "A selfish driver.", "t": ["slang", "derogatory"]}],
     "the road": [{"p": "noun", "d": "A life of touring."}],
+    "dog book": [{"p": "noun", "d": "A register of hounds."}],
     "guard dog": [{"p": "noun", "d": "A pet that barks."}],
 }
 IDIOMS = """
@@ -56,6 +57,7 @@ def added(dataset):
 
 def test_only_real_definitions_of_words_that_lack_one_are_added(dataset):
     assert added(dataset)["definition"].to_dict() == {
+        "dog book": "A register of hounds.",
         "drive the ledger home": "To prove a point, with figures.",
         "driving": "The skill of a motorist.",
         "e-book": "A book on a screen.",
@@ -102,6 +104,7 @@ def test_words_that_wordfreq_has_never_seen_need_an_option(build):
         ("a toll road", ["a", "toll road"]),
         ("we drove the ledger home", ["we", "drive the ledger home"]),
         ("on the road", ["on", "the", "road"]),
+        ("a dog book", ["a", "dog", "book"]),
         ("a road hog", ["a", "road", "hog"]),
         ("the drivers are driving", ["the", "driver", "be", "drive"]),
     ],
