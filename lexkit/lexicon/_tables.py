@@ -117,7 +117,9 @@ class Tables:
         word = self.spell(self._cleaner.word(_decodable(text)))
         if not self.language.separator or self._knows(word):
             return word
-        return self._accented.get(word, word)
+        accented = self._accented.get(word, word)
+        # "Busse" is a plural, before it is "Buße" typed without its ß.
+        return word if "ß" in accented and self._guessed(word) else accented
 
     def _knows(self, word: str) -> bool:
         return self.word_id(word) is not None or bool(self._listed_lemmas(word))
