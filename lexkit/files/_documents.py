@@ -49,6 +49,7 @@ class DocumentTable:
         self._wanted = Wanted(path, language, ("text",), (), hints, whole=True)
         self._offsets = list[int]()
         self.types: dict[str, pa.DataType] = {}
+        self._nested = set[str]()  # the columns whose lists or records have become text
         with opened(path, language, hints.encoding) as file, _long_cells():
             with path.open("rb") as raw:
                 self._is_streamed = raw.read(4) == b"PAR1"
@@ -69,10 +70,15 @@ class DocumentTable:
         self._wanted.warn_of_absent_hints(names)
         if (places := self._wanted.places(names)) is None:
             raise self._wanted.absent(names)
-        return names[places["text"]]
+        if (name := names[places["text"]]) in self._nested:
+            raise InputError(
+                f"{self.path}: the column {name!r} holds lists or records. Join each into a text."
+            )
+        return name
 
     def _parquet_schema(self) -> pa.Schema:
         with self._parquet() as file:
+            self._nested = {own.name for own in file.schema_arrow if pa.types.is_nested(own.type)}
             return file.schema_arrow
 
     def _parquet_chunks(self) -> Iterator[pa.Table]:
@@ -108,6 +114,7 @@ class DocumentTable:
                 self.skipped.add(problem, [line])
                 continue
             records.append(dict(zip(distinct(names), cells, strict=True)))
+            self._nested.update(name for name, cell in records[-1].items() if isinstance(cell, list | dict))
             size += sum(len(cell) for cell in cells if isinstance(cell, str))
             if len(records) == _CHUNK_ROWS or size > _CHUNK_CHARACTERS:
                 yield records

@@ -205,7 +205,7 @@ def annotate(dataset: Path, corpus: tuple[Path, ...], out: Path | None, text: bo
         )
         write_table(table, out or sys.stdout)
     if out:
-        click.echo(f"Wrote {out}")
+        click.echo(f"Wrote {out}", err=True)
 
 
 @contextmanager

@@ -12,10 +12,10 @@ import pandas as pd
 
 from lexkit import Dataset, InputError, load
 from lexkit.dataset._dataset import as_dataset
-from lexkit.progress import warn
 from lexkit.store import StrPath, digest
 from lexkit.text._models import SenseChooser
 from lexkit.text._passages import Passage, batches, passages
+from lexkit_recipes.annotation._columns import metadata_names
 from lexkit_recipes.annotation._loaded import SenseRunFolder, loaded
 from lexkit_recipes.annotation._text import TokenLabeller
 
@@ -156,20 +156,6 @@ def _in_processes(
         pool.shutdown(kill_workers=True)
 
 
-def metadata_names(names: Iterable[str], ours: Iterable[str]) -> list[str]:
-    """Give a prefix to the names that are ours. Spark and SQL ignore letter case, and so does this."""
-    names, renamed = list(names), list[str]()
-    reserved = {name.lower() for name in ours}
-    for name in names:
-        new = name
-        while new.lower() in reserved or new in renamed or (new != name and new in names):
-            new = f"meta_{new}"
-        if new != name:
-            warn(f"Your column {name!r} is named {new!r} in the token table, which has its own.")
-        renamed.append(new)
-    return renamed
-
-
 def _texts_and_metadata(documents: Documents, column: str) -> tuple[Iterable[str], pd.DataFrame | None]:
     if isinstance(documents, pd.DataFrame | Mapping):
         if column not in documents:
@@ -178,7 +164,10 @@ def _texts_and_metadata(documents: Documents, column: str) -> tuple[Iterable[str
         if not isinstance(documents, pd.DataFrame):
             is_record = isinstance(documents[column], str)
             documents = pd.DataFrame([dict(documents)] if is_record else dict(documents))
-        return documents[column].astype("str").fillna("").tolist(), documents.drop(columns=column)
+        texts = documents[column]
+        if texts.dtype.kind == "O" and any(map(pd.api.types.is_list_like, texts)):
+            raise InputError(f"The column {column!r} holds lists or records. Join each into one string.")
+        return texts.astype("str").fillna("").tolist(), documents.drop(columns=column)
     if isinstance(documents, str):
         return [documents], None
     if isinstance(documents, bytes) or not isinstance(documents, Iterable):

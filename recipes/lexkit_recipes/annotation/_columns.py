@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from lexkit.progress import warn
+
 FIRST, LAST = "zipf", "matched_by"
 _PREFIX = "lexkit_"
 _MATCHES = ("word", "lemma", "head", "")
@@ -14,6 +16,20 @@ def free_name(name: str, taken: Iterable[object]) -> str:
     while name in used:
         name = _PREFIX + name
     return name
+
+
+def metadata_names(names: Iterable[str], ours: Iterable[str]) -> list[str]:
+    """Give a prefix to the names that are ours. Spark and SQL ignore letter case, and so does this."""
+    names, renamed = list(names), list[str]()
+    reserved = {name.lower() for name in ours}
+    for name in names:
+        new = name
+        while new.lower() in reserved or new in renamed or (new != name and new in names):
+            new = f"meta_{new}"
+        if new != name:
+            warn(f"Your column {name!r} is named {new!r} in the result, which has its own.")
+        renamed.append(new)
+    return renamed
 
 
 def with_columns(table: pd.DataFrame, added: Mapping[str, object], outdated: Iterable[str]) -> pd.DataFrame:

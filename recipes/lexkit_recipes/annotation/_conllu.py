@@ -14,7 +14,7 @@ from conllu.parser import parse_sentences
 
 from lexkit import InputError, Language
 from lexkit.text._passages import BATCH, GivenToken
-from lexkit_recipes.annotation._labels import SEPARATOR
+from lexkit_recipes.annotation._labels import CATEGORY_NAMES, SEPARATOR
 
 _FIELDS = 10
 _START = re.compile(r"(?:\s*#.*\n)*\s*1(?:-\d+)?(?:\t[^\t\n]*){9}")
@@ -43,6 +43,10 @@ class Stretch(NamedTuple):
 
 def is_conllu(start: str) -> bool:
     return bool(_START.match(start))
+
+
+def has_labels(start: str) -> bool:
+    return bool(re.search(rf"[\t|]{_PREFIX}\w+=", start))
 
 
 def read_conllu(text: str, name: object) -> Iterator[Stretch]:
@@ -128,7 +132,7 @@ class ConlluWriter:
     """Turns token tables, in order, into lines. `columns` are those to put into MISC."""
 
     def __init__(self, language: Language, columns: Iterable[str]) -> None:
-        self._columns = [name for name in columns if name not in _OWN_FIELDS]
+        self._columns = [name for name in columns if name not in (*_OWN_FIELDS, CATEGORY_NAMES)]
         self._upos = {language.tags.get(name, name): upos for name, upos in _UPOS.items()}
         self._attributes = lru_cache(1 << 16)(self._attributes_of)
 

@@ -22,7 +22,8 @@ from lexkit.progress import say, warn
 from lexkit.store import StrPath, replacing_file
 from lexkit.text._models import SenseChooser
 from lexkit.text._passages import Passage, passages
-from lexkit_recipes.annotation._annotator import Annotator, labelled_batches, metadata_names
+from lexkit_recipes.annotation._annotator import Annotator, labelled_batches
+from lexkit_recipes.annotation._columns import metadata_names
 from lexkit_recipes.annotation._conllu import ConlluWriter, read_conllu
 from lexkit_recipes.annotation._inputs import Input, find_inputs
 
@@ -120,7 +121,7 @@ class CorpusFiles:
 
     def _conllu_lines(self) -> Iterator[str]:
         tables, writer = self._dataset.label_tables, None
-        ours = {*TOKEN_TYPES, *tables, *(f"lexkit_{name}" for name in tables)}
+        ours = {*TOKEN_TYPES, "sememes_from", *tables, *(f"lexkit_{name}" for name in tables)}
         for tokens, pieces in self._parts():
             columns = tokens.columns if pieces is not None else [name for name in tokens if name in ours]
             writer = writer or ConlluWriter(self._language, columns)
@@ -283,14 +284,18 @@ def _is_tokens(own: Input) -> bool:
 
 
 def _without_earlier_output(inputs: list[Input]) -> list[Input]:
-    """A token table that lies among texts was most likely made from them, and would count them twice."""
+    """Our output that lies among texts was most likely made from them, and would count them twice."""
     if all(map(_is_tokens, inputs)):
         return inputs
-    for own in filter(_is_tokens, inputs):
-        if own.is_named:
+    has_texts, kept = not all(own.is_output for own in inputs), []
+    for own in inputs:
+        if _is_tokens(own) and own.is_named:
             raise InputError(f"{own.path} is a token table, unlike other inputs. Annotate those first.")
-        say(f"{own.path} is left out, since it is a token table among texts.")
-    return [own for own in inputs if not _is_tokens(own)]
+        if _is_tokens(own) or (own.is_output and has_texts and not own.is_named):
+            say(f"{own.path} is left out, since lexkit wrote it and it lies among texts.")
+        else:
+            kept.append(own)
+    return kept
 
 
 def without_empty_documents(tokens: pd.DataFrame) -> pd.DataFrame:

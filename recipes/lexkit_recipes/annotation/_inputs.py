@@ -13,13 +13,15 @@ from lexkit.files import Hints, read_text
 from lexkit.files._columns import column_key
 from lexkit.files._documents import DocumentTable
 from lexkit.files._file import opened
-from lexkit_recipes.annotation._conllu import is_conllu
+from lexkit_recipes.annotation._conllu import has_labels, is_conllu
 
 STANDARD_INPUT = Path("-")
 
 # What systems, editors and Spark leave in a folder.
 _HIDDEN = re.compile(r"(?is)\..*|~\$.*|.*~|__MACOSX|thumbs\.db|desktop\.ini|_SUCCESS|_(common_)?metadata")
 _TABLE = re.compile(r"(?i)\.([ct]sv|xlsx?|(nd)?jsonl?|parquet)(\.(gz|xz|bz2|zip))?$")
+_MARKUP = re.compile(r"(?i)\.(x?html?|xml)(\.(gz|xz|bz2|zip))?$")
+_CONCORDANCE = {"start", "end", "left", "text", "right", "lemma", "label"}
 CONLLU = re.compile(r"(?i)\.conllu(\.(gz|xz|bz2|zip))?$")
 
 
@@ -32,6 +34,7 @@ class Input:
     is_named: bool  # by the user, and not just found in a folder
     table: DocumentTable | None = None
     is_conllu: bool = False
+    is_output: bool = False  # of lexkit: a token table, concordance lines or labelled CoNLL-U
     _piped: str | None = field(default=None, init=False)
 
     @property
@@ -48,11 +51,16 @@ class Input:
             return
         with opened(self.path, language) as file:
             name, start = file.name, file.head.replace(b"\0", b"").decode("ascii", "ignore")
+        if _MARKUP.search(name):
+            raise InputError(f"{self.path} has markup, which would count as words. Save it as plain text.")
         self.is_conllu = bool(CONLLU.search(name)) or is_conllu(start)
         header = list(map(column_key, start.partition("\n")[0].split("\t")))
         is_stated = "text" in hints.columns and self.is_named and not self.is_conllu
         if _TABLE.search(name) or is_stated or (len(header) > 1 and "text" in header):
             self.table, self.is_conllu = DocumentTable(self.path, language, hints, spool), False
+            self.is_output = self.table.is_tokens or self.table.types.keys() >= _CONCORDANCE
+        elif self.is_conllu:
+            self.is_output = has_labels(start)
 
     def text(self, language: Language, hints: Hints) -> str:
         return read_text(self.path, language, encoding=hints.encoding) if self._piped is None else self._piped

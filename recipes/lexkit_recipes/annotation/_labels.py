@@ -13,12 +13,13 @@ from lexkit import Dataset
 from lexkit.dataset._corrections import Corrections
 from lexkit.dataset._sorted import ByWord, SortedWords
 from lexkit.files import MAX_WORD
-from lexkit.lexicon._labels import Tags, WordLabels, predictable_tables
+from lexkit.lexicon._labels import Tags, WordLabels, label_names, predictable_tables
 from lexkit.lexicon._matching import lexicon_tables
 from lexkit.progress import stage
 from lexkit_recipes.annotation._columns import free_name
 
 SEPARATOR = "; "
+CATEGORY_NAMES = "category_names"  # a column, since people cannot read Cilin's codes
 _CACHED_WORDS = 1 << 17
 _PREDICTED = ["word_id", "label", "sense_id", "table", "confidence"]
 _FORMAL = ("pos", "morphemes")  # every other table says something of a word's meaning
@@ -47,6 +48,14 @@ class LabelCells(WordLabels):
         """A lexicon lists inflected forms too, and their other labels are still their lemmas'."""
         cells = self.of(word, tags)
         return any(cells[name] for name in cells.keys() - {*_FORMAL, *self.of_forms})
+
+    @cached_property
+    def category_names(self) -> dict[str, str]:
+        return label_names(self._dataset).get("categories", {}) if "categories" in self.names else {}
+
+    def named(self, categories: str) -> str:
+        """Return the names of a cell's categories, in the same order."""
+        return SEPARATOR.join(self.category_names.get(code, code) for code in categories.split(SEPARATOR))
 
     def _of(self, word: str, tags: Tags, sense_id: str | None = None) -> dict[str, str]:
         if word not in self:

@@ -23,8 +23,10 @@ class Component:
         # spaCy imports this module for every pipeline, and most do not need lexkit's imports.
         from lexkit import load
         from lexkit_recipes.annotation._annotator import Annotator
+        from lexkit_recipes.annotation._labels import CATEGORY_NAMES
 
-        self._annotator, self._tables = Annotator(dataset, **options), load(dataset).label_tables
+        self._annotator = Annotator(dataset, **options)
+        self._tables = [*load(dataset).label_tables, CATEGORY_NAMES]
         self._columns = [name for name in self._annotator([]) if name not in _OWN]
         self._register()
 

@@ -13,7 +13,14 @@ from lexkit.progress import say, warn
 from lexkit.text import Analyzer
 from lexkit.text._grammar import grammar_of
 from lexkit_recipes.annotation._columns import FIRST, LAST, with_columns
-from lexkit_recipes.annotation._labels import SEPARATOR, ConfidentPredictions, Guess, LabelCells, Predictions
+from lexkit_recipes.annotation._labels import (
+    CATEGORY_NAMES,
+    SEPARATOR,
+    ConfidentPredictions,
+    Guess,
+    LabelCells,
+    Predictions,
+)
 
 _AUXILIARY_TAGS = {"aux", "auxiliary", "auxiliary verb", "md", "modal", "modal verb"}
 # The Penn Treebank's tags also say whether a word is inflected: "saw" is a lemma as VB, and not as VBD.
@@ -128,6 +135,9 @@ def labelled_table(
         names += [name, labels.confidence_columns[name]] if confident and name != "morphemes" else [name]
     if definitions is not None and labels.has_senses:
         names.append(labels.sense_column)
+    if labels.category_names:
+        names.append(CATEGORY_NAMES)
+        rows = (row | {CATEGORY_NAMES: labels.named(str(row["categories"]))} for row in rows)
     names += ["matched_word", LAST]
     found = pd.DataFrame(list(rows), columns=names)
     found = found.astype(dict.fromkeys(names, "str") | {FIRST: float}).take(places)

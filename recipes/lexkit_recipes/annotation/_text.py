@@ -11,7 +11,7 @@ from lexkit.files import MAX_WORD
 from lexkit.text._models import SenseChooser
 from lexkit.text._passages import Passage
 from lexkit_recipes.annotation._columns import free_name
-from lexkit_recipes.annotation._labels import SEPARATOR, ConfidentPredictions, Guess
+from lexkit_recipes.annotation._labels import CATEGORY_NAMES, SEPARATOR, ConfidentPredictions, Guess
 from lexkit_recipes.annotation._loaded import LoadedDataset, SenseRunFolder
 
 _CACHED_READINGS = 1 << 16
@@ -94,6 +94,8 @@ class TokenLabeller:
                 "tag" if cells.get("sememes") else "prediction" if sememes else ""
                 for cells, sememes in zip(found, columns["sememes"], strict=True)
             ]
+        if labels.category_names:
+            columns[CATEGORY_NAMES] = list(map(labels.named, columns["categories"]))
         return columns
 
     def _head_lexnames(self, reading: Reading) -> str:

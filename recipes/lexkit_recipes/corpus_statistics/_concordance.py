@@ -8,10 +8,10 @@ import pandas as pd
 from lexkit import Dataset, InputError
 from lexkit.progress import warn
 from lexkit.store import StrPath
-from lexkit_recipes.annotation._columns import free_name
+from lexkit_recipes.annotation._columns import metadata_names
 from lexkit_recipes.annotation._labels import SEPARATOR
 from lexkit_recipes.corpus_statistics._labels import Labels, default_table
-from lexkit_recipes.corpus_statistics._tokens import SERIAL, Corpus, Tokens
+from lexkit_recipes.corpus_statistics._tokens import SERIAL, Tokens, TokenStream
 
 WIDTH = 10  # tokens on each side
 _PLACE = ["sentence", "start", "end"]
@@ -35,7 +35,7 @@ def concordance_in_parts(
     """Yield the rows of `concordance` as they are found, and at least one table."""
     if width < 0:
         raise InputError(f"The width is a number of tokens, so it cannot be {width}.")
-    corpus = Corpus(tokens, dataset)
+    corpus = TokenStream(tokens, dataset)
     table, _, text = (part.strip() for part in label.replace("＝", "=").partition("="))
     if not text:
         raise InputError(
@@ -43,7 +43,7 @@ def concordance_in_parts(
         )
     labels = Labels(corpus, table)
     wanted = labels.meant_by(text)
-    metadata = {name: free_name(name, _LINE) for name in corpus.metadata}
+    metadata = dict(zip(corpus.metadata, metadata_names(corpus.metadata, _LINE), strict=True))
     has_lines = False
     for window, due in with_margins(corpus, width):
         found = labels.of(window.iloc[due])

@@ -12,7 +12,15 @@ from lexkit.dataset._dataset import read_arrow
 from lexkit.store import StrPath
 from lexkit_recipes.annotation._columns import free_name
 from lexkit_recipes.corpus_statistics._labels import LISTS, Labels, default_table
-from lexkit_recipes.corpus_statistics._tokens import IS_WORD, SERIAL, Corpus, Spool, Tally, Tokens, values_of
+from lexkit_recipes.corpus_statistics._tokens import (
+    IS_WORD,
+    SERIAL,
+    Spool,
+    Tally,
+    Tokens,
+    TokenStream,
+    values_of,
+)
 
 _READABLE = ("lexnames", "sememes", "pos", "morphemes")  # Their labels are words, and need no name.
 _FIXED_COLUMNS = 500  # A table with up to this many labels gives the same columns for every corpus.
@@ -44,17 +52,15 @@ def count_in_parts(
     tokens: Tokens, table: str | None, *, by: str | None, level: int | None, dataset: Dataset | StrPath | None
 ) -> Iterator[pd.DataFrame]:
     """Yield the rows of `count` in tables of a bounded size, and at least one table."""
-    corpus = Corpus(tokens, dataset)
+    corpus = TokenStream(tokens, dataset)
     labels, by = Labels(corpus, table, level), None if by is None else corpus.column(by)
     if labels.table in LISTS:
         yield _vocabulary(corpus, labels, by)
         return
     found = set(labels.listed if len(labels.listed) <= _FIXED_COLUMNS else ())
     with Spool() as spool:  # The columns are known only at the end.
-        is_grouped = by and by != "document"
-        for rows, cells in (
-            _by_group(corpus, labels, by) if by and is_grouped else _by_document(corpus, labels)
-        ):
+        parts = _by_group(corpus, labels, by) if by and by != "document" else _by_document(corpus, labels)
+        for rows, cells in parts:
             found.update(cells.index.unique(1))
             spool.append((rows, cells))
         columns = pd.Index(sorted(found), dtype="str")
@@ -62,7 +68,7 @@ def count_in_parts(
             yield from _dense(rows, cells, columns, _headings(labels, columns, rows.columns))
 
 
-def _by_document(corpus: Corpus, labels: Labels) -> Iterator[Counts]:
+def _by_document(corpus: TokenStream, labels: Labels) -> Iterator[Counts]:
     """The last document of a table is held back, since the next table may have more of it."""
     columns, words = ["document", *corpus.metadata], free_name("words", corpus.metadata)
     rows, cells = pd.DataFrame(columns=[*columns, words]), _no_cells()
@@ -82,13 +88,13 @@ def _by_document(corpus: Corpus, labels: Labels) -> Iterator[Counts]:
     yield rows, cells
 
 
-def _by_group(corpus: Corpus, labels: Labels, by: str) -> Iterator[Counts]:
+def _by_group(corpus: TokenStream, labels: Labels, by: str) -> Iterator[Counts]:
     groups, words, frequency = Tally(), Counter[Any](), Counter[tuple[Any, str]]()
     for table in corpus:
         values, found = values_of(table, by), labels.of(table)
         groups.add(table[SERIAL], values)
         words.update(values[table[IS_WORD]].value_counts().to_dict())
-        frequency.update(found.groupby([values[found.index].array, found.array], sort=False).size().to_dict())
+        frequency.update(found.groupby([values[found.index], found], sort=False).size().to_dict())
     index = pd.Index(list(groups.documents), dtype=object)
     rows = {
         by: _with_nulls(index),
@@ -125,7 +131,7 @@ def _dense(
         yield pd.concat([part, pd.DataFrame(matrix, columns=headings)], axis=1)
 
 
-def _vocabulary(corpus: Corpus, entries: Labels, by: str | None) -> pd.DataFrame:
+def _vocabulary(corpus: TokenStream, entries: Labels, by: str | None) -> pd.DataFrame:
     """Return each lemma or sense of each group, the commonest first."""
     topics, tally, votes = _topics(corpus), Tally(), Counter[tuple[Any, str, str]]()
     for table in corpus:
@@ -155,7 +161,7 @@ def _vocabulary(corpus: Corpus, entries: Labels, by: str | None) -> pd.DataFrame
     return rows
 
 
-def _topics(corpus: Corpus) -> Labels | None:
+def _topics(corpus: TokenStream) -> Labels | None:
     if (table := default_table(corpus)) == "lemma":
         return None
     if table != "categories" or not corpus.dataset:

@@ -16,10 +16,10 @@ from lexkit_recipes.corpus_statistics._page import Examples, Part, page, shown
 from lexkit_recipes.corpus_statistics._tokens import (
     IS_WORD,
     SERIAL,
-    Corpus,
     Spool,
     Tally,
     Tokens,
+    TokenStream,
     choices,
     values_of,
 )
@@ -51,7 +51,7 @@ def keyness(
         raise InputError("Give either --by COLUMN=VALUE, to compare two parts of the corpus, or --reference.")
     if html is not None:
         _check_page(Path(html))
-    corpus = Corpus(tokens, dataset)
+    corpus = TokenStream(tokens, dataset)
     labels, sides = Labels(corpus, table, level), {True: _Side(), False: _Side()}
     tables = _against(corpus, reference, labels) if by is None else _split(corpus, by)
     with ExitStack() as stack:
@@ -87,6 +87,18 @@ def log_likelihood(frequencies: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.asarray((2 * frequencies * np.log(ratios)).sum(axis=1).clip(min=0))
 
 
+def log_ratio(frequencies: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Return Hardie's ratio, or 1 or -1 where his stand-in for zero would hide which side has the label.
+
+    >>> log_ratio(np.array([[0, 1], [1, 0], [8, 1]]), np.array([400, 100])).tolist()
+    [-3.0, 1.0, 1.0]
+    """
+    rates = np.maximum(frequencies, _FOR_ZERO) / sizes
+    ratios = np.log2(rates[:, 0] / rates[:, 1])
+    direction = np.sign(frequencies[:, 0] * sizes[1] - frequencies[:, 1] * sizes[0])
+    return np.where(np.sign(ratios) == direction, ratios, direction)
+
+
 class _Side:
     def __init__(self) -> None:
         self.words, self.tally, self._documents = 0, Tally(), Tally()
@@ -101,24 +113,24 @@ class _Side:
         return Part(role, description, self._documents.documents.total(), self.words)
 
 
-def _against(corpus: Corpus, reference: Tokens, labels: Labels) -> Iterator[pd.DataFrame]:
+def _against(corpus: TokenStream, reference: Tokens, labels: Labels) -> Iterator[pd.DataFrame]:
     last = 0
     for table in corpus:
         yield table.assign(**{_IS_TARGET: True})
         last = table[SERIAL].iloc[-1]
-    other = Corpus(reference, corpus.dataset)
+    other = TokenStream(reference, corpus.dataset)
     column = Labels(other, labels.table).column
     for table in other:
         yield table.assign(**{_IS_TARGET: False, SERIAL: table[SERIAL] + last, labels.column: table[column]})
 
 
-def _split(corpus: Corpus, by: str) -> Iterator[pd.DataFrame]:
+def _split(corpus: TokenStream, by: str) -> Iterator[pd.DataFrame]:
     name, _, value = (part.strip() for part in by.replace("＝", "=").partition("="))
     column, seen, sides = corpus.column(name), dict[object, None](), set()
     for table in corpus:
         values = values_of(table, column)
         distinct = values.unique().tolist()
-        is_target = values.isin([own for own in distinct if value and _is_typed_as(own, value)])
+        is_target = values.isin([own for own in distinct if value and _is_meant(own, value, column)])
         sides.update(is_target.unique())
         if len(seen) < _MAX_VALUES:
             seen |= dict.fromkeys(own for own in distinct[:_MAX_VALUES] if own != "")
@@ -135,8 +147,10 @@ def _split(corpus: Corpus, by: str) -> Iterator[pd.DataFrame]:
         )
 
 
-def _is_typed_as(value: object, text: str) -> bool:
-    """A column of whole numbers with a gap in it holds 5.0 for 5."""
+def _is_meant(value: object, text: str, column: str) -> bool:
+    """A folder has its subfolders' files too. A column of whole numbers with a gap in it holds 5.0 for 5."""
+    if column == "folder":
+        return f"{value}/".casefold().startswith(f"{text.rstrip('/')}/".casefold())
     spellings = {str(value).strip().casefold()}
     if isinstance(value, float) and value.is_integer():
         spellings.add(str(int(value)))
@@ -149,11 +163,10 @@ def _figures(target: _Side, reference: _Side, labels: Labels) -> pd.DataFrame:
     frequencies = np.array([[tally.frequency[label] for label in found] for tally in tallies], int).T
     documents = np.array([[tally.documents[label] for label in found] for tally in tallies], int).T
     sizes = np.array([target.words, reference.words])
-    rates = np.maximum(frequencies, _FOR_ZERO) / sizes
     figures = pd.DataFrame({"label": found, "name": labels.names(found)}, dtype="str")
     figures[["target", "reference"]] = frequencies
     figures["log_likelihood"] = log_likelihood(frequencies, sizes)
-    figures["log_ratio"] = np.log2(rates[:, 0] / rates[:, 1])
+    figures["log_ratio"] = log_ratio(frequencies, sizes)
     figures[["target_documents", "reference_documents"]] = documents
     figures["target_words"], figures["reference_words"] = sizes
     return figures.sort_values("log_likelihood", ascending=False, kind="stable", ignore_index=True)
@@ -186,7 +199,7 @@ def _examples(spool: Spool, labels: Labels, figures: pd.DataFrame) -> dict[str, 
         # A lemma's commonest words are its forms.
         words = window["text"].str.lower() if labels.table == "lemma" else window["lemma"]
         picked: list[tuple[str, int]] = []
-        for label, own in found.groupby(found.array):
+        for label, own in found.groupby(found):
             ranks = examples[label].words.total() + np.arange(len(own))
             chosen = (np.arange(_LINES) + 0.5) * totals[label] // _LINES
             picked += [(label, place) for place in own.index[np.isin(ranks, chosen)]]

@@ -13,7 +13,7 @@ from lexkit.lexicon._labels import label_names
 from lexkit.lexicon._tables import Tables
 from lexkit.lexicon._taxonomy import Taxonomies
 from lexkit_recipes.annotation._labels import SEPARATOR
-from lexkit_recipes.corpus_statistics._tokens import IS_WORD, Corpus, choices
+from lexkit_recipes.corpus_statistics._tokens import IS_WORD, TokenStream, choices
 
 LISTS = ("lemma", "sense_id")  # They have too many values for a column each.
 _TOPICS = ("lexnames", "categories")
@@ -25,7 +25,7 @@ _TRANSLATIONS = 4
 class Labels:
     """`level` keeps one level of the table `categories`."""
 
-    def __init__(self, corpus: Corpus, table: str | None, level: int | None = None) -> None:
+    def __init__(self, corpus: TokenStream, table: str | None, level: int | None = None) -> None:
         self.dataset = corpus.dataset
         self.table = default_table(corpus) if table is None else _known_table(corpus, table)
         self.column = corpus.label_columns.get(self.table, self.table)
@@ -123,16 +123,16 @@ class Labels:
         return kept
 
 
-def default_table(corpus: Corpus) -> str:
+def default_table(corpus: TokenStream) -> str:
     """Return the table that best says what a text is about."""
     return next((name for name in [*_TOPICS, *corpus.label_columns] if _has_meaning(corpus, name)), "lemma")
 
 
-def _has_meaning(corpus: Corpus, table: str) -> bool:
+def _has_meaning(corpus: TokenStream, table: str) -> bool:
     return table in corpus.label_columns and table not in _FORMAL
 
 
-def _known_table(corpus: Corpus, table: str) -> str:
+def _known_table(corpus: TokenStream, table: str) -> str:
     has_senses = "sense_id" in corpus.columns and (not corpus.dataset or corpus.dataset.has("senses"))
     known = [*corpus.label_columns, *(LISTS if has_senses else ["lemma"])]
     if (name := table.strip().lower()) in known:

@@ -72,10 +72,7 @@ class Examples(NamedTuple):
 
 def shown(figures: pd.DataFrame) -> pd.DataFrame:
     """Return the rows that the page has room for, with `is_overused`."""
-    # The log ratio can have the other sign where a frequency is zero and the sizes differ.
-    is_overused = (
-        figures["target"] / figures["target_words"] >= figures["reference"] / figures["reference_words"]
-    )
+    is_overused = figures["log_ratio"] >= 0
     return figures.assign(is_overused=is_overused).groupby("is_overused").head(_DETAILED)
 
 

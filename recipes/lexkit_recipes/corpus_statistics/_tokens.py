@@ -15,19 +15,30 @@ from lexkit import Dataset, InputError, load
 from lexkit.dataset._dataset import as_dataset
 from lexkit.progress import warn
 from lexkit.store import StrPath
+from lexkit_recipes.annotation._labels import CATEGORY_NAMES
 
 Tokens: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]
 
-# The columns that `Corpus` adds. A serial number tells documents apart even if two tables each start at 0.
+# The columns that `TokenStream` adds. A serial number tells apart documents that two tables number alike.
 SERIAL, IS_WORD = "lexkit serial", "lexkit is word"
 _NEEDED = ["document", "sentence", "start", "end", "text", "lemma"]
-_OURS = {*_NEEDED, "tag", "zipf", "sense_id", "sense_confidence", "sememes_from", SERIAL, IS_WORD}
+_OURS = {
+    *_NEEDED,
+    "tag",
+    "zipf",
+    "sense_id",
+    "sense_confidence",
+    "sememes_from",
+    CATEGORY_NAMES,
+    SERIAL,
+    IS_WORD,
+}
 _LABEL_TABLES = ("lexnames", "categories", "sememes", "pos", "morphemes")
 _SAMPLE = 10_000  # rows
 _MAX_CHOICES = 60
 
 
-class Corpus:
+class TokenStream:
     """Yields its tables once. A document with no tokens has one row, whose `text` is ""."""
 
     def __init__(self, tokens: Tokens, dataset: Dataset | StrPath | None) -> None:
@@ -52,22 +63,26 @@ class Corpus:
             )
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
-        serial, last_document, last_start = 0, None, 0
+        serial, last = 0, None
         for whole in self._tables:
             self._check_columns(whole)
             for table in _ordered_parts(_with_empty_documents(whole)):
                 documents = table["document"].to_numpy()
-                continues = documents[0] == last_document and table["start"].iloc[0] > last_start
+                continues = last is not None and _follows(table.iloc[0], last)
                 serials = serial + np.append(not continues, documents[1:] != documents[:-1]).cumsum()
                 is_word = table["text"].astype("str").str.contains(r"[\pL\pN]")
                 yield table.assign(**{SERIAL: serials, IS_WORD: is_word})
-                serial, last_document, last_start = serials[-1], documents[-1], table["start"].iloc[-1]
+                serial, last = serials[-1], table.iloc[-1]
 
     def column(self, name: str) -> str:
         """Return the column that a user means by `--by NAME`."""
-        found = [own for own in self.columns if own.casefold() == name.strip().casefold()]
-        if name in self.columns or found:
-            return name if name in self.columns else found[0]
+        # The user's own `tag` or `document` has a prefix in the token table.
+        name = name.strip()
+        is_ours = name.lower() in {*_OURS, *self.label_columns.values()}
+        for meant in (f"meta_{name}", name) if is_ours else (name,):
+            found = [own for own in self.columns if own.casefold() == meant.casefold()]
+            if found:
+                return meant if meant in found else found[0]
         known = choices([*self.metadata, "document"])
         raise InputError(f"The corpus has no column {name!r}. Its documents have: {known}.")
 
@@ -142,6 +157,14 @@ def _dataset_of(table: pd.DataFrame) -> Dataset | None:
     except (KeyError, InputError):
         warn("The token table leads to no dataset, so labels have no names. Pass dataset=FOLDER.")
         return None
+
+
+def _follows(token: pd.Series, before: pd.Series) -> bool:
+    """Tell whether a token goes on with the same document. The words of French "du" share their span."""
+    shares_span = token["start"] == before["start"] > 0 and token["text"] != before["text"]
+    return bool(
+        token["document"] == before["document"] and (token["start"] >= before["end"] > 0 or shares_span)
+    )
 
 
 def _is_metadata(table: pd.DataFrame, column: str) -> bool:

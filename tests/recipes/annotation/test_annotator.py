@@ -51,6 +51,7 @@ def test_a_text_is_never_a_files_name(tiny, tmp_path, monkeypatch):
         (["books", None], "Document 1 is None"),
         (pd.Series(["books", None]), "Document 1 is nan"),
         (pd.DataFrame({"review": ["books"]}), "but 'review'"),
+        (pd.DataFrame({"text": [["two", "books"]]}), "holds lists"),
     ],
 )
 def test_what_is_no_text_is_refused(tiny, documents, message):

@@ -229,3 +229,22 @@ def test_an_input_is_never_the_output(cli, tiny, tmp_path):
 def test_a_stray_zero_byte_does_not_make_a_file_utf_16(tokens, tmp_path):
     rows = tokens(write(tmp_path, {"a.txt": "the café " * 6 + "\0books!"}) / "a.txt")
     assert rows["text"].tolist() == [*["the", "café"] * 6, "books", "!"]
+
+
+def test_lexkits_own_files_among_texts_are_left_out(cli, tiny, tokens, tmp_path):
+    folder = write(tmp_path / "texts", {"a.txt": "Two books."})
+    tokens(folder, out=folder / "labelled.conllu")
+    assert not tokens.result.stdout
+    cli("concordance", tiny.path, folder, "--label", "lemma=book", "--out", folder / "lines.csv")
+    assert tokens(folder)["text"].tolist() == ["Two", "books", "."]
+    assert tokens.result.stderr.count("is left out") == 2
+    assert len(tokens(folder / "a.txt", folder / "labelled.conllu")) == 6
+
+
+def test_markup_and_lists_are_not_labelled_as_prose(tokens, tmp_path):
+    files = {"a.txt": "books", "b.HTML": "<p>a</p>", "c.jsonl": '{"text": ["two", "books"]}\n' * 2}
+    folder = write(tmp_path / "texts", files)
+    pd.DataFrame({"text": [["two", "books"]]}).to_parquet(folder / "d.parquet")
+    assert tokens(folder, status=1)["text"].tolist() == ["books"]
+    assert "b.HTML has markup" in tokens.result.stderr
+    assert tokens.result.stderr.count("holds lists") == 2

@@ -71,7 +71,8 @@ def test_keyness_equals_a_direct_computation(english, documents, size):
         second = b * math.log(b / (d * (a + b) / (c + d))) if b else 0
         assert (row.target, row.reference, row.target_words, row.reference_words) == (a, b, c, d)
         assert row.log_likelihood == pytest.approx(2 * (first + second), abs=1e-9)
-        assert row.log_ratio == pytest.approx(math.log2(((a or 0.5) / c) / ((b or 0.5) / d)))
+        hardie, direction = math.log2(((a or 0.5) / c) / ((b or 0.5) / d)), (a * d > b * c) - (a * d < b * c)
+        assert row.log_ratio == pytest.approx(hardie if hardie * direction > 0 else direction)
         spread = [sum(row.label in labels for labels in side) for side in labelled]
         assert [row.target_documents, row.reference_documents] == spread
 
@@ -221,3 +222,55 @@ def test_a_value_that_every_document_has_leaves_no_reference(tokens):
 def test_the_dataset_of_another_language_is_refused(tokens, chinese):
     with pytest.raises(InputError, match="Give the dataset that labelled them"):
         lexkit.count(tokens, dataset=chinese)
+
+
+def test_the_log_ratio_favours_the_only_side_that_has_a_label(english):
+    long, short = made_up(english, [["child", *["the"] * 9]]), made_up(english, [["the"]])
+    assert lexkit.keyness(long, short)["log_ratio"].tolist() == [1]
+    assert lexkit.keyness(short, long)["log_ratio"].tolist() == [-1]
+
+
+def test_a_text_that_starts_with_a_space_is_a_document_of_its_own(english):
+    assert lexkit.count(map(Annotator(english), ["child", " a book"]))["words"].tolist() == [1, 2]
+
+
+def test_words_that_share_a_span_stay_in_one_document(english):
+    table = made_up(english, [["child", "who", "the"]]).assign(start=[0, 6, 6], end=[5, 8, 8])
+    assert lexkit.count([table[:2], table[2:]])["words"].tolist() == [3]
+
+
+def test_by_means_the_users_column_where_the_token_table_has_its_name(english):
+    tokens = Annotator(english)(pd.DataFrame({"text": ["A child.", "The book"], "Tag": ["noun", "x"]}))
+    assert lexkit.count(tokens, by="tag")["meta_Tag"].tolist() == ["noun", "x"]
+    assert lexkit.keyness(tokens, by="tag=noun")["target_documents"].max() == 1
+    assert lexkit.count(tokens.assign(side=1, meta_side=2), by="side")["side"].tolist() == [1]
+
+
+def test_a_folder_includes_its_subfolders(english):
+    tokens = tokens_of(
+        english, ["child", "a book", "the hot cafe"], folder=["news", "news/uk", "newsletters"]
+    )
+    for by in ("folder=news", "folder=News/"):
+        assert lexkit.keyness(tokens, by=by)[["target_words", "reference_words"]].iloc[0].tolist() == [3, 3]
+
+
+def test_a_line_does_not_pass_off_the_users_label_as_lexkits(english):
+    lines = lexkit.concordance(tokens_of(english, ["A child"], label=["good"]), "lemma=child")
+    assert lines[["label", "meta_label"]].to_numpy().tolist() == [["child", "good"]]
+
+
+def test_categories_are_named_beside_their_codes(chinese):
+    tokens, words = Annotator(chinese)("工资。"), lexkit.annotate(chinese, ["工资", "。"])
+    for rows in (tokens, words):
+        assert rows["category_names"].tolist() == ["抽象事物; 经济", ""]
+    pd.testing.assert_frame_equal(lexkit.annotate(chinese, words), words)
+    assert "category_names" not in lexkit.count(tokens[:1])
+
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_a_table_with_very_few_labels_is_counted(english, tmp_path, size):
+    table = made_up(english, [["child"] * size, ["the"]])
+    assert lexkit.count(table, by="side")["noun.person"].tolist() == [size, 0]
+    assert lexkit.count(table)["noun.person"].tolist() == [size, 0]
+    lexkit.keyness(table, by="side=0", html=tmp_path / "page.html")
+    assert "noun.person" in (tmp_path / "page.html").read_text(encoding="utf-8")
