@@ -2,7 +2,7 @@
 
 Every fifth block of 20 sentences of the language's treebank is held out, and a copy of the dataset learns
 from the rest. `--folds` never reads those sentences: it cross-validates inside the rest, to choose settings.
-`--untrained` scores the same sentences with no treebank at all.
+`--tokens 1` scores the same sentences with no tagger at all.
 
 Content words are the treebank's nouns, verbs, adjectives and adverbs, without proper nouns and auxiliaries.
 A word's answer is that of our token which holds its first character. Function words are its pronouns,
@@ -11,6 +11,7 @@ determiners, adpositions and conjunctions.
 
 import argparse
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -20,6 +21,8 @@ import pandas as pd
 
 import lexkit
 from lexkit.sources import fetch
+from lexkit.text._passages import Passage
+from lexkit_recipes.annotation._loaded import loaded
 from lexkit_recipes.readers._tagged_text import read_treebank
 
 BLOCK, FOLDS = 20, 5
@@ -43,7 +46,10 @@ def gold_words(sentence):
 def scored(dataset, sentences):
     """Return a row for each of the treebank's words, beside our token."""
     language, pairs = lexkit.Language.of(dataset.language), []
-    tokens = lexkit.Annotator(dataset, terms=False)([own.metadata["text"] for own in sentences])
+    texts = [own.metadata["text"] for own in sentences]
+    tokens = lexkit.Annotator(dataset, terms=False)(texts)
+    batch = [Passage(number, 0, text) for number, text in enumerate(texts)]
+    tokens["is_name"] = loaded(dataset).analyzer.analyze_batch(batch, terms=False)["entity"] != ""
     for number, ours in tokens.groupby("document"):
         gold = pd.DataFrame(gold_words(sentences[number]), columns=["first", "last", "form", "upos", "gold"])
         places = np.searchsorted(ours["end"], gold["first"], "right").clip(max=len(ours) - 1)
@@ -67,6 +73,9 @@ def report(rows, errors):
     ]
     is_content = function["tag"].isin(content.loc[content["tag_right"], "tag"])
     print(f"Function words, {len(function):,}: tagged as content words {is_content.mean():.3f}")
+    is_proper = rows["upos"] == "PROPN"
+    recall, precision = rows["is_name"][is_proper].mean(), is_proper[rows["is_name"]].mean()
+    print(f"Proper nouns, {is_proper.sum():,}: recall {recall:.3f}, precision {precision:.3f}")
     if errors:
         aligned = content[content["is_aligned"]]
         print(aligned[~aligned["tag_right"]].value_counts(["upos", "tag"]).head(8).to_dict())
@@ -80,7 +89,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("dataset", type=lexkit.load)
     parser.add_argument("--folds", type=int, nargs="?", const=FOLDS - 1, help="Run so many of the four.")
-    parser.add_argument("--untrained", action="store_true")
+    parser.add_argument("--tokens", type=int, default=sys.maxsize, help="Learn from so many at most.")
     parser.add_argument("--errors", type=int, nargs="?", const=30, help="List the commonest errors.")
     options = parser.parse_args()
     folder = fetch(name := f"ud-{options.dataset.language}")
@@ -88,7 +97,7 @@ def main():
     tagged, parts = read_treebank(folder).assign(source=name), []
     folds = tagged["sentence"] // BLOCK % FOLDS
     for fold in range(options.folds) if options.folds else [FOLDS - 1]:
-        known = tagged[~folds.isin([fold, FOLDS - 1])].head(1 if options.untrained else len(tagged))
+        known = tagged[~folds.isin([fold, FOLDS - 1])].head(options.tokens)
         with tempfile.TemporaryDirectory() as place:
             copy = shutil.copytree(options.dataset.path, Path(place, "data"))
             dataset = lexkit.extend_dataset(copy, {"tagged_text": known}, {})

@@ -118,7 +118,7 @@ class Analyzer:
                 lemmas.setdefault(lemma, []).append(tag)
         is_acronym = word.isupper() and form in index.grammar.acronyms.split()
         is_open = is_acronym or readings.function_tag in _OPEN_TAGS or not index.is_grammatical(form)
-        if index.grammar.capital_nouns and not word.isupper():  # "Essen" is a meal, and "essen" to eat.
+        if index.language.capitalises_nouns and not word.isupper():  # "Essen" is a meal, and "essen" to eat.
             is_noun = word[:1].isupper()
             fitting = {
                 lemma: tuple(tag for tag in own if (tag == tags[NOUN]) == is_noun)
@@ -193,7 +193,7 @@ class Analyzer:
     def _tagged(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Add each token's `capital`, its class as `kind`, its `lemma` and `tag`, and what `Names` has."""
         index, forms = self._index, rows["form"]
-        capitals = telling_capitals(rows["text"], forms, rows["sentence"], index.grammar)
+        capitals = telling_capitals(rows["text"], forms, rows["sentence"], index.language)
         found = self._learnt[2].find(rows.assign(capital=capitals))
         tokens = Tokens.of(
             forms, capitals * ~found.is_stray, rows["sentence"].to_numpy(), index, self._features

@@ -7,7 +7,6 @@ import pandas as pd
 
 from lexkit.dataset._dataset import Dataset
 from lexkit.language import Language
-from lexkit.text._grammar import grammar_of
 from lexkit.text._linear import hashes, look_up
 
 ENTITIES: tuple[str, ...] = ("", "person", "location", "group", "other")
@@ -104,7 +103,7 @@ def entries(dataset: Dataset, senses: pd.DataFrame, corpus: pd.DataFrame | None)
 def _spellings(dataset: Dataset) -> pd.DataFrame:
     words = dataset.table("words" if dataset.has("words") else "senses").drop_duplicates("word")
     display = words.get("display", words["word"]).fillna(words["word"])
-    is_telling = not grammar_of(Language.of(dataset.language)).capital_nouns
+    is_telling = not Language.of(dataset.language).capitalises_nouns
     cases = np.where(display.str.match(r"\p{Lu}") & is_telling, CAPITALISED, LOWER_CASE)
     table = pd.DataFrame({"case": cases, "zipf": 2 * words.get("zipf", 0)}).set_axis(pd.Index(words["word"]))
     return table[(cases == CAPITALISED) | ~table.index.str.contains(" ")]

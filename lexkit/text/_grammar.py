@@ -24,7 +24,6 @@ class Grammar:
     corpus: str | None = None  # the part of `tagged_text` that the tagger learns from
     corpus_tags: Mapping[str, str] = field(default_factory=dict)  # any other marks a function word
     disputed: str = ""  # lemmas whose tags in a treebank are not those of its wordnet, such as a copula's
-    capital_nouns: bool = False  # whether every noun has a capital, which then marks no name
     name_links: str = ""  # the function words that can stand inside a name
     titles: str = ""  # they follow a surname
     articles: str = ""  # after one, a capitalised word that is nobody's name is the common noun

@@ -98,8 +98,9 @@ class Lemmatizer:
         return list(dict.fromkeys(found))
 
     def _guess_as(self, form: str, pos: str) -> str:
-        is_capitalised = pos == self._noun and self._grammar.capital_nouns
-        guess = self._guess(form.capitalize() if is_capitalised else form)
+        if pos == self._noun and self._language.capitalises_nouns:
+            return self._language.lemma(form, is_noun=True)
+        guess = self._guess(form)
         # To Simplemma "llámame" is "llama", but no noun takes a pronoun.
         return form if guess != form and guess in self._hosts(form) and pos != self._verb else guess
 

@@ -176,7 +176,7 @@ class NameFinder:
         Any column `is_proper` has another tagger's word on each token: 1 for a name, 0 for none, or else -1.
         """
         names = Names(*(np.zeros(len(rows), kind) for kind in (np.uint8, bool, bool, bool)))
-        if rows.empty or (self._index.grammar.capital_nouns and not self._weights):
+        if rows.empty or (self._index.language.capitalises_nouns and not self._weights):
             return names
         words, documents = _Words.of(rows, self._index, self._gazetteer), rows["document"].to_numpy()
         stated = np.asarray(rows.get("is_proper", -1))

@@ -240,8 +240,8 @@ def _train(corpus: TrainingCorpus, more: FormFeatures | None) -> Parts:
 def _examples(corpus: TrainingCorpus, more: FormFeatures | None) -> tuple[Tokens, np.ndarray]:
     words = corpus.words
     sentences, classes = words["sentence"].to_numpy(), words["kind"].to_numpy()
-    capitals = telling_capitals(words["text"], words["form"], words["sentence"], corpus.index.grammar)
-    if not corpus.index.grammar.capital_nouns:
+    capitals = telling_capitals(words["text"], words["form"], words["sentence"], corpus.index.language)
+    if not corpus.index.language.capitalises_nouns:
         capitals *= sentences % _LOWER_CASED > 0
     tokens = Tokens.of(words["form"], capitals, sentences, corpus.index, more)
     # SemCor tags each word of an idiom as the whole, which gives "of" as a verb.

@@ -21,7 +21,7 @@ from lexkit.language import Language
 from lexkit.language._cleaning import Cleaner, is_footnote_mark
 from lexkit.language._scripts import segment_with_lemmas
 from lexkit.text._forms import FormIndex
-from lexkit.text._grammar import Grammar, by_word, grammar_of
+from lexkit.text._grammar import by_word, grammar_of
 from lexkit.text._lemmatizer import CACHED_FORMS
 from lexkit.text._trained import Parts, trained
 
@@ -234,7 +234,7 @@ class Tokenizer:
 
 
 def telling_capitals(
-    texts: pd.Series, forms: pd.Series, sentences: pd.Series, grammar: Grammar
+    texts: pd.Series, forms: pd.Series, sentences: pd.Series, language: Language
 ) -> np.ndarray:
     """Return `CAPITAL` for a token whose capital suggests a name, `ACRONYM` for one in capitals, and else 0.
 
@@ -251,7 +251,7 @@ def telling_capitals(
 
     is_long = np.asarray(pc.utf8_length(strings)) > 3
     is_headline = (in_sentence(is_lower & is_long) == 0) & (in_sentence(is_capital & is_long) > 2)
-    is_headline &= not grammar.capital_nouns
+    is_headline &= not language.capitalises_nouns
     is_shouted = in_sentence(_matches(strings, r"\p{Ll}")) == 0
     is_name = is_capital & ~is_first & ~is_headline & ~is_shouted
     return np.where(is_acronym & ~is_shouted, ACRONYM, CAPITAL * is_name).astype(np.int8)

@@ -16,7 +16,7 @@ from lexkit.text._lemmatizer import CACHED_FORMS, Lemmatizer
 from lexkit.text._trained import Parts, trained
 
 TREEBANK = "ud-"  # begins the name of a corpus with the tags of Universal Dependencies
-FEWEST_TOKENS = 2000  # with fewer, the tables alone do as well
+FEWEST_TOKENS = 2000  # the smallest treebank that was measured; it already does better than the tables alone
 
 _KINDS = {"NOUN": NOUN, "VERB": VERB, "AUX": VERB, "ADJ": ADJ, "ADV": ADV}
 _CLASSES = _KINDS | {"AUX": AUXILIARY}
@@ -24,7 +24,7 @@ _LONGEST_ENDING = 5
 _SMOOTHING = 2  # an ending's shorter part is worth this many of the forms that have the whole
 _RAREST_RULE = 0.02
 # What a candidate for a lemma gains, in log odds, beside its rule's probability.
-_GAINS = {"has_pos": 2.0, "is_word": 2.0, "is_guess": 2.5, "seen": 6.0}
+_TABLE_GAIN, _GUESS_GAIN, _SEEN_GAIN = 2.0, 2.5, 6.0
 
 Rule = tuple[str, str]  # an ending, and what replaces it
 
@@ -40,8 +40,8 @@ class Candidate(NamedTuple):
 
     @property
     def score(self) -> float:
-        gains = (_GAINS[name] * getattr(self, name) for name in self._fields[2:])
-        return log(self.probability + _RAREST_RULE) + sum(gains)
+        gain = _TABLE_GAIN * (self.has_pos + self.is_word) + _GUESS_GAIN * self.is_guess
+        return log(self.probability + _RAREST_RULE) + gain
 
 
 class Treebank:
@@ -64,6 +64,7 @@ class Treebank:
             rule = rule_between(form, next(iter(lemmas)))
             for ending in _endings(form):
                 self._rules[ending, kind][rule] += 1
+        self._usual_rules = lru_cache(CACHED_FORMS)(self._usual)
         self.candidates = lru_cache(CACHED_FORMS)(self._candidates)
         self.lemma = lru_cache(CACHED_FORMS)(self._lemma)
 
@@ -88,7 +89,7 @@ class Treebank:
         unforeseen = (self._candidate(lemma, kind, 0, False) for lemma in seen if lemma not in candidates)
 
         def score(own: Candidate) -> float:
-            return own.score + _GAINS["seen"] * seen[own.lemma] / (seen.total() or 1)
+            return own.score + _SEEN_GAIN * seen[own.lemma] / (seen.total() or 1)
 
         return max([*candidates.values(), *unforeseen], key=score).lemma
 
@@ -108,14 +109,20 @@ class Treebank:
         seen = self._lemmas.get((form, kind))
         own_rule, chances = seen and rule_between(form, next(iter(seen))), dict[Rule, float]()
         for ending in _endings(form):
-            counts = self._rules.get((ending, kind), Counter())
-            total = counts.total() - bool(seen) + _SMOOTHING
+            forms, counts = self._usual_rules(ending, kind)
+            total = forms - bool(seen) + _SMOOTHING
             chances = {rule: _SMOOTHING * chance / total for rule, chance in chances.items()}
-            for rule, count in counts.items():
-                if (count := count - (rule == own_rule)) > total * _RAREST_RULE and form.endswith(rule[0]):
-                    chances[rule] = chances.get(rule, 0) + count / total
+            for rule, count in counts:
+                if (others := count - (rule == own_rule)) and form.endswith(rule[0]):
+                    chances[rule] = chances.get(rule, 0) + others / total
         lemmas = {form.removesuffix(ending) + new: chance for (ending, new), chance in chances.items()}
         return {lemma: chance for lemma, chance in lemmas.items() if len(lemma) > 1}
+
+    def _usual(self, ending: str, kind: int) -> tuple[int, list[tuple[Rule, int]]]:
+        """Return how many forms have an ending, and how many of them follow each rule that is not rare."""
+        counts = self._rules.get((ending, kind)) or {}
+        total = sum(counts.values())
+        return total, [(rule, count) for rule, count in counts.items() if count > total * _RAREST_RULE]
 
 
 def rule_between(form: str, lemma: str) -> Rule:

@@ -9,18 +9,16 @@ from typing import Any, NamedTuple
 
 import conllu
 import pandas as pd
-from conllu.exceptions import ParseException
 from conllu.parser import parse_sentences
 
-from lexkit import InputError, Language
+from lexkit import Language
 from lexkit.text._passages import BATCH, GivenToken
 from lexkit_recipes.annotation._labels import CATEGORY_NAMES, SEPARATOR
+from lexkit_recipes.readers._treebank import parse_sentence
 
 _FIELDS = 10
 _START = re.compile(r"(?:\s*#.*\n)*\s*1(?:-\d+)?(?:\t[^\t\n]*){9}")
 _WORD_LINE = re.compile(r"\s*\d+\t")
-# The library parses these for nothing, and may refuse what an unusual tool has put there.
-_UNPARSED = dict.fromkeys(["xpos", "feats", "head", "deps", "misc"], lambda fields, place: fields[place])
 
 _PREFIX = "lexkit_"  # of our attributes in MISC
 _OWN_FIELDS = ["document", "sentence", "start", "end", "text", "lemma", "tag"]
@@ -53,7 +51,7 @@ def read_conllu(text: str, name: object) -> Iterator[Stretch]:
     """Yield at least one stretch. A document's text is that of its sentences, each with a space after it."""
     stretch, texts, size = Stretch(None, 0, "", [], []), list[str](), 0
     for number, block in enumerate(parse_sentences(io.StringIO(text, newline=None))):
-        sentence = _parsed(block, f"{name}, sentence {number + 1}")
+        sentence = parse_sentence(block, f"{name}, sentence {number + 1}")
         marks = [key for key in sentence.metadata if key.split()[:1] == ["newdoc"]]
         is_new = bool(marks) and bool(size or stretch.start or stretch.id)
         if is_new or size > BATCH:
@@ -71,19 +69,6 @@ def read_conllu(text: str, name: object) -> Iterator[Stretch]:
             texts.append(f"{own} ")
             size += len(own) + 1
     yield stretch._replace(text="".join(texts))
-
-
-def _parsed(block: str, place: str) -> conllu.TokenList:
-    lines = [line.strip() for line in block.split("\n")]
-    for line in lines:
-        if not line.startswith("#") and (line.count("\t") < _FIELDS - 1 or "\t\t" in line):
-            raise InputError(f"{place}: {line[:40]!r} lacks CoNLL-U's {_FIELDS} fields, separated by tabs.")
-    # The library would also split a line at two spaces.
-    narrowed = "\n".join(line if line.startswith("#") else re.sub("  +", " ", line) for line in lines)
-    try:
-        return conllu.parse_token_and_metadata(narrowed, field_parsers=_UNPARSED)
-    except ParseException as error:
-        raise InputError(f"{place} is not CoNLL-U: {error}") from None
 
 
 def _is_word(token: conllu.Token) -> bool:
