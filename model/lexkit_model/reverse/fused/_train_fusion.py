@@ -24,6 +24,7 @@ _BATCH = 32
 _RATE = 0.01
 _PENALTY = 45.0  # on leaving the start, divided by the number of examples
 _FOR_SCALE = 100  # queries that only show how widely each signal varies
+_SOME_LINKED, _MOSTLY_LINKED = 0.1, 0.5  # shares of the glosses; with no descriptions, definitions must teach
 _PARAPHRASE = (0.77, 0.97)  # Below this cosine two glosses are of different senses; above it one is a copy.
 # What a dataset with no dev data is left with, for each standard deviation. Any other signal starts at 0.
 _START = {"predicted": 0.5, "direct": 0.3, "soft maximum": 1.0, "cosine": 0.5, "zipf": 0.3}
@@ -77,7 +78,8 @@ def gloss_examples(model: Components, data: ReverseData, settings: FusedSettings
     retriever = Retriever(model, Scope.ALL, glosses=True)
     rows = data.dataset.table("definitions", ["sense_id", "language"])
     is_foreign = (rows["language"].fillna(data.dataset.language) != data.dataset.language).to_numpy()
-    if rows["sense_id"].isin(rows["sense_id"][is_foreign].dropna()).mean() > 0.5:
+    linked = rows["sense_id"].isin(rows["sense_id"][is_foreign].dropna()).mean()
+    if linked > (_SOME_LINKED if descriptions else _MOSTLY_LINKED):
         return _linked_examples(retriever, data, descriptions, is_foreign, settings)
     count = max(most // 4, (most - len(descriptions)) // 2)
     word_ids = data.glosses.word_ids
