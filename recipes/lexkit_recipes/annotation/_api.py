@@ -135,4 +135,6 @@ def _are_sentences(cells: pd.Series) -> bool:
 def _as_table(words: pd.DataFrame | Iterable[str]) -> pd.DataFrame:
     if isinstance(words, pd.DataFrame):
         return words
+    if not isinstance(words, Iterable):
+        raise InputError(f"Give a file, a text, a list of words or a DataFrame, and not {words!r:.60}.")
     return pd.DataFrame({"word": words if isinstance(words, pd.Series) else list(words)})

@@ -96,7 +96,7 @@ def log_ratio(frequencies: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     rates = np.maximum(frequencies, _FOR_ZERO) / sizes
     ratios = np.log2(rates[:, 0] / rates[:, 1])
     direction = np.sign(frequencies[:, 0] * sizes[1] - frequencies[:, 1] * sizes[0])
-    return np.where(np.sign(ratios) == direction, ratios, direction)
+    return np.asarray(np.where(np.sign(ratios) == direction, ratios, direction))
 
 
 class _Side:

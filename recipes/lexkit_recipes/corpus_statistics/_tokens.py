@@ -161,10 +161,10 @@ def _dataset_of(table: pd.DataFrame) -> Dataset | None:
 
 def _follows(token: pd.Series, before: pd.Series) -> bool:
     """Tell whether a token goes on with the same document. The words of French "du" share their span."""
-    shares_span = token["start"] == before["start"] > 0 and token["text"] != before["text"]
-    return bool(
-        token["document"] == before["document"] and (token["start"] >= before["end"] > 0 or shares_span)
-    )
+    if token["document"] != before["document"] or not token["start"]:
+        return False
+    shares_span = token["start"] == before["start"] and token["text"] != before["text"]
+    return bool(token["start"] >= before["end"] or shares_span)
 
 
 def _is_metadata(table: pd.DataFrame, column: str) -> bool:

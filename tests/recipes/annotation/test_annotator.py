@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 
 import tiny_text
-from lexkit import Annotator, InputError, write_dataset
+from lexkit import Annotator, InputError, annotate, write_dataset
 
 REVIEWS = pd.DataFrame({"id": range(8), "text": ["Two books.", None, "The children gave up.", ""] * 2})
 
@@ -57,6 +57,12 @@ def test_a_text_is_never_a_files_name(tiny, tmp_path, monkeypatch):
 def test_what_is_no_text_is_refused(tiny, documents, message):
     with pytest.raises(InputError, match=message):
         Annotator(tiny)(documents)
+
+
+@pytest.mark.parametrize("words", [None, 7])
+def test_annotate_refuses_what_is_no_list_of_words(tiny, words):
+    with pytest.raises(InputError, match=f"not {words}"):
+        annotate(tiny, words)
 
 
 def test_a_tables_other_columns_are_kept(tiny, tmp_path):

@@ -274,3 +274,10 @@ def test_a_table_with_very_few_labels_is_counted(english, tmp_path, size):
     assert lexkit.count(table)["noun.person"].tolist() == [size, 0]
     lexkit.keyness(table, by="side=0", html=tmp_path / "page.html")
     assert "noun.person" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_document_whose_first_part_is_blank_has_one_row(english):
+    table = made_up(english, [["child"]]).assign(start=50, end=55)
+    blank = table[:0].copy()
+    blank.attrs["empty_documents"] = [{"document": 0}]
+    assert lexkit.count([blank, table])["words"].tolist() == [1]
