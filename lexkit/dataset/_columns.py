@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Mask = NDArray[np.bool_]
 
 
-def is_in(texts: pd.Series, allowed: pd.Series | Collection[str]) -> Mask:
+def is_in(texts: pd.Series | Sequence[str], allowed: pd.Series | Collection[str]) -> Mask:
     return np.asarray(
         pc.is_in(pa.array(texts, pa.large_string()), pa.array(allowed, pa.large_string())), bool
     )

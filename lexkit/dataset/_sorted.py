@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_BLOCK = 256  # words, which become Python's strings together once one of them is asked for
+_BLOCK = 64  # words, which become Python's strings together once one of them is asked for
 _LAST_CHARACTER = chr(0x10FFFF)
 
 Cells = list[tuple[Any, ...]]
@@ -24,11 +24,13 @@ class SortedWords(Set[str]):
         self.starts = np.flatnonzero(np.r_[True, changes, True][: len(column) + 1])
         self.array = column if changes.all() else column.take(self.starts[:-1])
         self._firsts: list[str] = self.array[_BLOCK::_BLOCK].to_pylist() if len(self) > _BLOCK else []
-        self._blocks: dict[int, dict[str, int]] = {}
+        self._blocks: list[tuple[str, ...]] = [()] * (len(self._firsts) + 1)
 
     def place(self, word: str) -> int | None:
         number = bisect_right(self._firsts, word)
-        return (self._blocks.get(number) or self._block(number)).get(word)
+        block = self._blocks[number] or self._block(number)
+        rank = bisect_left(block, word)
+        return number * _BLOCK + rank if rank < len(block) and block[rank] == word else None
 
     def starting(self, prefix: str) -> list[str]:
         """Return the words that start with a prefix."""
@@ -49,12 +51,10 @@ class SortedWords(Set[str]):
 
     def _rank(self, word: str) -> int:
         number = bisect_right(self._firsts, word)
-        return number * _BLOCK + bisect_left(list(self._blocks.get(number) or self._block(number)), word)
+        return number * _BLOCK + bisect_left(self._blocks[number] or self._block(number), word)
 
-    def _block(self, number: int) -> dict[str, int]:
-        start = number * _BLOCK
-        words = self.array.slice(start, _BLOCK).to_pylist()
-        self._blocks[number] = dict(zip(words, range(start, start + len(words)), strict=True))
+    def _block(self, number: int) -> tuple[str, ...]:
+        self._blocks[number] = tuple(self.array.slice(number * _BLOCK, _BLOCK).to_pylist())
         return self._blocks[number]
 
 
@@ -83,11 +83,11 @@ class ByWord:
         return cls(words, words.starts, rows.select(columns))
 
     def __getitem__(self, word: str) -> Cells:
-        if (place := self.words.place(word)) is None:
+        place = self.words.place(word)
+        return [] if place is None else self.at(place)
+
+    def at(self, place: int) -> Cells:
+        start = self._starts.item(place)
+        if not (size := self._starts.item(place + 1) - start):
             return []
-        start, end = self._starts[place : place + 2].tolist()
-        if start == end:
-            return []
-        return list(
-            zip(*[column.slice(start, end - start).to_pylist() for column in self._columns], strict=True)
-        )
+        return list(zip(*[column.slice(start, size).to_pylist() for column in self._columns], strict=True))

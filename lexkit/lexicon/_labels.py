@@ -14,7 +14,7 @@ from lexkit.language import Language
 _BY_SENSE = {"lexnames": ("senses", "lexname"), "sememes": ("sememes", "label")}
 SENSE_TABLES: tuple[str, ...] = tuple(_BY_SENSE)
 _SENSE_COLUMNS = ["sense_id", "pos", "lexname", "count"]
-_RECENT_WORDS = 64  # whose senses are kept, since each table asks for them in turn
+_RECENT_WORDS = 1 << 13  # whose rows are kept, since a text asks for them once for each sense that it uses
 # Cilin's main classes go by part of speech: things, qualities, acts and states, and auxiliary words.
 CILIN_CLASSES = {"noun": "ABCD", "adj": "E", "verb": "FGHIJ", "num": "D", "classifier": "D"}
 CILIN_CLASSES |= dict.fromkeys(["adv", "prep", "conj", "particle", "interj", "onomatopoeia"], "K")
@@ -72,9 +72,14 @@ class WordLabels:
             name: read(name, [column for column in own if column in ("label", "sense_id", "pos")])
             for name, own in columns.items()
         }
-        senses = read("senses", _SENSE_COLUMNS) if self.has_senses else None
-        self._senses_of = lru_cache(_RECENT_WORDS)(lambda word: senses[word] if senses else [])
+        if self.has_senses:
+            self._tables["senses"] = read("senses", _SENSE_COLUMNS)
+        self._rows_of = lru_cache(_RECENT_WORDS)(self._rows)
         self._cilin_classes = {self.language.tag(name): letters for name, letters in CILIN_CLASSES.items()}
+
+    def _rows(self, word: str) -> dict[str, Cells]:
+        place = self.words.place(word)
+        return {name: [] if place is None else table.at(place) for name, table in self._tables.items()}
 
     def __contains__(self, word: str) -> bool:
         return word in self.words
@@ -91,7 +96,7 @@ class WordLabels:
 
     def senses_of(self, word: str) -> Cells:
         """Return the key, the part of speech, the lexname and the count of each sense."""
-        return self._senses_of(word)
+        return self._rows_of(word).get("senses", [])
 
     def uses(self, word: str, tags: Tags) -> int:
         """Count a word's senses with these parts of speech, and their uses in tagged text."""
@@ -100,7 +105,7 @@ class WordLabels:
 
     def labels(self, table: str, word: str, tags: Tags = None, sense_id: str | None = None) -> list[str]:
         """Return a known word's labels. A label that is tied to no sense or part of speech always holds."""
-        rows = self.fitting(table, self._tables[table][word], word, tags, sense_id)
+        rows = self.fitting(table, self._rows_of(word)[table], word, tags, sense_id)
         if table in self._tagged and tags is not None:
             rows = [row for row in rows if row[1] is None or row[1] in tags]
         labels = [row[0] for row in rows]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -67,11 +68,12 @@ class NeighbourModel:
         weights, matrix = (parts[name]["weight"].to_numpy() for name in ("features", "matrix"))
         return cls(weights, matrix.reshape(-1, DIMENSIONS))
 
-    def scores(
-        self, features: np.ndarray, surroundings: np.ndarray, vectors: np.ndarray, owners: np.ndarray
-    ) -> np.ndarray:
-        expected = surroundings @ self.matrix
-        return np.asarray(self.weights.take(features).sum(1) + _dots(vectors, expected, owners))
+    def expected(self, surroundings: np.ndarray) -> np.ndarray:
+        return np.asarray(surroundings @ self.matrix)
+
+    def scores(self, features: np.ndarray, vectors: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        """Each argument has a row for each candidate."""
+        return np.asarray(self.weights.take(features).sum(1) + np.vecdot(vectors, expected))
 
 
 class Candidates:
@@ -109,37 +111,45 @@ class Candidates:
 
     def signals(self, model: NeighbourModel | None, priors: np.ndarray) -> np.ndarray:
         """Return [candidates, signals]: those of `SIGNALS` for nouns, and then for other words."""
-        vectors, owners = self._inventory.vectors(self.senses), self.owners
-        topics = [_dots(vectors, topic, owners) for topic in (self._sentence, self._passage())]
-        neighbours = np.zeros(len(self.senses))
-        if model:
-            neighbours = model.scores(self.features(), self.surroundings(), vectors, owners)
+        sentence, passage, neighbours = self._fits(model)
+        overlap, names = self._overlap(), self._lower_case_names()
         signals = np.column_stack(
-            [np.log(priors[self.senses]), *topics, self._overlap(), self._lower_case_names(), neighbours]
+            [np.log(priors[self.senses]), sentence, passage, overlap, names, neighbours]
         )
-        is_noun = (self._pos == self._noun)[self.places[owners], None]
+        is_noun = (self._pos == self._noun)[self.places[self.owners], None]
         return np.hstack([signals * is_noun, signals * ~is_noun])
 
-    def features(self) -> np.ndarray:
-        """Return [candidates, features], as places among the weights."""
-        inventory, senses = self._inventory, self.senses
-        crossed = {
-            "sense": senses,
-            "lexname": inventory.lexnames[senses],
-            "hypernym": inventory.hypernyms[senses],
-        }
-        blocks = [
-            own[self.owners] + crossed[name].astype(np.int32)[:, None]
-            for name, own in self._contexts().items()
-        ]
-        return np.asarray(np.hstack(blocks) & (FEATURES - 1))
+    def _fits(self, model: NeighbourModel | None) -> np.ndarray:
+        """Return how well each candidate fits its sentence, its passage and its neighbours, as three rows."""
+        fits, passage = np.zeros((3, len(self.senses))), self._passage()
+        expected = model.expected(self.surroundings()) if model else None
+        for own in _blocks(len(self.senses)):
+            vectors, owners = self._inventory.vectors(self.senses[own]), self.owners[own]
+            fits[0, own] = np.vecdot(vectors, self._sentence.take(owners, 0))
+            fits[1, own] = np.vecdot(vectors, passage.take(owners, 0))
+            if model and expected is not None:
+                fits[2, own] = model.scores(self.features(own), vectors, expected.take(owners, 0))
+        return fits
+
+    def features(self, own: slice = slice(None)) -> np.ndarray:
+        """Return [candidates, features] for some or all candidates, as places among the weights."""
+        inventory, senses, (contexts, widths) = self._inventory, self.senses[own], self._contexts
+        crossed = np.stack(
+            [senses, inventory.lexnames[senses], inventory.hypernyms[senses]], 1, dtype=np.int32
+        )
+        return np.asarray((contexts.take(self.owners[own], 0) + crossed.repeat(widths, 1)) & (FEATURES - 1))
 
     def surroundings(self) -> np.ndarray:
         """Return the vectors of each word's previous word, next word and sentence, side by side."""
-        before, after = (
-            self._word_vectors[near] * is_there[:, None] for near, is_there in map(self._near, (-1, 1))
+        sides = np.zeros((len(self.places), 3, DIMENSIONS), np.float32)
+        sides[1:, 0], sides[:-1, 1], sides[:, 2] = (
+            self._word_vectors[:-1],
+            self._word_vectors[1:],
+            self._sentence,
         )
-        return np.hstack([before, after, self._sentence])
+        for side, (_, is_there) in enumerate(map(self._near, (-1, 1))):
+            sides[~is_there, side] = 0
+        return sides.reshape(len(sides), -1)
 
     @cached_property
     def _word_vectors(self) -> np.ndarray:
@@ -205,8 +215,9 @@ class Candidates:
             total += self._inventory.mentions(self.senses, stems[near][self.owners]) * weights[self.owners]
         return total
 
-    def _contexts(self) -> dict[str, np.ndarray]:
-        """Return [words, templates] of hashes, for each attribute of a sense that they are crossed with."""
+    @cached_property
+    def _contexts(self) -> tuple[np.ndarray, list[int]]:
+        """Hashes [words, features], and how many are crossed with a sense, a lexname and a hypernym."""
         attributes, places, lemmas = self._attributes(), self._neighbours(), self._lemmas[self.places]
         bag = [lemmas[near] * is_there for near, is_there in map(self._near, _NEAR)]
         contexts: dict[str, list[np.ndarray]] = {"sense": bag, "lexname": [], "hypernym": []}
@@ -218,8 +229,8 @@ class Candidates:
             for name in crossed.split():
                 salt = np.array([crc32(f"{template} {name}".encode())], np.uint64)
                 contexts[name].append(reduce(mixed, parts, salt))
-        stacked = {name: np.column_stack(own) for name, own in contexts.items()}
-        return {name: (mixed(own, own) >> np.uint64(40)).astype(np.int32) for name, own in stacked.items()}
+        hashes = [mixed(own, own) >> np.uint64(40) for own in chain.from_iterable(contexts.values())]
+        return np.array(hashes, np.int32).T.copy(), list(map(len, contexts.values()))
 
     @cached_property
     def _classes(self) -> np.ndarray:
@@ -229,7 +240,7 @@ class Candidates:
 
     def _attributes(self) -> dict[str, np.ndarray]:
         """Return hashes for each token, and then a 0 for the places outside a sentence."""
-        kinds, distinct = pd.factorize(self._tokens["text"])
+        kinds, distinct = self._tokens["text"].array.factorize()
         forms = [text.lower().translate(_QUOTES) for text in distinct.tolist()]
         texts = hashed(forms)[kinds]
         endings = hashed([_ending(form) for form in forms])[kinds]
@@ -268,17 +279,12 @@ class Candidates:
         }
 
 
-def _dots(vectors: np.ndarray, others: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Return the dot product of each of `vectors` with its owner's row in `others`."""
-    return np.concatenate([np.vecdot(vectors[own], others[owners[own]]) for own in _blocks(len(owners))])
-
-
 def _blocks(count: int) -> list[slice]:
     return [slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK)]
 
 
 def _hashes(texts: pd.Series) -> np.ndarray:
-    kinds, distinct = pd.factorize(texts, use_na_sentinel=False)
+    kinds, distinct = texts.array.factorize(use_na_sentinel=False)
     return np.asarray(hashed(distinct)[kinds])
 
 

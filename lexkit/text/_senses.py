@@ -136,7 +136,7 @@ class _Learner:
     def _step(self, candidates: Candidates, is_right: np.ndarray) -> None:
         features, surroundings = candidates.features(), candidates.surroundings()
         vectors, owners = self._inventory.vectors(candidates.senses), candidates.owners
-        scores = self.model.scores(features, surroundings, vectors, owners)
+        scores = self.model.scores(features, vectors, self.model.expected(surroundings)[owners])
         chances = softmax(
             scores + np.log(self._inventory.priors[candidates.senses]), candidates.starts, owners
         )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lexkit.dataset._columns import is_in
 from lexkit.text._corpus import INPUTS, TrainingCorpus
 from lexkit.text._forms import FormIndex
 from lexkit.text._grammar import ADJ, ADV, AUXILIARY, FUNCTION, NOUN, VERB, by_word
@@ -18,6 +19,7 @@ from lexkit.text._trained import Parts, trained
 
 _ELIDED = re.compile(r"\w+'")  # as in "coup d'état", where no space follows
 _COHESION = 2  # a term must be one token this many times as often as its words just meet
+_CACHED_TERMS = 1 << 14
 _LONGEST_OBJECT = 3  # words between a verb and its particle
 # One letter for each word: a determiner, a possessive, a pronoun, a modifier or a noun.
 _OBJECT = re.compile(r"[pPd]|[dP]?d?[an]*n|[dP]?nsn")
@@ -46,13 +48,13 @@ class TermFinder:
         self._terms, self._beginnings = set[str](), set[str]()
         self._second_words = defaultdict[str, set[str]](set)
         self._load = lru_cache(CACHED_FORMS)(self._load_terms)
+        self._lemma = lru_cache(_CACHED_TERMS)(index.term_lemma)
 
     def _load_terms(self, start: str) -> None:
         """Terms are read by their first word as it is met, since a short text needs few of them."""
         words, start = self._index.words, start.partition(" ")[0]
-        apart = set(self.phrases.apart.starting(f"{start} ") + self.phrases.apart.starting(f"{start}'s "))
         for term in [*words.starting(f"{start} "), *words.starting(f"{start}'s ")]:
-            if term in apart or not self._cohesion.get(term, True):
+            if term in self.phrases.apart or not self._cohesion.get(term, True):
                 continue
             self._terms.add(term)
             first, second, *_ = term.replace("'s ", " 's ").split()
@@ -140,7 +142,7 @@ class TermFinder:
             if (
                 (fits or is_untagged)
                 and term in self._terms
-                and (lemma := self._index.term_lemma(term, kind))
+                and (lemma := self._lemma(term, kind))
                 and lemma not in self.phrases.apart
             ):
                 return lemma, kind
@@ -150,7 +152,7 @@ class TermFinder:
 def split_verbs(rows: pd.DataFrame, index: FormIndex, apart: Container[str]) -> list[Term]:
     """Return the phrasal verbs that have a short object before their particle, which is their `last` word."""
     particles = by_word(index.grammar.particles)
-    places = np.flatnonzero(rows["form"].isin(particles))
+    places = np.flatnonzero(is_in(rows["form"], list(particles)))
     if not len(places):
         return []
     columns = [rows[name].tolist() for name in _Token._fields]

@@ -19,6 +19,7 @@ SHARPNESS = 10  # In tuning, `learnt` has this weight.
 PRIOR = 0.5  # `count` has this one, so that the vectors learn what the counts do not say.
 
 _REACH, _DECAY = 12, 4  # in words
+_BLOCK = 128  # vectors, which stay in the processor's cache while they are worked on
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Best:
     def signals(self, document: Document, counts: np.ndarray, ranks: np.ndarray) -> dict[str, np.ndarray]:
         """Return what speaks for each node, whose sense has these `counts` and `ranks`."""
         synsets, owners, arrays = self.inventory.synset_of[document.senses], document.owners, self.arrays
-        meaning, words = self._vectors("meaning", synsets), self._words(document)
+        distinct, rows = np.unique(synsets, return_inverse=True)
+        meaning, words = self._vectors("meaning", distinct), self._words(document)
         _, firsts, sentence_of = np.unique(
             [word.sentence for word in document.words], return_index=True, return_inverse=True
         )
@@ -48,31 +50,38 @@ class Best:
         signals = {
             "count": log_prior(counts, ranks),
             "synonyms": np.log(self.inventory.sizes[synsets]),
-            "word": np.vecdot(meaning, unit(words - arrays["mean word"])[owners]),
-            "sentence": np.vecdot(meaning, sentences[sentence_of[owners]]),
+            "word": _dots(meaning, rows, unit(words - arrays["mean word"]), owners),
+            "sentence": _dots(meaning, rows, sentences, sentence_of[owners]),
         }
         if "learnt" in arrays:
             queries = unit(words - arrays["centre"])
-            signals["learnt"] = np.vecdot(self._vectors("learnt", synsets), queries[owners])
+            signals["learnt"] = _dots(self._vectors("learnt", distinct), rows, queries, owners)
         # A first guess at each word's sense tells its neighbours what the text is about.
         guess = PRIOR * signals["count"] + SHARPNESS * signals.get("learnt", signals["word"])
         shares = document.softmax(guess).astype(np.float32)
-        expected = np.add.reduceat(shares[:, None] * meaning, document.starts[:-1])
-        return signals | {"senses": np.vecdot(meaning, _around(expected, document.lemmas)[owners])}
+        parts = meaning[rows]
+        parts *= shares[:, None]
+        expected = np.add.reduceat(parts, document.starts[:-1])
+        return signals | {"senses": _dots(meaning, rows, _around(expected, document.lemmas), owners)}
 
     def _words(self, document: Document) -> Floats:
         parts = windows(self.encoder.graph.tokenizer, document, repeat(self.window))
         return np.concatenate([word_vectors(self.encoder, window) for window in parts])
 
     def _vectors(self, name: str, synsets: np.ndarray) -> Floats:
-        distinct, places = np.unique(synsets, return_inverse=True)
-        vectors = self.arrays[name][distinct].astype(np.float32)
-        vectors[distinct < 0] = 0  # a synset that WordNet lacks
-        return np.asarray(vectors[places])
+        vectors = self.arrays[name][synsets].astype(np.float32)
+        vectors[synsets < 0] = 0  # a synset that WordNet lacks
+        return np.asarray(vectors)
 
 
 def log_prior(counts: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     return np.asarray(np.log(counts + ranks**-0.5))
+
+
+def _dots(vectors: Floats, rows: np.ndarray, others: Floats, other_rows: np.ndarray) -> np.ndarray:
+    """Return the dot products of pairs of rows."""
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(rows), _BLOCK))
+    return np.concatenate([np.vecdot(vectors[rows[own]], others[other_rows[own]]) for own in blocks])
 
 
 def _around(rows: np.ndarray, kinds: np.ndarray) -> np.ndarray:

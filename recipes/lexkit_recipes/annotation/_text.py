@@ -171,7 +171,7 @@ def _distinct_readings(tokens: pd.DataFrame) -> tuple[list[Reading], np.ndarray]
     """Return the readings, and each token's place among them."""
     keys = np.zeros(len(tokens), int)
     for name in filter(tokens.__contains__, Reading._fields):
-        numbers, distinct = pd.factorize(tokens[name], use_na_sentinel=False)
+        numbers, distinct = tokens[name].array.factorize(use_na_sentinel=False)
         keys = pd.factorize(keys * len(distinct) + numbers)[0]
     firsts = np.unique(keys, return_index=True)[1]
     columns = [
