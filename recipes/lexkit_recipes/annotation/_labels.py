@@ -20,7 +20,7 @@ from lexkit_recipes.annotation._columns import free_name
 
 SEPARATOR = "; "
 CATEGORY_NAMES = "category_names"  # a column, since people cannot read Cilin's codes
-_CACHED_WORDS = 1 << 17
+_CACHED_WORDS = 1 << 14
 _PREDICTED = ["word_id", "label", "sense_id", "table", "confidence"]
 _FORMAL = ("pos", "morphemes")  # every other table says something of a word's meaning
 
