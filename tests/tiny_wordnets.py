@@ -92,6 +92,7 @@ GLOSSES = {
         "Buße": "Strafe für ein Vergehen",
         "Köter": "abwertend: hässlicher Hund",
         "stehen": "aufrecht auf den Füßen sein",
+        "Bäumen": "ein Dorf im Süden",
         "Müller": "deutscher Nachname",
     },
 }

@@ -115,11 +115,16 @@ class Tables:
     def headword(self, text: str) -> str:
         """Spell a typed word. One that the tables have only with accents, such as `ΟΔΟΣ`, gets them."""
         word = self.spell(self._cleaner.word(_decodable(text)))
+        if "ss" in word and self.word_id(word) is None and "ß" in (sharp := self._accented.get(word, "")):
+            # "Busse" is a plural and not "Buße", but "Strasse" is "Straße" and not from the rare "Strass".
+            lemmas = (self._zipf_of(row["lemma"]) for row in self.lemmas(word))
+            return word if any(zipf + 1 > self._zipf_of(sharp) for zipf in lemmas) else sharp
         if not self.language.separator or self._knows(word):
             return word
-        accented = self._accented.get(word, word)
-        # "Busse" is a plural, before it is "Buße" typed without its ß.
-        return word if "ß" in accented and self._guessed(word) else accented
+        return self._accented.get(word, word)
+
+    def _zipf_of(self, word: str) -> float:
+        return float(self.values("words", "word", word, "zipf")[0])
 
     def _knows(self, word: str) -> bool:
         return self.word_id(word) is not None or bool(self._listed_lemmas(word))

@@ -12,6 +12,7 @@ from lexkit_recipes.readers._wiktionary_glosses import read_glosses
 
 _NAME_ZIPF = 3.5  # Most capitalised French headwords are villages, and rarer than this.
 _PART_ZIPF = 3.0  # wordfreq lists no word with a hyphen, so its parts are asked for.
+_PLURAL_ZIPF = 3.5
 _COMMON_ZIPF, _VERY_COMMON_ZIPF, _FEW_SENSES = 4.0, 5.0, 2
 
 
@@ -58,8 +59,17 @@ def mostly_forms(spellings: set[str], senses: pd.DataFrame, linked: set[str], la
     zipf, counts = listed_zipf(language), senses["written"].value_counts().to_dict()
     defined = set(senses["word"].tolist())
 
+    def is_plural(written: str, word: str) -> bool:
+        """Many a German village or tool is spelt like the plural of a commoner noun, as "Häusern" is."""
+        if zipf(word) < _PLURAL_ZIPF or counts.get(written, 0) > (written not in linked):
+            return False
+        lemma = language.lemma(word, is_noun=True)
+        return lemma in defined and zipf(lemma) > zipf(word)
+
     def is_form(written: str) -> bool:
         word = language.normalize_word(written)
+        if language.capitalises_nouns and written.istitle() and is_plural(written, word):
+            return True
         if zipf(word) < _COMMON_ZIPF or not (written.islower() or language.capitalises_nouns):
             return False
         is_doubtful = zipf(word) >= _VERY_COMMON_ZIPF and written not in linked

@@ -55,7 +55,8 @@ def test_german_nouns_are_found_under_their_forms(built):
     assert shown == ["Bus", "Buße", "Baum", "Baum"]
     assert of(german, "definitions", "baum", "definition") == ["hohe Pflanze mit einem Stamm"]
     assert of(german, "definitions", "köter", "usage") == ["abwertend; derogatory"]
-    assert "müller" not in words(german)
+    assert not {"müller", "bäumen"} & set(words(german))
+    assert lexkit.describe(german, "Strasse")["word"] == "straße"
 
 
 def test_each_source_may_be_left_out_but_not_all(tmp_path):
