@@ -50,7 +50,7 @@ def treebank_rows(text: str, code: str, name: object) -> pd.DataFrame:
 
 
 def _tag(word: conllu.Token) -> str:
-    tag = _RENAMED_TAGS.get(tag := str(word["upos"]).upper(), tag)
+    tag = _RENAMED_TAGS.get(tag := str(word["upos"]).strip(" .").upper(), tag)
     return tag if tag in UNIVERSAL_POS or tag in _OTHER_TAGS else "X"
 
 
