@@ -12,7 +12,7 @@ from lexkit.text._lemmatizer import CACHED_FORMS
 from lexkit.text._linear import hashes
 from lexkit.text._treebank import Treebank, rule_between
 
-ATTRIBUTES = (
+ATTRIBUTES: tuple[str, ...] = (
     *(f"last {size}" for size in (1, 2, 4, 5)),
     *("first 1", "first 3", "length"),
     *CONTENT,  # the evidence for the form's likeliest lemma in that class

@@ -117,7 +117,7 @@ class Lemmatizer:
 
     def _hosts(self, form: str) -> list[str]:
         """Return what is left without one pronoun or two. "Animales" has none, or it would mark stress."""
-        hosts = []
+        hosts: list[str] = []
         while len(hosts) < _MOST_ENCLITICS and (found := self._enclitic.search(form)):
             hosts.append(form := form[: found.start()])
         return [host.translate(_UNSTRESSED) for host in hosts if _HOST.search(host)]

@@ -255,7 +255,7 @@ def _counts_elsewhere(tokens: Tokens, classes: np.ndarray, count: int) -> np.nda
     folds = (np.arange(1, len(classes) + 1) * count - 1) // len(classes)
     for is_own in folds == np.arange(count)[:, None]:
         counts[is_own] -= _tally(tokens, np.where(is_own, classes, UNKNOWN))[tokens.cased_kinds[is_own]]
-    return counts
+    return np.asarray(counts)
 
 
 def _tally(tokens: Tokens, classes: np.ndarray) -> np.ndarray:
