@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from lexkit._errors import InputError
+from lexkit.dataset._columns import is_in
 from lexkit.dataset._dataset import Dataset, as_dataset, read_arrow
 from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
@@ -212,22 +213,24 @@ class Analyzer:
         is_own_lemma = (tokens.capitals > 0) & (classes == NOUN) & is_noun[tokens.kinds]
         if index.treebank:
             lemmas, is_own_lemma = self._learnt_lemmas(tokens, classes), np.zeros(len(forms), bool)
-        lemmas = forms.where(is_own_lemma | (found.entity > 0), lemmas)
+        spellings = np.array(tokens.forms, object)[tokens.kinds]
+        lemmas = np.where(is_own_lemma | (found.entity > 0), spellings, lemmas)
         if not index.grammar.plain_letters:  # The name "Ester" is no "éster".
             is_unlisted = (found.entity > 0) & ~found.in_wordnet
             lemmas[is_unlisted] = list(map(self._as_written, rows["text"][is_unlisted], forms[is_unlisted]))
         following = np.append(np.where(np.diff(tokens.sentences), FUNCTION, classes[1:]), FUNCTION)
         for form, choices in index.grammar.tag_before.items():
+            places = np.flatnonzero(is_in(forms, [form]))
             for name, tag in choices.items():
-                tags[(forms == form) & (following == CLASSES.index(name))] = index.tag(tag)
+                tags[places[following[places] == CLASSES.index(name)]] = index.tag(tag)
         if is_given:
             tags = np.where(rows["given_kind"] == UNKNOWN, tags, rows["given_tag"])
-            lemmas = lemmas.where(rows["given_lemma"] == "", rows["given_lemma"])
+            lemmas = np.where(rows["given_lemma"] == "", lemmas, rows["given_lemma"])
         return rows.assign(
             capital=capitals,
             kind=classes,
-            lemma=lemmas,
-            tag=pd.Series(tags, dtype="str"),
+            lemma=pd.array(lemmas, "str"),
+            tag=pd.array(tags, "str"),
             entity=pd.array(ENTITIES, dtype="str").take(found.entity),
             in_wordnet=found.in_wordnet,
             continues=found.continues,

@@ -66,6 +66,7 @@ class FormIndex:
         self._auxiliaries = by_word(grammar.auxiliaries)
         self._content_uses = [set(grammar.content_uses.get(name, "").split()) for name in CONTENT]
         self.readings = lru_cache(CACHED_FORMS)(self._readings)
+        self.may_be_name = lru_cache(CACHED_FORMS)(self._may_be_name)
         self._corrections = Corrections(dataset)
         self.has_removed_tags = self._corrections.remove_from("pos")
 
@@ -128,7 +129,7 @@ class FormIndex:
             return self.readings(form).lemmas[kind]
         return self.treebank.lemma(form, VERB if kind == AUXILIARY else kind)
 
-    def may_be_name(self, form: str) -> bool:
+    def _may_be_name(self, form: str) -> bool:
         return not self.is_grammatical(form) and bool(_WORD.fullmatch(form))
 
     def _readings(self, form: str) -> Readings:

@@ -22,6 +22,8 @@ def look_up(keys: np.ndarray, rows: np.ndarray, wanted: np.ndarray) -> np.ndarra
 
 def nearby(values: np.ndarray, places: np.ndarray, gap: int, sentences: np.ndarray) -> np.ndarray:
     """Return 1 more than the value `gap` tokens from each place, or 0 if that is outside its sentence."""
+    if not gap:
+        return np.asarray(values[places].astype(np.uint32) + 1)
     others = (places + gap) % len(sentences)
     is_inside = (sentences[others] == sentences[places]) & (others == places + gap)
     return np.asarray((values[others].astype(np.uint32) + 1) * is_inside)

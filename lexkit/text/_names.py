@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from lexkit.dataset._columns import is_in
 from lexkit.progress import stage
 from lexkit.text._corpus import INPUTS, UNKNOWN, TrainingCorpus
 from lexkit.text._forms import FormIndex
@@ -85,7 +86,7 @@ class _Words:
 
     @classmethod
     def of(cls, rows: pd.DataFrame, index: FormIndex, gazetteer: Gazetteer) -> Self:
-        numbers = _numbered(pd.factorize(rows["text"])[0], pd.factorize(rows["form"])[0])
+        numbers = _numbered(rows["text"].array.factorize()[0], rows["form"].array.factorize()[0])
         first_uses = np.unique(numbers, return_index=True)[1]
         texts, forms = (rows[name].array.take(first_uses).tolist() for name in ("text", "form"))
         readings = list(map(index.readings, forms))
@@ -99,7 +100,7 @@ class _Words:
             "shape": np.array(list(map(_shape, texts)), np.uint8),
             "best": np.array(best, np.uint8),
             "is_word": np.array([index.may_be_name(form) and _is_spelt(form) for form in forms], bool),
-            "is_listed": np.array([form in index.grammar.names.split() for form in forms], bool),
+            "is_listed": is_in(forms, index.grammar.names.split()),
             "is_mark": np.array([not form[0].isalnum() and form not in ",&'s" for form in forms], bool),
         }
         by_token = {name: values[numbers] for name, values in attributes.items()}

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from lexkit.dataset._columns import is_in
 from lexkit.progress import stage
 from lexkit.text._corpus import INPUTS, UNKNOWN, TrainingCorpus
 from lexkit.text._form_features import ATTRIBUTES, FormFeatures
@@ -100,7 +101,7 @@ class Tokens:
         is_word = np.array(list(map(index.may_be_name, distinct)), bool)[kinds]
         weights[is_word & (capitals > 0), NOUN] += _NAME_WEIGHT
         for nouns, capital in ((index.grammar.names, CAPITAL), (index.grammar.acronyms, ACRONYM)):
-            is_noun = forms.isin(nouns.split()).to_numpy() & (capitals == capital)
+            is_noun = is_in(forms, nouns.split()) & (capitals == capital)
             weights[is_noun] = np.arange(len(CLASSES)) == NOUN
         return cls(distinct, readings, kinds, capitals, sentences, weights, more)
 

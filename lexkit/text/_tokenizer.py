@@ -81,6 +81,7 @@ _NAMES_AND_NUMBERS = ("nr", "nrt", "nrfg", "ns", "m")
 _UNTAGGED = "zg"  # it is given to characters of all kinds
 _RARE = 3  # the count of jieba's rarest words, which lose to two common ones
 
+_CASES = [regex.compile(own) for own in (r"^\p{Lu}", r"^\p{Ll}", r"^\p{Lu}{2,}\Z", r"\p{Ll}")]
 _MOST_PIECES = 4  # pieces in a word
 _SHORTEST_HALF = 3  # characters; shorter words meet by chance
 
@@ -146,7 +147,7 @@ class Tokenizer:
         line_ends = [found.start() for found in re.finditer(r"\r\n?|[\n\f\u2028\u2029]", text)]
         breaks = np.diff(np.searchsorted(line_ends, columns["start"]), prepend=-2)
         # A headline has no full stop, while wrapped lines go on in lower case.
-        begins = (breaks > 1) | ((breaks > 0) & _matches(columns["text"], r"^\p{Lu}"))
+        begins = (breaks > 1) | ((breaks > 0) & _cases(columns["text"])[0])
         begins[1:] |= is_in(columns["form"], _SENTENCE_ENDS)[:-1]
         places = np.arange(len(begins))
         begins |= (places - np.maximum.accumulate(places * begins)) % _LONGEST_SENTENCE == 0
@@ -240,26 +241,32 @@ def telling_capitals(
 
     The start of a sentence or a quotation says nothing, and nor does a headline.
     """
-    strings, numbers = pa.array(texts), sentences.to_numpy()
-    is_capital, is_lower = _matches(strings, r"^\p{Lu}"), _matches(strings, r"^\p{Ll}")
-    is_acronym = _matches(strings, r"^\p{Lu}{2,}$")
+    numbers = sentences.to_numpy()
+    is_capital, is_lower, is_acronym, has_lower = _cases(texts.array)
     is_first = np.diff(numbers, prepend=-1) != 0
     is_first[1:] |= is_in(forms, _OPENERS)[:-1]
 
     def in_sentence(kind: np.ndarray) -> np.ndarray:
         return np.asarray(np.bincount(numbers, kind)[numbers])
 
-    is_long = np.asarray(pc.utf8_length(strings)) > 3
+    is_long = np.asarray(pc.utf8_length(pa.array(texts))) > 3
     is_headline = (in_sentence(is_lower & is_long) == 0) & (in_sentence(is_capital & is_long) > 2)
     is_headline &= not language.capitalises_nouns
-    is_shouted = in_sentence(_matches(strings, r"\p{Ll}")) == 0
+    is_shouted = in_sentence(has_lower) == 0
     is_name = is_capital & ~is_first & ~is_headline & ~is_shouted
     return np.where(is_acronym & ~is_shouted, ACRONYM, CAPITAL * is_name).astype(np.int8)
 
 
-def _matches(texts: pa.Array | ExtensionArray, pattern: str) -> np.ndarray:
-    """On one sentence, pandas' own methods cost many times the work."""
-    return np.asarray(pc.match_substring_regex(pa.array(texts), pattern), bool)
+def _cases(texts: ExtensionArray) -> np.ndarray:
+    """Return a row for each of `_CASES`. Arrow would take longer to compile them than to read a page."""
+    kinds, distinct = texts.factorize()
+    packed = b"".join(map(_case, distinct.tolist()))
+    return np.asarray(np.frombuffer(packed, bool).reshape(-1, len(_CASES)).T.take(kinds, 1))
+
+
+@lru_cache(CACHED_FORMS)
+def _case(text: str) -> bytes:
+    return bytes(bool(pattern.search(text)) for pattern in _CASES)
 
 
 def _in_a_row(lengths: Iterable[int], forms: Iterable[str]) -> list[Piece]:
