@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import lexkit
-from lexkit.cli import print_table
+from lexkit.reports._console import print_table
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import difference
 from lexkit_model.reverse._models import model_settings

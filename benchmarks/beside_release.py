@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 import lexkit
-from lexkit.cli import print_table
+from lexkit.reports._console import print_table
 from lexkit_model.reverse._scoring import WORST_RANK, accuracies, summarize
 
 ROUNDS, QUERIES = 3, 60

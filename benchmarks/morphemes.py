@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from lexkit import LexkitError
-from lexkit.cli import print_table
+from lexkit.reports._console import print_table
 from lexkit.sources import fetch
 from lexkit_recipes.morphology._gold import boundary_score, gold_split, split_of
 from lexkit_recipes.morphology._segmenter import MODEL_FILE, Segmenter, morpheme_tables

@@ -18,7 +18,7 @@ from paper_rows import PUBLISHED
 
 import lexkit
 from lexkit.progress import stage
-from lexkit.store import digest
+from lexkit.store._manifest import digest
 from lexkit_model import reverse
 from lexkit_model.reverse._evaluate import PRIORS, agreement, difference
 from lexkit_model.reverse._models import model_settings, pick_channels

@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from lexkit import load
-from lexkit.cli import print_table
+from lexkit.reports._console import print_table
 from lexkit_model import reverse
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import difference

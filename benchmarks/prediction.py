@@ -21,8 +21,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from lexkit import Dataset, Draft, Language, load, write_dataset
-from lexkit.cli import print_table
 from lexkit.dataset._multird import ENGLISH_TESTS
+from lexkit.reports._console import print_table
 from lexkit.sources import fetch
 from lexkit_recipes import complete
 from lexkit_recipes.prediction._figures import HeldOut

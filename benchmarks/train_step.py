@@ -19,7 +19,7 @@ from reference_step import Reference
 from torch.nn import functional as F
 
 import lexkit
-from lexkit.cli import print_table
+from lexkit.reports._console import print_table
 from lexkit_model._devices import REQUESTED
 from lexkit_model.arrays import equal_length_batches
 from lexkit_model.reverse._data import lexicon_of

@@ -12,8 +12,8 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 import lexkit
-from lexkit.cli import print_table
 from lexkit.lexicon._word_parts import LIKELY, WordEvidence, boundary_features, segmentation
+from lexkit.reports._console import print_table
 from lexkit.sources import fetch
 from lexkit_recipes.morphology._gold import boundaries, gold_split
 from lexkit_recipes.morphology._learning import plain_morphemes

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexkit import Draft, load
-from lexkit.store import file_digest
+from lexkit.store._manifest import file_digest
 
 SOURCES = {
     "wordnet": {"version": "3.0", "digest": "a", "terms": "Open terms", "citation": "Net 1995"},

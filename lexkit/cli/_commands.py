@@ -25,7 +25,7 @@ def stats(dataset: Path, as_json: bool, html: Path | None) -> None:
     """Report how well the words of a dataset are labelled."""
     from lexkit.reports._stats_html import page
     from lexkit.reports._stats_text import print_stats
-    from lexkit.store import replacing_file
+    from lexkit.store._replacing import replacing_file
 
     report = lexkit.stats(dataset)
     if html:

@@ -10,7 +10,7 @@ from lexkit.dataset._licences import LICENCE_FILE, OTHER, closed_sources, hub_li
 from lexkit.dataset._schema import PREDICTED, PREDICTION_TABLES, SPLIT_FILES
 from lexkit.sources._catalogue import SOURCES
 from lexkit.sources._notices import credits_of, notices
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 CARD = "README.md"
 

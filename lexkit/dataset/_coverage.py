@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from lexkit.dataset._columns import Mask
 from lexkit.dataset._dataset import Dataset
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 
 def overview(dataset: Dataset) -> Json:

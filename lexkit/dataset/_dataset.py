@@ -16,7 +16,8 @@ import pyarrow.parquet as pq
 from lexkit._errors import InputError
 from lexkit.dataset._schema import GLOSS_FREE, PREDICTED, TableSchema, is_built_in, schema_of
 from lexkit.progress import warn
-from lexkit.store import Json, StrPath, file_digest, read_manifest
+from lexkit.store._manifest import Json, file_digest, read_manifest
+from lexkit.store._places import StrPath
 
 if TYPE_CHECKING:
     from scipy import sparse

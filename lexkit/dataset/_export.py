@@ -25,7 +25,10 @@ from lexkit.dataset._writer import Draft, write_dataset
 from lexkit.files._writers import WRITERS
 from lexkit.progress import say
 from lexkit.sources import write_notice
-from lexkit.store import Json, StrPath, check_replaceable, digests, foreign_entries, replacing, write_manifest
+from lexkit.store import replacing
+from lexkit.store._manifest import Json, digests, write_manifest
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import check_replaceable, foreign_entries
 
 FORMATS = ("multird", "csv", "jsonl", "parquet")
 _PREDICTION_FILES = ("predictions.json", "predictors.json")

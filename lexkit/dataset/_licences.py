@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from lexkit.sources._catalogue import SOURCES
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 LICENCE_FILE = "LICENSE"
 OTHER = "other"

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from lexkit._errors import InputError
 from lexkit.dataset._dataset import Dataset
-from lexkit.files import read_vectors
+from lexkit.files._vectors import read_vectors
 from lexkit.language import Language
 from lexkit.progress import say, warn
 

@@ -15,7 +15,7 @@ from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._licences import closed_sources, has_word_list, private_sources
 from lexkit.dataset._schema import CORRECTIONS_SOURCE, LEXICON_ENTRIES
 from lexkit.progress import warn
-from lexkit.store import Json, digest
+from lexkit.store._manifest import Json, digest
 
 Tables = dict[str, pd.DataFrame]
 

@@ -21,8 +21,8 @@ from lexkit.dataset._schema import (
 )
 from lexkit.dataset._splits import RULE_COLUMNS, safe_splits
 from lexkit.progress import warn
-from lexkit.store import StrPath, file_digest
-from lexkit.store._manifest import MANIFEST, flaw_of, read_unchecked
+from lexkit.store._manifest import MANIFEST, file_digest, flaw_of, read_unchecked
+from lexkit.store._places import StrPath
 
 Tables = dict[str, pd.DataFrame]
 Problems = Iterator[str]

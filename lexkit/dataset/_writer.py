@@ -18,8 +18,9 @@ from lexkit.dataset._dataset import Dataset, as_dataset, load, read_arrow
 from lexkit.dataset._schema import SPLIT_FILES, schema_of
 from lexkit.dataset._splits import RULE_COLUMNS, safe_splits
 from lexkit.dataset._validate import content_problems
-from lexkit.store import Json, StrPath, file_digest, replacing, write_manifest
-from lexkit.store._manifest import FORMAT_VERSION
+from lexkit.store import replacing
+from lexkit.store._manifest import FORMAT_VERSION, Json, file_digest, write_manifest
+from lexkit.store._places import StrPath
 
 # A dictionary makes any other column larger and slower to write.
 _REPETITIVE = [

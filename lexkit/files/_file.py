@@ -21,7 +21,7 @@ from typing import IO, Any, BinaryIO, TextIO
 from lexkit._errors import InputError
 from lexkit.files._text import encoding_of
 from lexkit.language import Language
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 10_000_000

@@ -15,7 +15,7 @@ from lexkit.files._formats import _liwc
 from lexkit.files._table import Skipped, cell_text, cell_values, rows_in, script_sample
 from lexkit.language import Language
 from lexkit.progress import warn
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 
 _COLUMNS = ["line", "word", "label", "pos", "sense_id", "condition"]
 _FLAGS = dict.fromkeys(["x", "true", "yes"], 1.0) | dict.fromkeys(["", "false", "no"], 0.0)

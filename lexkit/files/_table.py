@@ -18,7 +18,7 @@ from lexkit.files._formats import READERS
 from lexkit.files._formats._json import MAX_EXTRACT_ROWS, wiktextract_rows
 from lexkit.language import Language
 from lexkit.progress import warn
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 
 _SAMPLE_ROWS = 2000
 _ENTITY = re.compile(r"&#?\w++;")

@@ -18,7 +18,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexkit._errors import InputError
-from lexkit.store import StrPath, check_writable, replacing_file
+from lexkit.store._places import StrPath, check_writable
+from lexkit.store._replacing import replacing_file
 
 # A signed number is no formula, however it is written: -1e-5, -.5, -3%, -1,234.50, -1 234,50 € or -$5.
 _NUMBER = r"[+-][$€£¥]?[.,]?\d(?:[.,'’ \xa0\u202f]?\d)*\.?(?:[eE][+-]?\d+)?(?:[ \xa0\u202f]?[%‰$€£¥])?"

@@ -8,7 +8,7 @@ from lexkit.dataset._schema import PREDICTED, SPLITS
 from lexkit.language import Language
 from lexkit.lexicon._tables import Index, Tables, did_you_mean
 from lexkit.lexicon._taxonomy import Taxonomies
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 _POS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}  # in WordNet's order
 _SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")

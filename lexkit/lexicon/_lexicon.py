@@ -15,7 +15,8 @@ from lexkit.lexicon._tables import Tables
 from lexkit.lexicon._taxonomy import Taxonomies, Taxonomy
 from lexkit.lexicon._word_parts import with_word_parts
 from lexkit.progress import warn
-from lexkit.store import Json, StrPath
+from lexkit.store._manifest import Json
+from lexkit.store._places import StrPath
 
 _MAX_PATTERN = 64
 _WILDCARDS = str.maketrans("？＊", "?*")

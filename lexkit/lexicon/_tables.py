@@ -16,7 +16,8 @@ from lexkit.dataset._dataset import load, read_arrow, stored_schema
 from lexkit.dataset._schema import PREDICTED
 from lexkit.language import Language
 from lexkit.language._cleaning import Cleaner
-from lexkit.store import Json, StrPath
+from lexkit.store._manifest import Json
+from lexkit.store._places import StrPath
 
 # Hashing every key would take longer than reading the table. So a search goes through every so many keys,
 # and then through those that lie between two of them.

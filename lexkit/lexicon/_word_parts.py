@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 if TYPE_CHECKING:  # A lookup uses this module, and needs no pandas.
     from lexkit.lexicon._tables import Tables

@@ -6,7 +6,8 @@ from lexkit.dataset._coverage import covering_tables, overview, percent
 from lexkit.dataset._dataset import Dataset, as_dataset, read_arrow
 from lexkit.progress import warn
 from lexkit.reports._console import print_table
-from lexkit.store import Json, StrPath
+from lexkit.store._manifest import Json
+from lexkit.store._places import StrPath
 
 _EXAMPLES = 10
 

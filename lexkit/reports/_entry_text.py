@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 _MARKS = {"=": "synonyms", "#": "related", "@": "alone"}
 

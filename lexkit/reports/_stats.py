@@ -10,7 +10,8 @@ from lexkit.dataset._columns import Mask, is_in
 from lexkit.dataset._coverage import coverage_of, covering_tables, overview, rows_per_word
 from lexkit.dataset._dataset import Dataset, as_dataset, held_out_figures
 from lexkit.dataset._schema import PREDICTED, SPLITS
-from lexkit.store import Json, StrPath
+from lexkit.store._manifest import Json
+from lexkit.store._places import StrPath
 
 SCOPES = {"all": "All words", "benchmark": "Benchmark words"}
 BREAKDOWNS = {"by_frequency": "Zipf frequency", "by_pos": "POS", "by_split": "Split"}

@@ -17,7 +17,7 @@ from lexkit.reports._stats_text import (
     summary,
     threshold_figures,
 )
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 _COLUMNS = 5  # tables side by side, which is what a phone or a sheet of paper holds
 _HEAD = """<meta charset="utf-8">

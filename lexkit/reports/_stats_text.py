@@ -5,7 +5,7 @@ from lexkit.dataset._dataset import Dataset
 from lexkit.reports._console import console, print_table
 from lexkit.reports._entry_text import named
 from lexkit.reports._stats import BREAKDOWNS, SCOPES, prediction_stats
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 Figures = tuple[list[str], list[list[str]]]  # a header, and rows that each start with a name
 _ACCURACY = ["Predicted for", "Count", "Held-out words", "Likeliest right", "F1", "Right at 0.8 or more"]

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from lexkit._errors import InputError
-from lexkit.store import file_digest, home
+from lexkit.store._manifest import file_digest
+from lexkit.store._places import home
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ from lexkit.sources._catalogue import (
     mirror_sample,
 )
 from lexkit.sources._catalogue import source as source_named
-from lexkit.store import check_writable, file_digest
+from lexkit.store._manifest import file_digest
+from lexkit.store._places import check_writable
 
 
 def fetch(name: str, *, verify: bool = False) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 
 def notices(sources: Mapping[str, Json]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from lexkit.dataset._columns import is_in
 from lexkit.dataset._dataset import Dataset, as_dataset, read_arrow
 from lexkit.dataset._sorted import SortedWords
 from lexkit.language import Language
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit.text._corpus import UNKNOWN, TrainingCorpus
 from lexkit.text._form_features import FormFeatures
 from lexkit.text._forms import FormIndex

@@ -14,7 +14,8 @@ from lexkit import __version__
 from lexkit._errors import InputError
 from lexkit.dataset._dataset import Dataset
 from lexkit.dataset._schema import MODEL_PREFIX
-from lexkit.store import cached, digest
+from lexkit.store import cached
+from lexkit.store._manifest import digest
 
 Parts = Mapping[str, pd.DataFrame]
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from lexkit import Dataset, InputError, Language
 from lexkit.files import Hints
-from lexkit.store import StrPath, check_replaceable
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import check_replaceable
 from lexkit_recipes import _chinese, _english, _wordnets
 from lexkit_recipes.morphology._parts import with_word_parts
 from lexkit_recipes.pipeline._build import Build, run_recipe

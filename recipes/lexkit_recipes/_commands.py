@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexkit_recipes
-from lexkit.cli import pairs, print_table, table_options
+from lexkit.cli._options import pairs, table_options
+from lexkit.reports._console import print_table
 from lexkit_recipes._corpus_options import corpus_options
 
 if TYPE_CHECKING:
@@ -176,8 +177,9 @@ def annotate(dataset: Path, corpus: tuple[Path, ...], out: Path | None, text: bo
     With --text, CORPUS is text files, folders, tables with a text column, CoNLL-U, or - for standard input.
     """
     with _without_collection():
-        from lexkit.files import check_table_ending, write_table
-        from lexkit.store import check_writable
+        from lexkit.files import write_table
+        from lexkit.files._writers import check_table_ending
+        from lexkit.store._places import check_writable
         from lexkit_recipes.annotation._api import check_out
         from lexkit_recipes.annotation._corpus import is_conllu_name, open_corpus
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from lexkit.cli import min_confidence_option, table_options
+from lexkit.cli._options import min_confidence_option, table_options
 
 
 def corpus_options(command: Callable[..., None]) -> Callable[..., None]:

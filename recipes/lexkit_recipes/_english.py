@@ -8,7 +8,7 @@ import pandas as pd
 
 from lexkit.dataset._columns import is_in
 from lexkit.progress import say, stage
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit.text._grammar import CLOSED_CLASSES
 from lexkit_recipes._background import in_background
 from lexkit_recipes._english_additions import SOURCES, Additions, additions

@@ -11,7 +11,7 @@ import pandas as pd
 import wordfreq
 
 from lexkit.dataset._columns import is_in
-from lexkit.store import digest
+from lexkit.store._manifest import digest
 from lexkit.text._grammar import function_words
 from lexkit_recipes._english_forms import inflections
 from lexkit_recipes.pipeline._build import Build

@@ -21,9 +21,12 @@ from lexkit.dataset._multird import (
     REST,
     Tables,
 )
-from lexkit.files import Skipped, read_json, read_text
+from lexkit.files import Skipped, read_text
+from lexkit.files._file import read_json
 from lexkit.progress import warn
-from lexkit.store import Json, StrPath, check_replaceable, digest, file_digest, has_manifest
+from lexkit.store._manifest import Json, digest, file_digest, has_manifest
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import check_replaceable
 from lexkit_recipes._chinese import TEST_WORDS
 from lexkit_recipes.morphology._characters import character_morphemes
 from lexkit_recipes.pipeline._label_names import NameSources, label_names

@@ -10,11 +10,12 @@ import pandas as pd
 
 from lexkit import InputError, Language
 from lexkit.dataset._columns import is_in
-from lexkit.files import read_wn_lmf
+from lexkit.files._formats._wn_lmf import read_wn_lmf
 from lexkit.progress import stage
 from lexkit.sources import Source, fetch, wordnet_sources
 from lexkit.sources import source as source_named
-from lexkit.store import Json, StrPath
+from lexkit.store._manifest import Json
+from lexkit.store._places import StrPath
 from lexkit_recipes._wiktionary_words import mostly_forms, wiktionary_words
 from lexkit_recipes._wordnet_linking import Linked, Native, link
 from lexkit_recipes.morphology._characters import character_morphemes

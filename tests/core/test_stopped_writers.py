@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 from lexkit import InputError, write_dataset
-from lexkit.store import replacing_file
+from lexkit.store._replacing import replacing_file
 from tiny_lexicon import draft
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and file modes")
@@ -18,7 +18,8 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and fi
 WRITER = """
 import sys
 from pathlib import Path
-from lexkit.store import replacing, replacing_file
+from lexkit.store import replacing
+from lexkit.store._replacing import replacing_file
 
 kind, out = sys.argv[1], Path(sys.argv[2])
 with replacing_file(out) if kind == "file" else replacing(out, "export") as draft:
@@ -79,7 +80,8 @@ REFUSALS = """
 import sys
 from pathlib import Path
 from lexkit import InputError
-from lexkit.store import check_replaceable, check_writable, home
+from lexkit.store._replacing import check_replaceable
+from lexkit.store._places import check_writable, home
 
 folder = Path(sys.argv[1])
 for check, *arguments in (

@@ -13,7 +13,7 @@ from lexkit.files._columns import ENTRY_COLUMNS, Row, Wanted, is_column_name
 from lexkit.files._file import MAX_BYTES, File, check_rows, parse_json
 from lexkit.files._formats._tables import grid_rows
 from lexkit.language import Language
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 # Most rows of a whole edition are other languages and inflected forms, which are skipped.
 MAX_EXTRACT_ROWS = 100_000_000

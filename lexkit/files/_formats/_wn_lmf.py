@@ -13,7 +13,7 @@ from lexkit._errors import InputError
 from lexkit.files._columns import ENTRY_COLUMNS, WORDNET_POS, Row, Wanted
 from lexkit.files._file import MAX_FIELD, File, check_rows, check_size, opened
 from lexkit.language import Language
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 
 _MAX_ELEMENTS = 4_000_000  # the Open English WordNet has about a quarter as many
 _MAX_DEPTH = 100

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lexkit.cli import min_confidence_option, print_json, print_table, table_options
+from lexkit.cli._options import min_confidence_option, table_options
 from lexkit.progress import say
-from lexkit.store import Json
+from lexkit.reports._console import print_json, print_table
+from lexkit.store._manifest import Json
 from lexkit_model.commands import device_option
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lexkit._errors import needing_extra
-from lexkit.cli import print_json, print_table
 from lexkit.progress import say
+from lexkit.reports._console import print_json, print_table
 from lexkit_model.commands import device_option
 
 if TYPE_CHECKING:
-    from lexkit.store import Json
+    from lexkit.store._manifest import Json
     from lexkit_model.senses import Neighbour, Tag
 
 _FOLDER = click.Path(path_type=Path)

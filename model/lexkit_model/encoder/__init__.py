@@ -5,7 +5,7 @@ Running one needs no torch. `_pretrained` fetches and exports them, and `_bulk` 
 
 from pathlib import Path
 
-from lexkit.store import digest, digests
+from lexkit.store._manifest import digest, digests
 from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder, Graph, token_ids
 
 __all__ = ["MAX_TOKENS", "Encoder", "Graph", "load_encoder", "token_ids"]

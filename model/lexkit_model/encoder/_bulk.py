@@ -13,7 +13,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from lexkit.progress import stage, track
-from lexkit.store import cached, digest, is_cached
+from lexkit.store import cached
+from lexkit.store._cache import is_cached
+from lexkit.store._manifest import digest
 from lexkit_model.arrays import Floats
 from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder
 from lexkit_model.tensors import Sparse, device, first_goes_first, one_core_each

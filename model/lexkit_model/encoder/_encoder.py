@@ -11,7 +11,8 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from lexkit.store import Json, cached, write_json
+from lexkit.store import cached
+from lexkit.store._manifest import Json, write_json
 from lexkit_model.arrays import Floats, equal_length_batches, unit
 
 _MODEL, _TOKENIZER, _ABOUT = "model.onnx", "tokenizer.json", "graph.json"

@@ -21,7 +21,8 @@ from torch import Tensor, nn
 
 from lexkit import InputError, SourceError
 from lexkit.progress import warn
-from lexkit.store import Json, StrPath, digest
+from lexkit.store._manifest import Json, digest
+from lexkit.store._places import StrPath
 from lexkit_model.arrays import unit
 from lexkit_model.encoder._encoder import Encoder, Graph
 

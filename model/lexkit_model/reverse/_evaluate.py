@@ -10,7 +10,9 @@ from lexkit import InputError, Language
 from lexkit._errors import needing_extra
 from lexkit.files import Hints, read_table
 from lexkit.progress import warn
-from lexkit.store import Json, StrPath, read_manifest, replacing_file, write_json
+from lexkit.store._manifest import Json, read_manifest, write_json
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import replacing_file
 from lexkit_model._devices import on_device
 from lexkit_model.arrays import Indices, Mask
 from lexkit_model.reverse._report import markdown, paper_figures

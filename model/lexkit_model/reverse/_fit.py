@@ -20,7 +20,9 @@ from torch import Tensor, nn
 
 from lexkit import InputError
 from lexkit.progress import say, track, warn
-from lexkit.store import Json, beside, check_replaceable, replacing_file, write_manifest
+from lexkit.store._manifest import Json, write_manifest
+from lexkit.store._places import beside
+from lexkit.store._replacing import check_replaceable, replacing_file
 from lexkit_model.arrays import Indices, equal_length_batches
 from lexkit_model.reverse._scoring import CUTOFFS, accuracies
 from lexkit_model.reverse._settings import ModelSettings

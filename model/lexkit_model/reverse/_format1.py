@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 from scipy import sparse, special
 
 from lexkit import Language
-from lexkit.store import Json, digest, digests
+from lexkit.store._manifest import Json, digest, digests
 from lexkit_model.arrays import (
     Floats,
     Indices,

@@ -11,7 +11,8 @@ import numpy as np
 from lexkit import InputError, Language
 from lexkit._errors import needing_extra
 from lexkit.lexicon._word_parts import Part, WordEvidence, meanings, segmentation, stated
-from lexkit.store import Json, StrPath
+from lexkit.store._manifest import Json
+from lexkit.store._places import StrPath
 from lexkit_model._devices import on_device
 from lexkit_model.arrays import Floats, Indices, Mask
 from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters

@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from lexkit import InputError, Language
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._scoring import Model, Trained
 from lexkit_model.reverse._settings import ModelSettings, check_ranges

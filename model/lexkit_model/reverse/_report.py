@@ -5,8 +5,8 @@ Those are from Zhang et al. (2020), "Multi-channel Reverse Dictionary Model", ta
 
 from collections.abc import Iterator
 
-from lexkit.cli import print_table
-from lexkit.store import Json
+from lexkit.reports._console import print_table
+from lexkit.store._manifest import Json
 from lexkit_model.reverse._scoring import accuracies, share
 
 _KEYS = ("median_rank", "acc1", "acc10", "acc100", "rank_std")

@@ -7,7 +7,7 @@ from pathlib import Path
 from safetensors import SafetensorError
 
 from lexkit import InputError, SourceError
-from lexkit.store import Json, read_manifest
+from lexkit.store._manifest import Json, read_manifest
 from lexkit_model._devices import on_device
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._models import architecture_of, recorded_settings

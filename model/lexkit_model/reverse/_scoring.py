@@ -11,7 +11,7 @@ import numpy as np
 
 from lexkit import Language
 from lexkit.progress import track
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices, Mask
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._words import CandidateWords

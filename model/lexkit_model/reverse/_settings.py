@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexkit import InputError, Language
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 _POSITIVE = ("hidden", "epochs", "batch_size", "learning_rate")
 _MOST = {"hidden": 16_384, "features": 2048, "copying": 2048}

@@ -13,17 +13,10 @@ from lexkit.dataset._dataset import as_dataset
 from lexkit.files import read_text
 from lexkit.progress import say, warn
 from lexkit.sources import write_notice
-from lexkit.store import (
-    Json,
-    StrPath,
-    check_replaceable,
-    digests,
-    has_manifest,
-    read_manifest,
-    replacing,
-    write_json,
-    write_manifest,
-)
+from lexkit.store import replacing
+from lexkit.store._manifest import Json, digests, has_manifest, read_manifest, write_json, write_manifest
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import check_replaceable
 from lexkit_model import tensors
 from lexkit_model._devices import on_device
 from lexkit_model.reverse._data import ReverseData, predictions_of, sense_labels_of, word_parts_of

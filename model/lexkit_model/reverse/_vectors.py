@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from lexkit import InputError
-from lexkit.files import read_vectors
+from lexkit.files._vectors import read_vectors
 from lexkit.progress import say
 from lexkit_model.arrays import Floats, Indices, Projection, Rows, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder

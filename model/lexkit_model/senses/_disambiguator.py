@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from lexkit import Dataset, InputError, Language
-from lexkit.store import StrPath, digest
+from lexkit.store._manifest import digest
+from lexkit.store._places import StrPath
 from lexkit.text._grammar import CONTENT
 from lexkit_model.arrays import unit
 from lexkit_model.senses._inventory import ENGLISH, Inventory, Method, choose_senses

@@ -9,7 +9,9 @@ import pandas as pd
 
 from lexkit import InputError
 from lexkit.progress import stage, warn
-from lexkit.store import Json, StrPath, replacing_file, write_json
+from lexkit.store._manifest import Json, write_json
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import replacing_file
 from lexkit.text._grammar import CONTENT
 from lexkit_model.senses._inventory import Method, choose_senses, documents
 from lexkit_model.senses._methods import FROM_SEMCOR, method_of

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from safetensors import SafetensorError
 
 from lexkit import Dataset, InputError, SourceError
-from lexkit.store import read_manifest
+from lexkit.store._manifest import read_manifest
 from lexkit.text import Analyzer
 from lexkit_model.arrays import load_arrays, map_arrays
 from lexkit_model.encoder import Encoder, load_encoder

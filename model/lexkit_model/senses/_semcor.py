@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.optimize import minimize
 
 from lexkit.progress import say, stage
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Mask
 from lexkit_model.senses._best import Best
 from lexkit_model.senses._inventory import Document, Inventory, documents

@@ -19,7 +19,10 @@ from lexkit.dataset._dataset import as_dataset
 from lexkit.dataset._schema import MODEL_PREFIX
 from lexkit.progress import say, stage, warn
 from lexkit.sources import write_notice
-from lexkit.store import Json, StrPath, check_replaceable, digests, replacing, write_manifest
+from lexkit.store import replacing
+from lexkit.store._manifest import Json, digests, write_manifest
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import check_replaceable
 from lexkit.text._tfidf import tfidf
 from lexkit_model._devices import on_device
 from lexkit_model.arrays import unit, write_arrays

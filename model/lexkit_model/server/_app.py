@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lexkit import InputError, __version__
 from lexkit.progress import say, stage
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit_model.reverse import ReverseDictionary
 from lexkit_model.server._queue import Busy, Queue
 from lexkit_model.server._routes import routes

@@ -8,7 +8,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Query
 
 from lexkit import InputError
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.reverse import Answer, ReverseDictionary
 from lexkit_model.server._queue import FilterValues, Kind, Queue
 from lexkit_model.server._shapes import (

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from lexkit import InputError
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.reverse import Answer, ReverseDictionary
 
 RUN = "The run, by name or language. The first is the default."

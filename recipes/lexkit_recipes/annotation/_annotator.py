@@ -12,7 +12,8 @@ import pandas as pd
 
 from lexkit import Dataset, InputError, load
 from lexkit.dataset._dataset import as_dataset
-from lexkit.store import StrPath, digest
+from lexkit.store._manifest import digest
+from lexkit.store._places import StrPath
 from lexkit.text._models import SenseChooser
 from lexkit.text._passages import Passage, batches, passages
 from lexkit_recipes.annotation._columns import metadata_names

@@ -8,11 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from lexkit import Dataset, InputError, Language, files
+from lexkit import Dataset, InputError, Language
 from lexkit.dataset._dataset import as_dataset
-from lexkit.files import Hints, check_table_ending, write_table
+from lexkit.files import Hints, write_table
+from lexkit.files._table import column_of, read_whole_table, words_of
+from lexkit.files._writers import check_table_ending
 from lexkit.progress import warn
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit.text._models import SenseChooser
 from lexkit_recipes.annotation._annotator import Annotator, joined
 from lexkit_recipes.annotation._columns import without_ours
@@ -89,8 +91,8 @@ def check_out(out: StrPath, file: StrPath | None) -> None:
 def _annotated_words(dataset: Dataset, file: Any, hints: Hints, min_confidence: float | None) -> pd.DataFrame:
     language = Language.of(dataset.language)
     rows, words = _read_words(file, language, hints)
-    definitions = None if min_confidence is None else files.column_of(rows, "definition", language, hints)
-    pos = files.column_of(without_ours(rows, ["pos"]), "pos", language, hints)
+    definitions = None if min_confidence is None else column_of(rows, "definition", language, hints)
+    pos = column_of(without_ours(rows, ["pos"]), "pos", language, hints)
     tools = loaded(dataset)
     tools.check_min_confidence(min_confidence)
     confident = tools.confident(min_confidence)
@@ -107,14 +109,14 @@ def _read_words(
 ) -> tuple[pd.DataFrame, pd.Series]:
     if not isinstance(file, os.PathLike):
         rows = _as_table(file)
-        words = files.words_of(rows, language, hints)
+        words = words_of(rows, language, hints)
         if _are_sentences(words):
             warn("These look like sentences, and each is looked up as one word. Use lexkit.Annotator.")
         return rows, words
     if CONLLU.search(os.fspath(file)):
         raise InputError(f"{file} is CoNLL-U, and not a table of words. Add --text.")
     try:
-        rows, words = files.read_whole_table(file, language, hints)
+        rows, words = read_whole_table(file, language, hints)
     except InputError as error:
         if Path(file).exists():
             raise InputError(f"{error} If it is running text, add --text.") from None

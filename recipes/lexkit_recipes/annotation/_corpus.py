@@ -19,7 +19,8 @@ from lexkit.dataset._dataset import as_dataset
 from lexkit.files import Hints, write_table
 from lexkit.files._documents import TOKEN_TYPES, DocumentTable, add_types
 from lexkit.progress import say, warn
-from lexkit.store import StrPath, replacing_file
+from lexkit.store._places import StrPath
+from lexkit.store._replacing import replacing_file
 from lexkit.text._models import SenseChooser
 from lexkit.text._passages import Passage, passages
 from lexkit_recipes.annotation._annotator import Annotator, labelled_batches

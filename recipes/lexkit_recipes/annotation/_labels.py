@@ -12,7 +12,7 @@ import pyarrow as pa
 from lexkit import Dataset
 from lexkit.dataset._corrections import Corrections
 from lexkit.dataset._sorted import ByWord, SortedWords
-from lexkit.files import MAX_WORD
+from lexkit.files._file import MAX_WORD
 from lexkit.lexicon._labels import Tags, WordLabels, label_names, predictable_tables
 from lexkit.lexicon._matching import lexicon_tables
 from lexkit.progress import stage

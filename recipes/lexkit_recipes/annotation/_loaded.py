@@ -7,7 +7,8 @@ import lexkit
 from lexkit import Dataset, InputError, load
 from lexkit.lexicon._labels import predictable_tables
 from lexkit.lexicon._matching import Lexicons
-from lexkit.store import StrPath, digest, read_manifest
+from lexkit.store._manifest import digest, read_manifest
+from lexkit.store._places import StrPath
 from lexkit.text import Analyzer
 from lexkit.text._models import SenseChooser, choosers_of
 from lexkit_recipes.annotation._labels import ConfidentPredictions, LabelCells, Predictions

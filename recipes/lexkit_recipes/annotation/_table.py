@@ -7,7 +7,7 @@ from typing import Self
 import pandas as pd
 
 from lexkit import Language
-from lexkit.files import MAX_WORD
+from lexkit.files._file import MAX_WORD
 from lexkit.lexicon._labels import SENSE_TABLES, Tags
 from lexkit.progress import say, warn
 from lexkit.text import Analyzer

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lexkit.files import MAX_WORD
+from lexkit.files._file import MAX_WORD
 from lexkit.text._models import SenseChooser
 from lexkit.text._passages import Passage
 from lexkit_recipes.annotation._columns import free_name

@@ -124,7 +124,8 @@ def concordance(
 
 def _writer(out: Path | None) -> "Callable[[Iterable[pd.DataFrame]], None]":
     """Refuse a file that cannot be written before the corpus is read."""
-    from lexkit.files import check_table_ending, write_table
+    from lexkit.files import write_table
+    from lexkit.files._writers import check_table_ending
 
     if out:
         check_table_ending(out)

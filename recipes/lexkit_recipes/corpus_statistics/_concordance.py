@@ -7,7 +7,7 @@ import pandas as pd
 
 from lexkit import Dataset, InputError
 from lexkit.progress import warn
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit_recipes.annotation._columns import metadata_names
 from lexkit_recipes.annotation._labels import SEPARATOR
 from lexkit_recipes.corpus_statistics._labels import Labels, default_table

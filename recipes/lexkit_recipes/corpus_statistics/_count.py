@@ -9,7 +9,7 @@ import pandas as pd
 
 from lexkit import Dataset
 from lexkit.dataset._dataset import read_arrow
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit_recipes.annotation._columns import free_name
 from lexkit_recipes.corpus_statistics._labels import LISTS, Labels, default_table
 from lexkit_recipes.corpus_statistics._tokens import (

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lexkit import Dataset, InputError
-from lexkit.store import StrPath, check_writable, replacing_file
+from lexkit.store._places import StrPath, check_writable
+from lexkit.store._replacing import replacing_file
 from lexkit_recipes.corpus_statistics._concordance import WIDTH, contexts, with_margins
 from lexkit_recipes.corpus_statistics._labels import Labels
 from lexkit_recipes.corpus_statistics._page import Examples, Part, page, shown

@@ -14,7 +14,7 @@ import pandas as pd
 from lexkit import Dataset, InputError, load
 from lexkit.dataset._dataset import as_dataset
 from lexkit.progress import warn
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit_recipes.annotation._labels import CATEGORY_NAMES
 
 Tokens: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]

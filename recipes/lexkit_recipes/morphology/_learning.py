@@ -10,7 +10,8 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError
-from lexkit.store import cached, digest
+from lexkit.store import cached
+from lexkit.store._manifest import digest
 from lexkit_recipes.morphology._baseline import PLAIN, SUPERVISED, UNSUPERVISED, Baseline, train_baseline
 from lexkit_recipes.morphology._boundaries import BoundaryExample, BoundaryFeatures, fit_weights
 from lexkit_recipes.morphology._gold import boundaries, gold_split

@@ -16,7 +16,8 @@ from lexkit.dataset._licences import closed_sources
 from lexkit.lexicon._word_parts import Part, WordEvidence, segmentation, words_in
 from lexkit.progress import stage
 from lexkit.sources import fetch
-from lexkit.store import cached, digest, file_digest
+from lexkit.store import cached
+from lexkit.store._manifest import digest, file_digest
 from lexkit_recipes.morphology._inventory import EVERYDAY_ZIPF, with_common_affixes
 from lexkit_recipes.pipeline._build import Build, Tables
 from lexkit_recipes.pipeline._cache import module_digest

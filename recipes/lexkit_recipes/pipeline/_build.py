@@ -16,7 +16,7 @@ import pandas as pd
 from lexkit import Dataset, Draft, Language, load, write_dataset
 from lexkit.dataset._schema import LEXICON_ENTRIES
 from lexkit.progress import say, stage, warn
-from lexkit.store import digest
+from lexkit.store._manifest import digest
 from lexkit.text._models import with_text_models
 from lexkit_recipes.pipeline._cache import is_built, mark_built
 from lexkit_recipes.pipeline._corrections import corrected

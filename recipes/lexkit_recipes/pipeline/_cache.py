@@ -18,7 +18,9 @@ import pandas as pd
 
 import lexkit
 from lexkit.progress import stage
-from lexkit.store import cached, digest, file_digest, home
+from lexkit.store import cached
+from lexkit.store._manifest import digest, file_digest
+from lexkit.store._places import home
 
 _Args = TypeVarTuple("_Args")
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lexkit.dataset._columns import is_in
 from lexkit.dataset._schema import CORRECTIONS_SOURCE, is_built_in, schema_of
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_recipes.readers._cilin import parent_code
 
 _CATEGORY_LEVELS = 4  # below which come the lines of `synonym_groups`

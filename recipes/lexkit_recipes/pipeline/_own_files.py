@@ -14,7 +14,8 @@ from lexkit.dataset._schema import CORRECTIONS, CORRECTIONS_SOURCE
 from lexkit.files import Hints, LabelFile, Skipped, read_dictionary, read_labels, read_words
 from lexkit.lexicon._matching import Matcher
 from lexkit.progress import say, stage, warn
-from lexkit.store import StrPath, digest
+from lexkit.store._manifest import digest
+from lexkit.store._places import StrPath
 from lexkit_recipes.cleaning._definitions import as_written, cleaned
 from lexkit_recipes.pipeline._corrections import read_corrections
 from lexkit_recipes.pipeline._sources import Sources

@@ -10,10 +10,12 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError, Language, SourceError
-from lexkit.files import read_text, read_wn_lmf
+from lexkit.files import read_text
+from lexkit.files._formats._wn_lmf import read_wn_lmf
 from lexkit.progress import say, stage
 from lexkit.sources import source
-from lexkit.store import StrPath, file_digest
+from lexkit.store._manifest import file_digest
+from lexkit.store._places import StrPath
 from lexkit_recipes.pipeline._cache import run_stage
 from lexkit_recipes.pipeline._sources import Sources, files_digest
 from lexkit_recipes.readers._hownet import (

@@ -10,7 +10,7 @@ import pandas as pd
 from lexkit import InputError, SourceError
 from lexkit.progress import warn
 from lexkit.sources import fetch, source
-from lexkit.store import Json, digest
+from lexkit.store._manifest import Json, digest
 from lexkit_recipes.pipeline._cache import run_stage
 
 _Args = TypeVarTuple("_Args")

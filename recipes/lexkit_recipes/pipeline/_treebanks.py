@@ -9,7 +9,7 @@ import pandas as pd
 from lexkit import InputError, Language
 from lexkit.files import read_text
 from lexkit.sources._catalogue import SOURCES
-from lexkit.store import StrPath
+from lexkit.store._places import StrPath
 from lexkit.text._treebank import FEWEST_TOKENS, TREEBANK
 from lexkit_recipes.pipeline._sources import Sources
 from lexkit_recipes.readers._tagged_text import read_treebank

@@ -11,7 +11,8 @@ from lexkit import Dataset, InputError, extend_dataset, load
 from lexkit.dataset._corrections import Corrections
 from lexkit.lexicon._labels import predictable_tables
 from lexkit.progress import say, stage, warn
-from lexkit.store import Json, StrPath, check_writable, file_digest
+from lexkit.store._manifest import Json, file_digest
+from lexkit.store._places import StrPath, check_writable
 from lexkit_recipes.pipeline._cache import fingerprints_kept, is_built, mark_built
 from lexkit_recipes.prediction._classifier import (
     FIGURES,

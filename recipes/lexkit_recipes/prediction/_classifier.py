@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from lexkit import Dataset, InputError
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_recipes.prediction._matrices import Floats, Indices, Mask
 
 _PARTS = 3  # of the words, for cross-validation

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 
 CHOSEN = 0.35  # precision, recall and F1 count the likeliest label, and every other with this confidence
 SURE = 0.8

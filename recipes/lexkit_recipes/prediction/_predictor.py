@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_recipes.prediction._candidates import CandidateGenerator, LabelCandidates, NeighbourIndex, Scorer
 from lexkit_recipes.prediction._classifier import Classifier
 from lexkit_recipes.prediction._evidence import Target

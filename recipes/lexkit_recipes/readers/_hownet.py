@@ -16,7 +16,8 @@ from unittest.mock import patch
 import pandas as pd
 
 from lexkit import InputError, Language
-from lexkit.files import Skipped, folder_or_zip
+from lexkit.files import Skipped
+from lexkit.files._file import folder_or_zip
 from lexkit_recipes.readers._wordnet import POS
 
 _SEMEME = re.compile(r'(?<=[{"])[^{}":|]+\|[^{}":|]+')

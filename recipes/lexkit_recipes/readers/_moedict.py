@@ -14,7 +14,7 @@ import pandas as pd
 
 from lexkit import Language
 from lexkit.dataset._columns import is_in
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_recipes._background import in_background
 
 _CHINESE = Language.of("zh")

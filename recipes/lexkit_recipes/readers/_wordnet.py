@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lexkit import InputError, Language
-from lexkit.files import folder_or_zip
+from lexkit.files._file import folder_or_zip
 from lexkit.progress import warn
 
 PARTS = ("noun", "verb", "adj", "adv")

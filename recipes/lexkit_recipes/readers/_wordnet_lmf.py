@@ -7,7 +7,7 @@ from typing import Self
 import pandas as pd
 
 from lexkit import Language
-from lexkit.files import WnLmf
+from lexkit.files._formats._wn_lmf import WnLmf
 from lexkit_recipes.readers._omw import bare_lemma
 from lexkit_recipes.readers._wordnet import POS, gloss_columns
 

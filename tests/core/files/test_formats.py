@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import tiny_files
 from lexkit import InputError, Language
-from lexkit.files import Hints, read_dictionary, read_table, read_text, read_whole_table, read_words
+from lexkit.files import Hints, read_dictionary, read_table, read_text, read_words
+from lexkit.files._table import read_whole_table
 from tiny_files import CSV, ENGLISH, PAIRS, as_bytes, saved, stardict, zipped
 
 EN, ZH = Language.of("en"), Language.of("zh")

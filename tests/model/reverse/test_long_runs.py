@@ -13,7 +13,7 @@ import torch
 from safetensors.torch import load_file
 
 from lexkit import InputError
-from lexkit.store import digests
+from lexkit.store._manifest import digests
 from lexkit_model import reverse
 from lexkit_model.reverse import _fit
 from lexkit_model.reverse._fit import Stepper

@@ -1,7 +1,8 @@
 import pytest
 
 from lexkit import InputError, Language
-from lexkit.files import read_dictionary, read_wn_lmf
+from lexkit.files import read_dictionary
+from lexkit.files._formats._wn_lmf import read_wn_lmf
 from lexkit.sources import fetch
 from lexkit_recipes.readers._wordnet import LEXNAMES, join_senses, read_files, read_senses
 from lexkit_recipes.readers._wordnet_lmf import LmfTables, as_princeton

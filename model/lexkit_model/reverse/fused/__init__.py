@@ -6,7 +6,7 @@ A lookup runs through `_model`, which ranks the shortlist of `_retriever` by the
 
 from typing import TYPE_CHECKING
 
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.reverse._models import Architecture
 from lexkit_model.reverse._words import every_channel
 from lexkit_model.reverse.fused._model import PRESETS, FusedModel, FusedSettings

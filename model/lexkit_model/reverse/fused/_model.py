@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from lexkit.store import Json, write_json
+from lexkit.store._manifest import Json, write_json
 from lexkit_model.arrays import Floats, Mask, map_arrays, one_blas_thread, write_arrays
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._scoring import Found, Scope, Search

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lexkit.progress import say, stage, warn
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices, Mask, Projection, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import uncached

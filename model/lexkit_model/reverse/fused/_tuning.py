@@ -12,7 +12,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForMaskedLM
 
 from lexkit import InputError
-from lexkit.store import Json, StrPath
+from lexkit.store._manifest import Json
+from lexkit.store._places import StrPath
 from lexkit_model.arrays import Indices
 from lexkit_model.encoder import Graph, token_ids
 from lexkit_model.encoder._pretrained import (

@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from lexkit import Language
-from lexkit.store import Json, write_json
+from lexkit.store._manifest import Json, write_json
 from lexkit_model.arrays import Floats, equal_length_batches
 from lexkit_model.encoder._bulk import encode_all
 from lexkit_model.reverse._data import ReverseData

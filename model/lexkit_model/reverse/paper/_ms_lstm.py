@@ -17,7 +17,8 @@ from torch.nn import functional as F
 
 from lexkit import InputError
 from lexkit.progress import stage, track
-from lexkit.store import Json, cached, digest
+from lexkit.store import cached
+from lexkit.store._manifest import Json, digest
 from lexkit.text._tfidf import tfidf
 from lexkit_model.arrays import Floats, Indices, Rows, Vectors, chunks, unit
 from lexkit_model.reverse._data import ReverseData

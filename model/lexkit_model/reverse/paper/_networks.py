@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.reverse._settings import ModelSettings
 from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.paper._candidates import LabelPredictor, Prediction, Wanted, rank_loss, softmax_loss

@@ -16,7 +16,7 @@ from torch import Tensor
 
 from lexkit import Dataset, InputError
 from lexkit.lexicon._graph import SynsetGraph
-from lexkit.store import Json
+from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices, Rows, load_arrays, unit
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._fit import Checkpoints, fit
