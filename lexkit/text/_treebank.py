@@ -120,8 +120,8 @@ class Treebank:
 
     def _usual(self, ending: str, kind: int) -> tuple[int, list[tuple[Rule, int]]]:
         """Return how many forms have an ending, and how many of them follow each rule that is not rare."""
-        counts = self._rules.get((ending, kind)) or {}
-        total = sum(counts.values())
+        counts = self._rules.get((ending, kind), Counter[Rule]())
+        total = counts.total()
         return total, [(rule, count) for rule, count in counts.items() if count > total * _RAREST_RULE]
 
 
