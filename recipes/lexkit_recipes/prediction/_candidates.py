@@ -26,6 +26,7 @@ from lexkit_recipes.prediction._matrices import (
     Mask,
     Matrix,
     best,
+    distinct_rows,
     keep_rows,
     of_pairs,
     row_sums,
@@ -131,11 +132,13 @@ class _Space:
         postings = scale_columns(self._postings, visible.astype(np.float32))
 
         def score(items: Features) -> Scores:
-            cosines = best(trimmed(self._vectors(items), _SEARCHED), postings, _NEIGHBOURS)
+            # Items with the same labels in other tables, or with one gloss, need only one search.
+            queries, places = distinct_rows(trimmed(self._vectors(items), _SEARCHED))
+            cosines = best(queries, postings, _NEIGHBOURS)
             weights = with_values(cosines, cosines.data**_SHARPNESS)
             total = row_sums(weights)
             shares = best(scale_rows(weights, 1 / total.clip(min=1e-9)), truth, _MOST_LABELS)
-            return Scores(shares, total ** (1 / _SHARPNESS))
+            return Scores(shares[places], total[places] ** (1 / _SHARPNESS))
 
         return score
 
@@ -234,7 +237,10 @@ def _gathered(matrices: list[Matrix], labels: Indices) -> Floats:
     items, width = labels.shape
     slots = np.full(matrices[0].shape, width, np.uint8)  # A label that is no candidate goes to a spare slot.
     np.put_along_axis(slots, labels, np.arange(width), 1)
-    values = np.zeros((items, width + 1, len(matrices)), np.float32)
-    for place, entries in enumerate(matrix.tocoo(copy=False) for matrix in matrices):
-        values[entries.row, slots[entries.row, entries.col], place] = entries.data
-    return values[:, :width]
+    values = np.zeros((len(matrices), items * (width + 1)), np.float32)
+    for own, matrix in zip(values, matrices, strict=True):
+        # NumPy follows flat indices several times as fast as rows and columns.
+        rows = np.repeat(np.arange(items), np.diff(matrix.indptr))
+        own[rows * (width + 1) + slots.take(rows * slots.shape[1] + matrix.indices)] = matrix.data
+    by_matrix = values.reshape(len(matrices), items, width + 1)[..., :width]
+    return np.ascontiguousarray(by_matrix.transpose(1, 2, 0))

@@ -102,7 +102,9 @@ def _learn(signals: Floats, right: Mask) -> Network:
 def _logits(network: Network, signals: Floats) -> Floats:
     state = signals.reshape(-1, signals.shape[-1])
     for weights, biases in network[:-1]:
-        state = np.maximum(state @ weights + biases, 0)
+        state = state @ weights
+        state += biases
+        np.maximum(state, 0, out=state)
     weights, biases = network[-1]
     return (state @ weights + biases).reshape(signals.shape[:-1])
 

@@ -222,7 +222,8 @@ class WordKinds:
         self._absent = absent * self._words.isin(self._common).sum() / max(len(self._common), 1)
         self._has_senses = self._is_in(dataset, "senses")
         # Dictionaries give "ran" a rare noun too. A form such as "glasses" is a word if the wordnet has it.
-        self._is_inflected = self._words.isin(lemmas_by_form(dataset).index).to_numpy() & ~self._has_senses
+        inflected = lemmas_by_form(dataset).index.astype("str")
+        self._is_inflected = (places(self._words, inflected) >= 0) & ~self._has_senses
         self._is_undefined = (words["zipf"] >= _DEFINED_ZIPF).to_numpy() & ~self._is_in(
             dataset, "definitions"
         )

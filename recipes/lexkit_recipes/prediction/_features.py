@@ -196,7 +196,7 @@ class Phrases:
         word_ids, starts, lengths = np.unique(tokens["text"], return_index=True, return_counts=True)
         short = lengths <= _LONGEST_WORD
         keys = np.stack(_runs(tokens["key"].to_numpy()))[lengths[short] - 1, starts[short]]
-        keyed = words.assign(is_form=words["word"].isin(self._lemmas.index))
+        keyed = words.assign(is_form=places(words["word"], self._lemmas.index.astype("str")) >= 0)
         keyed = keyed.take(word_ids[short]).assign(key=keys)
         # "arms" and "arm" have one key, which stands for the lemma.
         keyed = keyed.sort_values(["is_form", "zipf"], ascending=[True, False]).drop_duplicates("key")

@@ -1,5 +1,6 @@
 """Sparse matrices of single precision, and the few things that are done to them."""
 
+from copy import copy
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +16,7 @@ Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
-_BATCH = 2048
+_BATCH = 4096
 
 
 def of_pairs(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike = 1) -> Matrix:
@@ -78,7 +79,23 @@ def trimmed(matrix: Matrix, most: int) -> Matrix:
 
 def with_values(matrix: Matrix, values: ArrayLike) -> Matrix:
     """The result shares no places with `matrix`, since SciPy may sort them where they are."""
-    return Matrix((np.asarray(values, np.float32), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+    result = copy(matrix)  # The constructor would check the places again, which takes longer than the rest.
+    result.data = np.asarray(values, np.float32)
+    result.indices, result.indptr = matrix.indices.copy(), matrix.indptr.copy()
+    return result
+
+
+def distinct_rows(matrix: Matrix) -> tuple[Matrix, Indices]:
+    """Return each different row once, and the place of every row among those.
+
+    >>> rows, places = distinct_rows(Matrix([[1, 2], [2, 1], [1, 2]], dtype=np.float32))
+    >>> rows.toarray().tolist(), places.tolist()
+    ([[1.0, 2.0], [2.0, 1.0]], [0, 1, 0])
+    """
+    entries = matrix.indices.astype(np.uint64) << 32 | matrix.data.view(np.uint32)
+    sums = np.concatenate([np.zeros(1, np.uint64), pd.util.hash_array(entries).cumsum()])
+    places = pd.factorize(np.diff(sums[matrix.indptr]))[0]
+    return matrix[np.unique(places, return_index=True)[1]], places
 
 
 def binary(matrix: Matrix) -> Matrix:
