@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexkit_recipes.prediction._matrices import Matrix, best
+from lexkit_recipes.prediction._matrices import Matrix, best, distinct_rows
 
 
 @pytest.mark.parametrize("most", [1, 5, 40, 200])
@@ -13,3 +13,11 @@ def test_the_greatest_products_are_those_of_a_dense_sort(most):
     np.put_along_axis(expected, np.argsort(-expected, 1, kind="stable")[:, most:], 0, 1)
     found = best(Matrix(left, dtype=np.float32), Matrix(right, dtype=np.float32), most)
     assert np.array_equal(found.toarray(), expected) and found.nnz == np.count_nonzero(expected)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 300])
+def test_distinct_rows_are_each_kept_once_and_give_back_the_matrix(rows):
+    dense = np.random.default_rng(rows).integers(0, 3, (rows, 4))
+    distinct, places = distinct_rows(Matrix(dense, dtype=np.float32))
+    assert np.array_equal(distinct[places].toarray(), dense)
+    assert distinct.shape[0] == len(set(map(tuple, dense)))
