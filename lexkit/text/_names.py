@@ -25,7 +25,7 @@ from lexkit.text._gazetteer import (
     entries,
     named_senses,
 )
-from lexkit.text._grammar import ADV, NOUN
+from lexkit.text._grammar import ADV, NOUN, VERB
 from lexkit.text._linear import feature_numbers, fit, hashes, nearby, scores
 from lexkit.text._tokenizer import CAPITAL
 from lexkit.text._trained import Parts, trained
@@ -100,6 +100,9 @@ class _Words:
             "shape": np.array(list(map(_shape, texts)), np.uint8),
             "best": np.array(best, np.uint8),
             "is_word": np.array([index.may_be_name(form) and _is_spelt(form) for form in forms], bool),
+            "takes_object": np.array(
+                [kind == VERB or own.function_tag == "prep" for own, kind in zip(readings, best, strict=True)]
+            ),
             "is_listed": is_in(forms, index.grammar.names.split()),
             "is_mark": np.array([not form[0].isalnum() and form not in ",&'s" for form in forms], bool),
         }
@@ -125,6 +128,16 @@ class _Words:
         """Whether each word has common senses, and is not known as the name of any person or place."""
         as_name = self["instance"] | self["given"] | self["surname"] | self["person"]
         return np.asarray((self["uses"] > 0) & (as_name == 0))
+
+    @property
+    def is_bare_object(self) -> np.ndarray:
+        """Whether each word is a noun with a lone capital and no article, as in "bought it from Apple"."""
+        follows = np.roll(self["takes_object"] & (self["shape"] == _LOWER), 1) & ~self.opens
+        is_lone = (self["shape"] == _TITLE) & (
+            (np.roll(self["shape"], -1) <= _LOWER) | np.roll(self.opens, -1)
+        )
+        is_noun = self["is_word"] & (self["best"] == NOUN) & (self["case"] == LOWER_CASE)
+        return np.asarray(follows & is_lone & is_noun & (self["inflected"] == 0))
 
     @property
     def capitals(self) -> np.ndarray:
@@ -245,6 +258,8 @@ class NameFinder:
             is_headline = words.capitals == len(_CAPITAL_SHARES)
             is_sure_inside = (is_sure[:-2] & ~words.opens) | (is_sure[2:] & ~np.roll(words.opens, -1))
             is_name &= ~(is_headline & is_everyday) | is_sure_inside
+            if self._index.grammar.corpus:  # Its edited prose has few names that are common nouns too.
+                is_name |= words.is_bare_object
         else:
             is_name = words["is_word"] & (capitals == CAPITAL)
         # Where a capital says little, the word is what it mostly is in the rest of its document.
