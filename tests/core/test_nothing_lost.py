@@ -195,7 +195,7 @@ def test_a_full_disk_leaves_the_old_file_and_says_so(out, words, tmp_path):
 def test_redirected_output_is_utf_8_whatever_the_code_page(out, words, tmp_path):
     commands = [["show", out, "road"], ["stats", out], ["annotate", out, words, "--out", tmp_path / "路.csv"]]
     result = run(*([None, *command] for command in commands), PYTHONIOENCODING="cp1252")
-    assert all(text in result.stdout for text in ("道路", "─", "路.csv")), result.stderr
+    assert all(text in result.stdout for text in ("道路", "─")) and "路.csv" in result.stderr, result.stderr
 
 
 def test_cards_and_exports_carry_the_notices_of_their_sources(out, tmp_path):

@@ -59,8 +59,11 @@ def test_a_word_alone_has_the_category_whose_words_it_resembles(dataset):
     assert cells(dataset, "机关", "机关") == ["D; Dm; Dm01; Dm01A"]
 
 
-def test_the_tag_chooses_a_class(dataset):
-    assert [cell[0] for cell in cells(dataset, "我们要研究他的研究", "研究")] == ["G", "D"]
+@pytest.mark.parametrize(("tag", "letter"), [("VERB", "G"), ("NOUN", "D")])
+def test_the_tag_chooses_a_class(dataset, tag, letter, tmp_path):
+    (file := tmp_path / "a.conllu").write_text(f"1\t研究\t研究\t{tag}\t_\t_\t0\troot\t_\t_\n\n", "utf-8")
+    (tokens,) = lexkit.token_tables(dataset, [file])
+    assert tokens.loc[0, "categories"][0] == letter
 
 
 def test_all_senses_and_a_users_labels_are_not_narrowed(dataset):

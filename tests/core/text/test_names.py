@@ -112,6 +112,7 @@ def test_a_corpus_teaches_names_and_their_classes(analyzer_of):
     assert names(analyzer, "Zorbo see the food. We visit Quimby.") == "Zorbo person, Quimby location"
     assert names(analyzer, "We see Zorbo Shop.") == "Zorbo group, Shop group"
     assert names(analyzer, "Great Food. GREAT SHOP.") == ""
+    assert names(analyzer, "we see Table on the table").split()[0] == "Table"
 
 
 @pytest.mark.parametrize(
