@@ -64,11 +64,12 @@ def test_each_table_decides_by_its_own_words(tmp_path):
 
 def test_a_minimum_confidence_names_the_tables_that_were_never_completed(cli, english, tmp_path):
     (words := tmp_path / "words.csv").write_text("word\ncat\n")
+    (text := tmp_path / "text.txt").write_text("A cat.")
     assert english.completed_tables == ["lexnames"]
     for command, *rest in [
         ("find", "lexnames=fish", "sememes=red"),
         ("annotate", words),
-        ("annotate", words, "--text"),
+        ("annotate", text, "--text"),
         ("export", "--format", "csv", "--out", tmp_path / "out"),
     ]:
         result = cli(command, english.path, *rest, "--min-confidence", 0.5)
