@@ -16,6 +16,6 @@ def test_another_language_inherits_offence_and_no_other_usage(tmp_path, monkeypa
     sources = {"cili": {"ili-map-pwn30.tab": index, "ili-map-pwn31.tab": index}}
     sources["omw"] = {"fra/wn-data-fra.tab": french}
     tiny_english.use_mirror(tmp_path / "mirror", monkeypatch, tiny_english.sources() | sources)
-    dataset = build("fr", tmp_path / "fr")
+    dataset = build("fr", tmp_path / "fr", without=["ud-fr", "wiktionary-fr", "omw-wiktionary"])
     assert of(dataset, "definitions", "mémère", "usage") == ["derogatory", "derogatory"]
     assert dataset.table("definitions").query("word == 'rien'")["usage"].isna().tolist() == [True]
