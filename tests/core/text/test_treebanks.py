@@ -58,7 +58,7 @@ def tagged(dataset, text):
 
 @pytest.mark.parametrize("code", sorted({Language.usual_code(own["code"]) for own in languages()}))
 def test_a_function_word_is_no_noun_even_if_the_tables_say_so(code, tmp_path, monkeypatch):
-    monkeypatch.setattr(Language, "lemma", lambda _, word: word)  # Simplemma's lists load slowly.
+    monkeypatch.setattr(Language, "lemma", lambda _, word, **options: word)  # Simplemma loads slowly.
     text = f"{FUNCTION_WORDS[code]} zork"
     tokens = next(Analyzer(dataset_of(code, {"noun": text}, tmp_path)).analyze(text))
     assert tokens.loc[tokens["pos"] != "", "text"].tolist() == ["zork"]
