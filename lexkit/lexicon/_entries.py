@@ -108,7 +108,9 @@ def word_entry(tables: Tables, labels: Taxonomies, wordnet: WordNet, text: str) 
     lemmas = tables.lemmas(typed)
     is_noun = text.strip()[:1].isupper()
     if tables.language.capitalises_nouns:
-        lemmas = [row for row in lemmas if (row["pos"] == "noun") == is_noun] or lemmas
+        fitting = [row for row in lemmas if (row["pos"] == "noun") == is_noun]
+        is_own_noun = is_noun and tables.word_id(typed) is not None  # "Haus" is no form of "hausen"
+        lemmas = fitting if fitting or is_own_noun else lemmas
     word = lemmas[0]["lemma"] if lemmas and tables.word_id(typed) is None else typed
     if not (found := tables.rows("words", "word", word)):
         raise InputError(

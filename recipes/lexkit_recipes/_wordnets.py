@@ -16,6 +16,7 @@ from lexkit.sources import Source, fetch, wordnet_sources
 from lexkit.sources import source as source_named
 from lexkit.store._manifest import Json
 from lexkit.store._places import StrPath
+from lexkit.text._grammar import grammar_of
 from lexkit_recipes._wiktionary_words import mostly_forms, wiktionary_words
 from lexkit_recipes._wordnet_linking import Linked, Native, link
 from lexkit_recipes.morphology._characters import character_morphemes
@@ -295,5 +296,19 @@ def _inflections(
         guessed = run_stage("inflections", language.code, lemmas_in_use, language.code)
         tags = pos[["word", "pos"]].drop_duplicates().rename(columns={"word": "lemma"})
         tags["is_noun"] = tags["pos"] == language.tag("noun")
-        parts.append(guessed.merge(tags).assign(source=source))
+        parts.append(_without_false_hosts(guessed.merge(tags), language).assign(source=source))
     return pd.concat(parts, ignore_index=True) if any(map(len, parts)) else None
+
+
+def _without_false_hosts(rows: pd.DataFrame, language: Language) -> pd.DataFrame:
+    """Only a verb takes a pronoun, but the lemmatiser leads "llámame" to "llama", which is a noun too.
+
+    >>> rows = pd.DataFrame({"form": ["llámame", "llamas"], "lemma": "llama", "pos": "noun"})
+    >>> _without_false_hosts(rows, Language.of("es"))["form"].tolist()
+    ['llamas']
+    """
+    if not (pronouns := "|".join(grammar_of(language).enclitics.split())):
+        return rows
+    pairs = zip(map(language.without_accents, rows["form"]), rows["lemma"], strict=True)
+    endings = pd.Series([form.removeprefix(lemma) for form, lemma in pairs], rows.index, dtype="str")
+    return rows[~endings.str.fullmatch(f"(?:{pronouns})+") | (rows["pos"] == language.tag("verb"))]

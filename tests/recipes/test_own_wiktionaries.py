@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 from test_build_languages import built, words  # noqa: F401
 from test_own_files import of, write
@@ -46,6 +47,13 @@ def test_the_case_that_is_typed_chooses_the_german_noun_or_verb(built, cli):
     assert "see also: leben" in cli("show", german.path, "Leben").stdout
     lexnames = annotate(german, ["Leben", "leben"])["lexnames"]
     assert [cell.split(".")[0] for cell in lexnames] == ["noun", "verb"]
+
+
+def test_a_german_noun_is_no_form_of_a_verb(tmp_path):
+    words = pd.DataFrame({"word": ["haus", "hausen"], "zipf": 4.0, "benchmark": True})
+    forms = pd.DataFrame([("haus", "verb", "hausen")], columns=["form", "pos", "lemma"])
+    german = lexkit.write_dataset(lexkit.Draft("de", {"words": words, "inflections": forms}), tmp_path / "de")
+    assert [len(lexkit.describe(german, word)["lemmas"]) for word in ("Haus", "haus")] == [0, 1]
 
 
 def test_german_nouns_are_found_under_their_forms(built):
