@@ -1,33 +1,43 @@
-"""Which words a lookup may give: by part of speech, pattern, length and label."""
+"""Which words and senses a lookup may give: by part of speech, pattern, length and label."""
 
 import fnmatch
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lexkit import InputError
-from lexkit_model.arrays import Indices, Mask
+from lexkit_model.arrays import Indices, Mask, Rows
 from lexkit_model.reverse._glosses import Glosses
-from lexkit_model.reverse._words import CandidateWords, LabelRows
+from lexkit_model.reverse._words import CandidateWords, LabelRows, SenseLabels
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 MAX_PATTERN = 64
+_REMEMBERED = 8  # selections of senses, each of which takes a pass over all glosses
 BROKEN = re.compile("[\ud800-\udfff]")
 _LENGTH = re.compile(r"(?P<least>\d{1,9}) *(?P<span>[-–—~〜+]|\.\.|to)? *(?P<most>\d{1,9})?")
 _WILDCARDS = str.maketrans("？؟＊", "??*")  # as Chinese, Japanese and Arabic keyboards type them
 
 
-class Filters:
-    def __init__(self, lexicon: CandidateWords, glosses: Glosses) -> None:
-        self._lexicon, self._glosses = lexicon, glosses
+class Selection(NamedTuple):
+    """What passes the filters. A mask is None if everything does."""
 
-    def tags(self, pos: str | None) -> list[str]:
+    words: Mask | None = None
+    senses: Mask | None = None  # the glosses that a word is ranked by and shown with
+    tags: tuple[str, ...] = ()
+
+
+class Filters:
+    def __init__(self, lexicon: CandidateWords, glosses: Glosses, sense_labels: SenseLabels) -> None:
+        self._lexicon, self._glosses, self._sense_labels = lexicon, glosses, sense_labels
+        self._by_sense = lru_cache(_REMEMBERED)(self._select_senses)
+
+    def _tags(self, pos: str | None) -> list[str]:
         """Return the tags that `pos` names, as `n`, `Adjectives`, `名词` and `verb,noun` do."""
         if pos is None:
             return []
@@ -59,30 +69,53 @@ class Filters:
 
         return np.asarray(pc.match_substring_regex(self._spellings, f"^(?:{_regex(glob)})$"))
 
-    def _tagged(self, tags: Sequence[str]) -> Mask:
-        """A definition's part of speech counts, though the table may lack it: `dog` is a verb too."""
-        marks, glosses = _having(self._lexicon.pos, tags), self._glosses
-        marks[glosses.word_ids[np.isin(glosses.tag_names, tags)[glosses.pos]]] = True
+    def _select_senses(self, tags: tuple[str, ...], labels: tuple[str, ...]) -> Selection:
+        if not tags and not labels:
+            return Selection()
+        senses = self._tagged(tags) if tags else np.ones(len(self._glosses.word_ids), bool)
+        # A word with no gloss may have a label, but has no definition of a part of speech.
+        undefined = (np.diff(self._glosses.starts) == 0) & (not tags)
+        for having, holding in map(self._labelled, labels):
+            undefined &= having
+            senses &= holding
+        return Selection(self._owners(senses) | undefined, senses, tags)
+
+    def _owners(self, senses: Mask) -> Mask:
+        marks = np.zeros(len(self._lexicon.words), bool)
+        marks[self._glosses.word_ids[senses]] = True
         return marks
 
-    def _labelled(self, condition: str) -> Mask:
+    def _tagged(self, tags: Sequence[str]) -> Mask:
+        """Mark the glosses. One that has no part of speech may have any of its word's."""
+        glosses, names = self._glosses, self._glosses.tag_names
+        untagged = np.isin(names, [""])[glosses.pos] & _having(self._lexicon.pos, tags)[glosses.word_ids]
+        return np.asarray(np.isin(names, tags)[glosses.pos] | untagged)
+
+    def _labelled(self, condition: str) -> tuple[Mask, Mask]:
+        """Mark the words, and the senses that are known to have the label, or all where none is known."""
         name, _, label = condition.partition("=")
         if (table := self._lexicon.tables.get(name)) is None:
             tables = " ".join(self._lexicon.tables) or "none"
             raise InputError(f"Give a label as TABLE=LABEL. The tables of this run are: {tables}.")
         if label not in table.labels:
             raise InputError(f"No word of this run has the label {label!r} in {name}.")
-        return _having(table, [label])
+        words, owners = _having(table, [label]), self._glosses.word_ids
+        senses = words[owners]
+        if (own := self._sense_labels.tables.get(name)) is not None:
+            known = _holding(own, [table.labels.index(label)])
+            senses &= known | ~self._owners(known)[owners]
+        return words, senses
 
-    def allowed(
-        self, tags: Sequence[str], pattern: str | None, length: int | str | None, label: str | None
-    ) -> Mask | None:
-        """Mark the words that pass, or return None if there is no filter."""
-        masks = []
-        if tags:
-            masks.append(self._tagged(tags))
-        if label is not None:
-            masks.append(self._labelled(label))
+    def select(
+        self,
+        pos: str | None,
+        pattern: str | None,
+        length: int | str | None,
+        label: str | Sequence[str] | None,
+    ) -> Selection:
+        labels = (label,) if isinstance(label, str) else tuple(dict.fromkeys(label or ()))
+        selection = self._by_sense(tuple(self._tags(pos)), labels)
+        masks = [] if selection.words is None else [selection.words]
         if length is not None:
             least, most = _bounds(str(length))
             masks.append((least <= self._lengths) & (self._lengths <= most))
@@ -93,13 +126,16 @@ class Filters:
                 raise InputError(f"A pattern must have from 1 to {MAX_PATTERN} characters, as in 'b??k*'.")
             glob = self._lexicon.language.normalize_word(pattern.translate(_WILDCARDS))
             masks.append(self._fitting(glob))
-        return np.asarray(np.all(masks, 0)) if masks else None
+        return selection._replace(words=np.asarray(np.all(masks, 0))) if masks else selection
 
 
 def _having(table: LabelRows, labels: Sequence[str]) -> Mask:
-    marks = np.zeros(len(table.rows), bool)
-    places = np.flatnonzero(np.isin(table.rows.values, [table.labels.index(label) for label in labels]))
-    marks[np.searchsorted(table.rows.starts, places, "right") - 1] = True
+    return _holding(table.rows, [table.labels.index(label) for label in labels])
+
+
+def _holding(rows: Rows, values: Sequence[int]) -> Mask:
+    marks = np.zeros(len(rows), bool)
+    marks[np.searchsorted(rows.starts, np.flatnonzero(np.isin(rows.values, values)), "right") - 1] = True
     return marks
 
 

@@ -151,10 +151,12 @@ class _Search:
             for channel, table in lexicon.channels.items()
         }
 
-    def __call__(self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0) -> list[Found]:
-        return [self._found(text, allowed) for text in texts]
+    def __call__(
+        self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0, senses: Mask | None = None
+    ) -> list[Found]:
+        return [self._found(text, allowed, senses) for text in texts]
 
-    def _found(self, text: str, allowed: Mask | None) -> Found:
+    def _found(self, text: str, allowed: Mask | None, senses: Mask | None) -> Found:
         model, lexicon, encoded = self.model, self.model.lexicon, self.model.encoder([text])[0]
         match, (vector, labels) = Match(self.matcher, text, encoded), model.predict(encoded)
         channels = self._label_scores(labels)
@@ -166,6 +168,7 @@ class _Search:
 
         is_open = open_words(text, lexicon, self.words if allowed is None else allowed)
         near = match.nearest()[0][:500]
+        match = match.within(senses)
         by_gloss = near if allowed is None else match.nearest(allowed, WORST_RANK)[0]
         ids = union(
             model.glosses.word_ids[by_gloss],

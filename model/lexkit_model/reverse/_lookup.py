@@ -14,13 +14,13 @@ from lexkit.lexicon._word_parts import Part, WordEvidence, meanings, segmentatio
 from lexkit.store._manifest import Json
 from lexkit.store._places import StrPath
 from lexkit_model._devices import on_device
-from lexkit_model.arrays import Floats, Indices, Mask
-from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters
+from lexkit_model.arrays import Floats, Indices
+from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters, Selection
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope
 from lexkit_model.reverse._word_parts import WordParts
-from lexkit_model.reverse._words import CandidateWords, PredictedLabels, SenseLabels
+from lexkit_model.reverse._words import CandidateWords, PredictedLabels
 
 _BATCH = 16
 _LABELS = 5
@@ -78,10 +78,8 @@ class ReverseDictionary:
             self._device, self._search = device, loaded.model.search(Scope.LOOKUP)
         self._manifest, self._lexicon, self._glosses = loaded.manifest, loaded.lexicon, loaded.glosses
         self._model = loaded.model
-        self._filters = Filters(loaded.lexicon, loaded.glosses)
-        self._entries = Entries(
-            loaded.lexicon, loaded.glosses, loaded.predictions, loaded.sense_labels, loaded.word_parts
-        )
+        self._filters = Filters(loaded.lexicon, loaded.glosses, loaded.sense_labels)
+        self._entries = Entries(loaded.lexicon, loaded.glosses, loaded.predictions, loaded.word_parts)
 
     @property
     def language(self) -> Language:
@@ -96,7 +94,7 @@ class ReverseDictionary:
         pos: str | None = ...,
         pattern: str | None = ...,
         length: int | str | None = ...,
-        label: str | None = ...,
+        label: str | Sequence[str] | None = ...,
         details: bool = ...,
     ) -> list[Answer]: ...
 
@@ -109,7 +107,7 @@ class ReverseDictionary:
         pos: str | None = ...,
         pattern: str | None = ...,
         length: int | str | None = ...,
-        label: str | None = ...,
+        label: str | Sequence[str] | None = ...,
         details: bool = ...,
     ) -> list[list[Answer]]: ...
 
@@ -121,7 +119,7 @@ class ReverseDictionary:
         pos: str | None = None,
         pattern: str | None = None,
         length: int | str | None = None,
-        label: str | None = None,
+        label: str | Sequence[str] | None = None,
         details: bool = True,
     ) -> list[Answer] | list[list[Answer]]:
         """Return the best `k` answers to a description, or a list of them for each of many descriptions.
@@ -134,17 +132,17 @@ class ReverseDictionary:
         self._check_count(k)
         for text in queries:
             self.check(text)
-        tags = self._filters.tags(pos)
-        allowed = self._filters.allowed(tags, pattern, length, label)
+        selection = self._filters.select(pos, pattern, length, label)
+        allowed = selection.words
         are_few = allowed is not None and np.count_nonzero(allowed) < _FEW
         answers = []
         for start in range(0, len(queries), _BATCH):
             batch = [self.language.normalize_text(text) for text in queries[start : start + _BATCH]]
             with on_device(self._device):
-                shortlists = self._search(batch, allowed, k)
+                shortlists = self._search(batch, allowed, k, selection.senses)
                 rivals = self._search(batch) if are_few else shortlists
             for text, found, others in zip(batch, shortlists, rivals, strict=True):
-                answers.append(self._answers(text, found, others, k, tags, label, details))
+                answers.append(self._answers(text, found, others, k, selection, details))
         return answers[0] if isinstance(query, str) else answers
 
     def correction(self, query: str) -> str | None:
@@ -161,20 +159,20 @@ class ReverseDictionary:
         pos: str | None = None,
         pattern: str | None = None,
         length: int | str | None = None,
-        label: str | None = None,
+        label: str | Sequence[str] | None = None,
     ) -> list[Answer]:
         """Return the `k` most frequent words that pass the filters of `lookup`."""
         self._check_count(k)
-        tags = self._filters.tags(pos)
-        allowed = self._filters.allowed(tags, pattern, length, label)
+        selection = self._filters.select(pos, pattern, length, label)
+        allowed = selection.words
         ids = np.arange(len(self._lexicon.words)) if allowed is None else np.flatnonzero(allowed)
-        return self._ranked(ids[np.argsort(-self._lexicon.zipf[ids], kind="stable")[:k]], tags, label)
+        return self._ranked(ids[np.argsort(-self._lexicon.zipf[ids], kind="stable")[:k]], selection)
 
     def spelt_like(self, word: str, k: int = 10) -> list[Answer]:
         """Return at most `k` words that a misspelt one may stand for, the likeliest first."""
         self._check_count(k)
         near = self.language.near_spellings(word, self._lexicon.words, self._lexicon.zipf.tolist(), k)
-        return self._ranked(self._lexicon.ids_of(near), [], None)
+        return self._ranked(self._lexicon.ids_of(near), Selection())
 
     def entry(self, word: str) -> Json | None:
         """Return a word's frequency, definitions, parts, labels and their names, or None if the run lacks it.
@@ -222,10 +220,10 @@ class ReverseDictionary:
         if not 1 <= k <= self.MAX_ANSWERS:
             raise InputError(f"The number of answers must be from 1 to {self.MAX_ANSWERS:,}, not {k}.")
 
-    def _ranked(self, ids: Indices, tags: Sequence[str], label: str | None) -> list[Answer]:
+    def _ranked(self, ids: Indices, selection: Selection) -> list[Answer]:
         words, best = self._lexicon.words, self._entries.best_definition
         return [
-            Answer(words[word], len(ids) - place, reasons=[], **best(word, np.zeros_like, tags, label))
+            Answer(words[word], len(ids) - place, reasons=[], **best(word, np.zeros_like, selection))
             for place, word in enumerate(ids.tolist())
         ]
 
@@ -235,8 +233,7 @@ class ReverseDictionary:
         found: Found,
         rivals: Found,
         k: int,
-        tags: Sequence[str],
-        label: str | None,
+        selection: Selection,
         details: bool,
     ) -> list[Answer]:
         if not len(found.word_ids):
@@ -256,7 +253,7 @@ class ReverseDictionary:
                 Reason(part, share, labels.get(part, []))
                 for part, share in zip(found.parts, shares, strict=True)
             ]
-            shown = entries.best_definition(word, match, tags, label)
+            shown = entries.best_definition(word, match, selection)
             answers.append(Answer(words[word], sum(shares), reasons=reasons, **shown))
         return answers
 
@@ -279,7 +276,6 @@ class Entries:
     lexicon: CandidateWords
     glosses: Glosses
     predictions: PredictedLabels | None
-    sense_labels: SenseLabels
     stored_parts: WordParts | None
 
     def entry(self, word_id: int) -> Json:
@@ -332,35 +328,18 @@ class Entries:
     def own_tags(self, word_id: int) -> str | None:
         return "/".join(self.lexicon.pos.of_word(word_id)) or None
 
-    def best_definition(
-        self, word_id: int, match: Callable[[Indices], Floats], tags: Sequence[str], label: str | None
-    ) -> Json:
-        """Return the definition that matches best, of those that may have one of the `tags`.
-
-        Senses that are known to have the `label`, as in "lexnames=noun.food", come before the others.
-        """
-        every, glosses = self.glosses.rows_of(word_id), self.glosses
-        own = self.lexicon.pos.of_word(word_id)
-        own = [tag for tag in own if tag in tags] if tags else own
-        rows = every
-        if tags:
-            # A definition with no part of speech may have any of the word's.
-            rows = every[[glosses.tag(row) in (*tags, *[""] * bool(own)) for row in every]]
+    def best_definition(self, word_id: int, match: Callable[[Indices], Floats], selection: Selection) -> Json:
+        """Return the definition that matches best, of those that pass the filters."""
+        every = self.glosses.rows_of(word_id)
+        own = [tag for tag in self.lexicon.pos.of_word(word_id) if tag in (selection.tags or [tag])]
+        rows = every if selection.senses is None else every[selection.senses[every]]
         found: Json = {"pos": None, "definition": None}
         if len(rows):
-            order = np.lexsort((-rows, match(rows), self._have(rows, label or "")))
-            found = self._definition(int(rows[order[-1]]))
+            found = self._definition(int(rows[np.argmax(match(rows))]))
         return found | {
             "pos": found["pos"] or "/".join(own) or None,
             "offensive": found.get("offensive") or self._is_mostly_offensive(every),
         }
-
-    def _have(self, rows: Indices, condition: str) -> Mask:
-        name, _, label = condition.partition("=")
-        if (own := self.sense_labels.tables.get(name)) is None:
-            return np.zeros(len(rows), bool)
-        place = self.lexicon.tables[name].labels.index(label)
-        return np.array([place in own[row] for row in rows])
 
     def _definition(self, row: int) -> Json:
         glosses, text = self.glosses, self.glosses.texts.text(row)

@@ -63,8 +63,13 @@ class Search(Protocol):
     def words(self) -> Mask:
         """Mark the candidates."""
 
-    def __call__(self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0) -> list[Found]:
-        """Each shortlist holds only words that are `allowed`, and at least `count` if there are so many."""
+    def __call__(
+        self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0, senses: Mask | None = None
+    ) -> list[Found]:
+        """Each shortlist holds only words that are `allowed`, and at least `count` if there are so many.
+
+        A model that matches glosses judges each word by those of its glosses that `senses` marks.
+        """
 
 
 class Model(Protocol):

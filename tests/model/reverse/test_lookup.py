@@ -118,3 +118,19 @@ def test_words_are_found_without_a_description(dictionary):
     assert words(dictionary.spelt_like("Swimm", 1)) == ["swim"]
     assert dictionary.entry("Swim")["definitions"] == [{"pos": "verb", "definition": "to move in water"}]
     assert dictionary.entry("swimm") is None
+
+
+def test_a_part_of_speech_is_ranked_by_its_own_senses(tables, make_dataset, tiny, tmp_path):
+    verbs = [("rutal", "to sail a blue boat"), ("wonus", "to plant a red tree")]
+    for word, text in verbs:
+        tables["definitions"].loc[word] = [word, text, "verb", "train", "model-written"]
+    tables["pos"].loc["undefined"] = ["gital", "verb", "model-written"]
+    dictionary = reverse.ReverseDictionary(reverse.train(make_dataset(tables), tmp_path / "run", **tiny))
+    found = {answer.word: answer for answer in dictionary.lookup("a red tree", pos="verb")}
+    assert {(word, answer.definition) for word, answer in found.items()} == {
+        *verbs,
+        ("swim", "to move in water"),
+    }
+    assert words(dictionary.lookup("a red tree", 1)) == ["rutal"]
+    dense = {word: {r.part: r.score for r in answer.reasons}["dense"] for word, answer in found.items()}
+    assert dense["wonus"] > dense["rutal"]

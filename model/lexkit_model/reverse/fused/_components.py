@@ -1,5 +1,6 @@
 """The fused model's sources of evidence, as a run stores them: gloss matching, a speller and the head."""
 
+import copy
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -74,6 +75,15 @@ class Match:
         self._matcher, self._vector, self._hidden = matcher, vector, hidden
         self._distances = matcher.signs.distances(vector)
         self.terms = matcher.glosses.index.overlap(text)
+        self._readable = matcher.readable
+
+    def within(self, senses: Mask | None) -> Self:
+        """Return the same match, for which a word has only those of its glosses that `senses` marks."""
+        if senses is None:
+            return self
+        narrowed = copy.copy(self)
+        narrowed._readable = self._readable & senses
+        return narrowed
 
     def dense(self, rows: Indices) -> Floats:
         return self._matcher.vectors.dots(rows, self._vector)
@@ -89,7 +99,7 @@ class Match:
         matcher, distances, rows = self._matcher, self._distances, self._matcher.rows
         sharing = np.flatnonzero((self.terms.shared > 0) & matcher.readable)
         if allowed is not None:
-            kept = allowed[matcher.glosses.word_ids]
+            kept = allowed[matcher.glosses.word_ids] & self._readable
             distances, rows, sharing = distances[kept[rows]], rows[kept[rows]], sharing[kept[sharing]]
         by_terms = sharing[best(self.terms.cosines(sharing), _BY_TERMS)]
         rows = union(rows[smallest(distances, max(_ROUGH, 8 * count))], by_terms)
@@ -101,7 +111,7 @@ class Match:
     def glosses_of(self, word_ids: Indices) -> tuple[Indices, Indices]:
         """Return the words' glosses, after the place in `word_ids` that each belongs to."""
         owners, rows = spans(self._matcher.glosses.starts, word_ids)
-        kept = self._matcher.readable[rows] & self._visible(rows)
+        kept = self._readable[rows] & self._visible(rows)
         return owners[kept], rows[kept]
 
     def _visible(self, rows: Indices) -> Mask:

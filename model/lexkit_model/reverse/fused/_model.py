@@ -128,8 +128,10 @@ class FusedSearch:
     def __init__(self, retriever: Retriever, fusion: Fusion) -> None:
         self.retriever, self.fusion, self.words = retriever, fusion, retriever.words
 
-    def __call__(self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0) -> list[Found]:
-        gathered = (self.retriever(text, allowed, count) for text in texts)
+    def __call__(
+        self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0, senses: Mask | None = None
+    ) -> list[Found]:
+        gathered = (self.retriever(text, allowed, count, senses=senses) for text in texts)
         with one_blas_thread():
             return [
                 Found(found.word_ids, self.fusion.parts(found), found.labels, found.match)

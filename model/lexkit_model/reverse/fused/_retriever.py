@@ -52,9 +52,14 @@ class Retriever:
         self._signs = Signs.of(model.head.targets, self._retrievable)
 
     def __call__(
-        self, text: str, allowed: Mask | None = None, count: int = 0, hidden: Mask | None = None
+        self,
+        text: str,
+        allowed: Mask | None = None,
+        count: int = 0,
+        hidden: Mask | None = None,
+        senses: Mask | None = None,
     ) -> Shortlist:
-        """`hidden` is for learning, as in `Match`."""
+        """`hidden` is for learning, as in `Match`. `senses` marks the glosses that speak for their words."""
         model, query = self.model, Query.of(self.model, self.model.corrected(text))
         count = _depth(count, is_filtered=allowed is not None)
         is_open = open_words(text, model.lexicon, self.words if allowed is None else allowed)
@@ -80,6 +85,7 @@ class Retriever:
             rows, scores = match.nearest(count=count)
             neighbours = Neighbours.of(model, query, match, rows, scores)
             context += [scores[:1].sum(), scores[:20].sum() / 20, match.terms.cosines(rows).max(initial=0)]
+            match = match.within(senses)  # only now, since the query's own words keep all their senses
             rows, scores = (rows, scores) if allowed is None else match.nearest(allowed, count)
             proposed.append(self._by_gloss(rows, scores, is_open, count))
             links += neighbours.votes.values()

@@ -178,7 +178,9 @@ class ChannelSearch:
     predict: Callable[[Sequence[str]], Prediction]
 
     @torch.no_grad()
-    def __call__(self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0) -> list[Found]:
+    def __call__(
+        self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0, senses: Mask | None = None
+    ) -> list[Found]:
         prediction, ids = self.predict(texts), self.candidates.ids.numpy()
         names = ["vector", *(channel.table for channel in self.lexicon.channels)]
         by_channel = torch.stack([scores.T for scores in self.candidates.channel_scores(prediction)], 1)
