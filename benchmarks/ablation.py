@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 import lexkit
-from lexkit.reports._console import print_table
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import difference
 from lexkit_model.reverse._models import model_settings
@@ -25,6 +24,7 @@ from lexkit_model.reverse.fused._train_fusion import (
     gloss_examples,
     glossless_examples,
 )
+from printing import print_table
 
 
 def ranks_without(examples, parts):
@@ -54,5 +54,4 @@ for title, gather in {"With glosses": gloss_examples, "Without glosses": glossle
     for name, removed in parts.items():
         found = ranks_without(examples, removed)
         rows.append([name, accuracies(summarize(found)), change(difference(found, whole))])
-    print(f"{title}: {len(whole):,} queries whose target was shortlisted")
-    print_table(["Without", "Accuracy", "Change of MRR"], rows)
+    print_table([f"{title}, {len(whole):,} queries: left out", "Accuracy", "Change in MRR"], rows)

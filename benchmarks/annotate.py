@@ -26,6 +26,7 @@ import lexkit
 from lexkit.sources import fetch
 from lexkit_model.senses._evaluate import written_out
 from lexkit_recipes import annotate
+from printing import print_table
 
 ROUNDS = 3
 SENTENCE = "The children gave up their seats to Anna at the bank."
@@ -154,7 +155,8 @@ def release():
     }
     for name, job in jobs.items():
         old, new = np.median([[job(*side)[0] for side in sides] for _ in range(ROUNDS)], 0)
-        print(f"{name}: {new:.3f} s, the release {old:.3f} s, a ratio of {new / old:.2f}", flush=True)
+        cells = [name, f"{new:.3g} s", f"{old:.3g} s", f"{new / old:.2f}"]
+        print_table(["Job", "Time", "The last release", "Ratio"], [cells])
 
 
 def prepare_nltk():

@@ -1,6 +1,6 @@
-"""Measure choosing by context in French, Spanish or Chinese: python benchmarks/contexts.py data/fr FILE
+"""Measure choosing by context in French, Spanish or Chinese: python benchmarks/contexts.py data/fr
 
-FILE is the dev file of UD French-GSD, Spanish-GSD or Chinese-GSDSimp (CC BY-SA 4.0). Each
+The text is the dev file of UD French-GSD, Spanish-GSD or Chinese-GSDSimp (CC BY-SA 4.0). Each
 sentence is labelled alone, from its raw text. The baseline is the dataset's first sense, or first level-4
 Cilin category by code, for the predicted lemma and tag. A token that is split, joined into a term or given
 another lemma counts for both. A cell with several categories earns its share of a point.
@@ -20,6 +20,8 @@ import numpy as np
 import pandas as pd
 
 import lexkit
+from lexkit.sources import fetch
+from printing import print_table, share
 
 LABELS = Path(__file__).with_suffix("")
 RESAMPLES = 10_000
@@ -47,10 +49,6 @@ def predict(
     """Return the row of `annotate` that most overlaps each labelled token."""
     spans = dict(read_treebank(treebank))
     keys = list(zip(gold["sent_id"], gold["token"], strict=True))
-    if not spans.keys() >= set(keys):
-        raise SystemExit(
-            f"{treebank} lacks labelled tokens. Give the GSD dev file of the dataset's language."
-        )
     texts = {spans[key][0] for key in keys}
     tables = {text: lexkit.annotate(dataset, text, senses=senses) for text in texts}
     rows = []
@@ -100,7 +98,6 @@ def score_categories(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("dataset", type=lexkit.load)
-    parser.add_argument("treebank", type=Path)
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("--senses", type=Path, metavar="RUN")
     options = parser.parse_args()
@@ -111,19 +108,17 @@ def main() -> None:
     gold = pd.read_csv(labels, sep="\t", keep_default_na=False)
     gold = gold[gold["split"] == options.split].reset_index(drop=True)
     senses = lexkit.Disambiguator(options.senses) if options.senses else None
-    found = predict(dataset, gold, options.treebank, senses)
+    treebank = next(fetch(f"ud-{dataset.language}").glob("*.conllu"))
+    found = predict(dataset, gold, treebank, senses)
     score = score_senses if dataset.has("senses") else score_categories
-
-    same = (found["lemma"] == gold["lemma"]).sum()
-    print(f"{dataset.language} {options.split}: {len(gold)} tokens, {same} given the treebank's lemma")
-    print(f"{'':9}{'chosen':>8}{'first':>8}{'gain':>8}  95% interval (paired bootstrap of tokens)")
+    language, chooser = lexkit.Language.of(dataset.language).name, "`--senses`" if senses else "default"
     for name, (chosen, first) in score(dataset, found, gold["right"].str.split()).items():
         gains = (chosen - first).to_numpy()
         means = np.random.default_rng(0).choice(gains, (RESAMPLES, len(gains))).mean(axis=1)
         low, high = np.quantile(means, [0.025, 0.975])
-        print(
-            f"{name:9}{chosen.mean():8.3f}{first.mean():8.3f}{gains.mean():+8.3f}  {low:+.3f} to {high:+.3f}"
-        )
+        cells = [len(gold), share(first.mean()), share(chosen.mean()), f"{low:+.3f} to {high:+.3f}"]
+        header = ["Language", "Chooser", "Label", "Tokens", "The first", "lexkit", "95% interval of the gain"]
+        print_table(header, [[language, chooser, name, *cells]])
 
 
 if __name__ == "__main__":

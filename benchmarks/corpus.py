@@ -21,6 +21,7 @@ from pathlib import Path
 
 import lexkit
 from lexkit_model.senses._evaluate import written_out
+from printing import print_table
 
 # A child's peak memory starts at its parent's, so a small process starts the one that is measured.
 LAUNCHER = """
@@ -92,25 +93,31 @@ def size(files):
     return f"{files * options.file_size / 10**6:g} MB in {files:,} files"
 
 
+def report(comparison, figure):
+    print_table(["Comparison", "Figure"], [[comparison, figure]])
+
+
 def as_list():
     sentences = semcor.groupby(["document", "sentence"])["text"].agg(" ".join).tolist()[: options.sentences]
     annotator = lexkit.Annotator(dataset)
     annotator(sentences)
     apart, joined = (seconds_for(annotator, given) for given in (sentences, " ".join(sentences)))
-    print(f"{len(sentences):,} sentences: {apart:.2f} s, {apart / joined:.2f} times as long as joined")
+    report(
+        f"{len(sentences):,} sentences as a list, beside the same text joined",
+        f"{apart / joined:.2f} times as long",
+    )
 
 
 def scale():
-    (small, _, less), (large, _, memory) = command(options.files // 10), command(options.files)
-    print(
-        f"{size(options.files)}: {large:.1f} s and {memory:,.0f} MB, "
-        f"{large / small:.1f} times the {small:.1f} s of a tenth, which takes {less:,.0f} MB"
-    )
+    (small, _, _), (large, _, memory) = command(options.files // 10), command(options.files)
+    figure = f"{large:.0f} s and {memory:,.0f} MB, or {large / small:.1f} times as long"
+    report(f"{size(options.files)}, beside a tenth of them", figure)
 
 
 def jobs():
     (_, one, _), (_, two, _) = command(options.files), command(options.files, jobs=2)
-    print(f"{size(options.files)}: {one:.1f} s, with two jobs {two:.1f} s, {one / two:.2f} times as fast")
+    figure = f"{two:.0f} s against {one:.0f} s, or {one / two:.2f} times as fast"
+    report(f"Two jobs beside one, on {size(options.files)}, in wall time", figure)
 
 
 def pymusas():
@@ -129,11 +136,9 @@ def pymusas():
     annotator = lexkit.Annotator(dataset)
     annotator(WARM_UP)
     ours = seconds_for(annotator, documents)
-    print(
-        f"{size(len(documents))}: {ours:.2f} s, {theirs / ours:.1f} times as fast as PyMUSAS's "
-        f"{theirs:.1f} s with {'its own' if is_real else 'stand-in'} lexicons, "
-        f"which label {share:.0%} of the tokens"
-    )
+    lexicons = f"{'its own' if is_real else 'stand-in'} lexicons, which label {share:.0%} of the tokens"
+    figure = f"{ours:.1f} s against {theirs:.1f} s, or {theirs / ours:.1f} times as fast"
+    report(f"Beside PyMUSAS with {lexicons}, on {size(len(documents))}", figure)
 
 
 PARTS = {"pymusas": pymusas, "list": as_list, "scale": scale, "jobs": jobs}

@@ -7,16 +7,17 @@ times.
 import random
 import sys
 import time
-from statistics import mean, median
+from statistics import median
 
 import lexkit
+from printing import print_table
 
 dataset = lexkit.load(sys.argv[1])
 describe = lexkit.describe  # imported before the clock starts
 words = dataset.table("words").sort_values("zipf", ascending=False)["word"].tolist()
 samples = {
-    "any word": random.Random(0).sample(words, 500),
-    "the 10,000 commonest": random.Random(0).sample(words[:10_000], 500),
+    "Any word": random.Random(0).sample(words, 500),
+    "One of the 10,000 commonest words": random.Random(0).sample(words[:10_000], 500),
 }
 UNUSED = ("concept_counts", "tagged_text")
 
@@ -37,11 +38,14 @@ def filtered(word):
 
 frames = []
 ours, baseline = timed(describe, dataset, words[0]), timed(read) + timed(filtered, words[0])
-print(f"first call: {ours:,.0f} ms, baseline {baseline:,.0f} ms, ratio {ours / baseline:.2f}")
+rows = {"The first call": (ours, baseline)}
 for name, sample in samples.items():
-    times = [timed(describe, dataset, word) for word in sample]
-    baseline = median(timed(filtered, word) for word in sample[:20])
-    print(
-        f"{name}: median {median(times):.2f} ms, mean {mean(times):.2f} ms, "
-        f"baseline {baseline:.0f} ms, ratio {median(times) / baseline:.3f}"
-    )
+    ours = median(timed(describe, dataset, word) for word in sample)
+    rows[name] = ours, median(timed(filtered, word) for word in sample[:20])
+print_table(
+    ["Median time", "`describe`", "pandas", "Ratio"],
+    (
+        [name, f"{ours:,.1f} ms", f"{theirs:,.0f} ms", f"{ours / theirs:.3f}"]
+        for name, (ours, theirs) in rows.items()
+    ),
+)

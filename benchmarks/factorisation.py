@@ -17,6 +17,7 @@ from lexkit_model.senses._corpus import Corpus, other_definitions
 from lexkit_model.senses._inventory import Inventory
 from lexkit_model.senses._run import SenseSettings
 from lexkit_model.senses._wmf import factorize
+from printing import print_table
 
 dataset, settings = lexkit.load(sys.argv[1]), SenseSettings(iterations=2)
 corpus = Corpus.of(Inventory(dataset.table), other_definitions(dataset.table("definitions")))
@@ -41,7 +42,5 @@ for solver in [ours, theirs] * 2:
     start = time.perf_counter()
     solver()
     seconds[solver] += time.perf_counter() - start
-print(f"{matrix.shape[0]:,} by {matrix.shape[1]:,}, {matrix.nnz:,} cells")
-print(
-    f"lexkit {seconds[ours]:.1f} s, implicit {seconds[theirs]:.1f} s: {seconds[ours] / seconds[theirs]:.2f}"
-)
+size = "{:,} definitions by {:,} lemmas".format(*matrix.shape)
+print_table(["Matrix", "Time, as a ratio to implicit's"], [[size, f"{seconds[ours] / seconds[theirs]:.2f}"]])

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import lexkit
 from lexkit_recipes import languages
+from printing import print_table
 
 COVERAGE = ["Lexnames", "Sememes", "Own definitions", "Frequency"]
-HEADER = ["Code", "Language", "Words", *COVERAGE, "Seconds", "Of English's"]
+HEADER = ["Code", "Language", "Words", *COVERAGE, "Time, as a share of English's"]
 
 
 def processor_seconds() -> float:
@@ -48,12 +49,11 @@ def cells(folder: Path) -> list[str]:
 
 def main(out: str, *codes: str) -> None:
     names = {language["code"]: language["name"] for language in languages()}
-    print(f"| {' | '.join(HEADER)} |\n|---|---|{'---:|' * (len(HEADER) - 2)}")
-    seconds = {}
+    seconds, rows = {}, []
     for code in dict.fromkeys(["en", *(codes or names)]):
         seconds[code] = build(code, folder := Path(out, code))
-        times = [f"{seconds[code]:.0f}", f"{seconds[code] / seconds['en']:.2f}"]
-        print(f"| `{code}` | {' | '.join([names[code], *cells(folder), *times])} |", flush=True)
+        rows.append([f"`{code}`", names[code], *cells(folder), f"{seconds[code] / seconds['en']:.2f}"])
+    print_table(HEADER, rows)
 
 
 if __name__ == "__main__":

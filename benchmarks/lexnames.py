@@ -24,8 +24,10 @@ import lexkit
 from lexkit_model.senses import Disambiguator
 from lexkit_model.senses._evaluate import written_out
 from lexkit_recipes import annotate
+from printing import print_table, share
 
-SURE = 0.8
+BANDS = {"below .4": 0, ".4 to .6": 0.4, ".6 to .8": 0.6, ".8 or more": 0.8}
+TITLES = {"dev": "Held-out SemCor", "test": "The five standard sets"}
 STREUSLE_NAMES = {"noun.naturalobject": "noun.object", "noun.other": "noun.Tops"}
 
 
@@ -106,36 +108,41 @@ def scored(dataset, documents, chooser):
     first = rows[["lemma", "tag"]].merge(senses, "left", left_on=["lemma", "tag"], right_on=["word", "pos"])
     rows = rows.reindex(columns=rows.columns.union(["sense_id", "sense_confidence"]))
     return rows.assign(
-        lexname=list(map(share, rows["lexnames"], rows["labels"])),
-        first_lexname=list(map(share, first["lexname"], rows["labels"])),
-        sense=list(map(share, rows["sense_id"], rows["keys"])),
-        first_sense=list(map(share, first["sense_id"], rows["keys"])),
+        lexname=list(map(credit, rows["lexnames"], rows["labels"])),
+        first_lexname=list(map(credit, first["lexname"], rows["labels"])),
+        sense=list(map(credit, rows["sense_id"], rows["keys"])),
+        first_sense=list(map(credit, first["sense_id"], rows["keys"])),
     )
 
 
-def share(cell, right):
+def credit(cell, right):
     if right is None:
         return np.nan
     answers = cell.split(";") if isinstance(cell, str) else [""]
     return np.mean([answer.strip() in right for answer in answers])
 
 
-def report(title, rows):
+def report(title, chooser, rows):
     groups = {f"{kind}s": rows[rows["kind"] == kind] for kind in ("noun", "verb", "name")}
-    groups["all three"] = pd.concat(groups.values())
-    print(title)
-    for name, own in groups.items():
-        if len(own):
-            ours, first = own["lexname"].mean(), own["first_lexname"].mean()
-            print(f"  Lexnames of {name}, {len(own):,} words: {ours:.3f}, first sense {first:.3f}")
+    groups["**all**"] = pd.concat(groups.values())
+    print_table(
+        ["Text", "Chooser", "Kind", "Words", "First sense", "lexkit"],
+        (
+            [title, chooser, name, f"{len(own):,}", *map(share, own[["first_lexname", "lexname"]].mean())]
+            for name, own in groups.items()
+            if len(own)
+        ),
+    )
     rows = rows[rows["sense"].notna() & (rows["kind"] != "name")]
     if len(rows):
-        ours, first = rows["sense"].mean(), rows["first_sense"].mean()
-        print(f"  Senses, {len(rows):,} words: {ours:.3f}, first sense {first:.3f}")
-        bands = pd.cut(rows["sense_confidence"], [0, 0.4, 0.6, SURE, np.inf], right=False)
-        for band, own in rows.groupby(bands):
-            stated, right = own["sense_confidence"].mean(), own["sense"].mean()
-            print(f"  Confidence from {band.left}, {len(own):,} words: mean {stated:.3f}, right {right:.3f}")
+        bands = pd.cut(rows["sense_confidence"], [*BANDS.values(), np.inf], right=False, labels=list(BANDS))
+        print_table(
+            ["Chooser", "`sense_confidence`", "Words", "Mean confidence", "Right sense"],
+            (
+                [chooser, band, f"{len(own):,}", *map(share, own[["sense_confidence", "sense"]].mean())]
+                for band, own in [*rows.groupby(bands), ("any", rows)]
+            ),
+        )
 
 
 def main():
@@ -156,7 +163,8 @@ def main():
             else:
                 dataset = without_reviews(dataset, Path(scratch) / "dataset")
                 documents = streusle_documents(Path(name))
-            report(name, scored(dataset, documents, options.senses))
+            chooser = "`--senses`" if options.senses else "default"
+            report(TITLES.get(name, "STREUSLE"), chooser, scored(dataset, documents, options.senses))
 
 
 if __name__ == "__main__":

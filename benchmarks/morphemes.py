@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 
 from lexkit import LexkitError
-from lexkit.reports._console import print_table
 from lexkit.sources import fetch
 from lexkit_recipes.morphology._gold import boundary_score, gold_split, split_of
 from lexkit_recipes.morphology._segmenter import MODEL_FILE, Segmenter, morpheme_tables
@@ -20,6 +19,7 @@ from lexkit_recipes.readers._morphemes import (
     read_roots,
     read_sigmorphon,
 )
+from printing import print_table
 
 
 @click.command(help=__doc__)
@@ -35,7 +35,6 @@ def main(dataset: Path) -> None:
     except LexkitError as error:
         raise click.ClickException(str(error)) from error
     sets = {
-        "morphochallenge-2010 dev": gold_split(challenge, "dev"),
         "morphochallenge-2010 test": gold_split(challenge, "test"),
         "sigmorphon-2022 test": gold_split(read_sigmorphon(sigmorphon), "test"),
         "sigmorphon-2022 test, respelt": gold_split(read_respelt_sigmorphon(sigmorphon), "test"),
@@ -44,10 +43,10 @@ def main(dataset: Path) -> None:
     for name, gold in sets.items():
         held_out = {word: gold[word] for word in gold.keys() - segmenter.annotations}
         score = boundary_score(_segmented(segmenter, list(held_out)).__getitem__, held_out)
-        rows.append((name, len(held_out), *(f"{value:.3f}" for value in astuple(score))))
-    print_table(["gold", "words", "precision", "recall", "F1"], rows, right=range(1, 5))
+        rows.append((name, f"{len(held_out):,}", *(f"{value:.3f}" for value in astuple(score))))
+    print_table(["Gold", "Words", "Precision", "Recall", "F1"], rows)
     rows = [(kind, *_found(segmenter, roots, kind)) for kind in ("prefix", "root")]
-    print_table(["ecdict-roots test", "examples", "in morphemes", "in morphology"], rows, right=range(1, 4))
+    print_table(["Held-out part of `ecdict-roots`", "Examples", "In `morphemes`", "In `morphology`"], rows)
 
 
 def _segmented(segmenter: Segmenter, words: list[str]) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ The list is model-written, and was fixed before the sources were read.
 import sys
 
 import lexkit
+from printing import print_table
 
 WORDS = """
 selfie, podcast, emoji, hashtag, blockchain, cryptocurrency, bitcoin, smartphone, vlog, livestream,
@@ -30,7 +31,10 @@ def main():
     words = [word.strip() for word in WORDS.split(",")]
     defined = set(lexkit.load(sys.argv[1]).table("definitions", ["word"])["word"])
     missing = [word for word in words if word not in defined]
-    print(f"{len(words) - len(missing)} of {len(words)} have a definition. Missing: {', '.join(missing)}")
+    print_table(
+        ["Words", "With a definition", "Missing"],
+        [[len(words), len(words) - len(missing), ", ".join(missing)]],
+    )
 
 
 if __name__ == "__main__":

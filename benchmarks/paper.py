@@ -13,8 +13,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from paper_figures import draw_figures
-from paper_rows import PUBLISHED
 
 import lexkit
 from lexkit.progress import stage
@@ -26,6 +24,8 @@ from lexkit_model.reverse._report import change
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import Pairs, Scope, accuracies, query_pairs, ranks, summarize
 from lexkit_model.reverse.paper import PaperSettings
+from paper_figures import draw_figures
+from paper_rows import PUBLISHED
 
 PLAIN, FULL = "BiLSTM", "Multi-channel"
 BASELINES, WITH_SENSES = ["BOW", "RNN", "RDWECI"], ["SuperSense", "MS-LSTM"]

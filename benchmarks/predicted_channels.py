@@ -9,12 +9,12 @@ import click
 import numpy as np
 
 from lexkit import load
-from lexkit.reports._console import print_table
 from lexkit_model import reverse
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import difference
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import Scope, ranks
+from printing import print_table
 
 
 @click.command(help=__doc__)

@@ -22,11 +22,11 @@ from sklearn.preprocessing import normalize
 
 from lexkit import Dataset, Draft, Language, load, write_dataset
 from lexkit.dataset._multird import ENGLISH_TESTS
-from lexkit.reports._console import print_table
 from lexkit.sources import fetch
 from lexkit_recipes import complete
 from lexkit_recipes.prediction._figures import HeldOut
 from lexkit_recipes.prediction._matrices import best
+from printing import print_table, share
 
 WORDS = {"en": 1000, "zh": 2000}  # Hiding an English word hides its many synonyms too.
 NEIGHBOURS = 30
@@ -165,7 +165,12 @@ def trials(dataset: Dataset) -> dict[str, Callable[[Tables, int], Trial]]:
 
 
 def sure(figures: dict) -> str:
-    return f"{figures['precision']:.3f} of {figures['predictions']:,}" if figures["predictions"] else "-"
+    return f"{figures['precision']:.0%} of {figures['predictions']:,}" if figures["predictions"] else ""
+
+
+def worst_band(report: dict) -> str:
+    bands = [own for own in report.get("by_frequency", {}).values() if own["predictions"]]
+    return sure(min(bands, key=lambda own: own["precision"])) if bands else ""
 
 
 @click.command(help=__doc__)
@@ -178,21 +183,22 @@ def main(folder: Path, names: tuple[str, ...]) -> None:
         trial = trials(dataset)[name](tables, WORDS[dataset.language])
         ours = judged(trial, completed(trial, dataset.language)).report()
         plain = judged(trial, nearest_words(trial, Language.of(dataset.language))).report()
-        parts = {name: (plain, ours)}
-        parts |= {
-            f"level {level}": (plain["levels"][level], own) for level, own in ours.get("levels", {}).items()
-        }
+        title = f"{Language.of(dataset.language).name} {name}"
+        parts = {title: (plain, ours)}
+        if "levels" in ours:
+            parts[f"{title}, level 2"] = plain["levels"]["2"], ours["levels"]["2"]
         rows = [
             [
                 part,
-                own["words"],
-                *(f"{each['f1']:.3f}, {each['first_right']:.3f}" for each in (base, own)),
+                f"{own['words']:,}",
+                *(f"{share(each['f1'], 2)}, {share(each['first_right'], 2)}" for each in (base, own)),
                 sure(own["sure"]),
+                worst_band(own),
             ]
             for part, (base, own) in parts.items()
         ]
-        rows += [[f"zipf {band}", "", "", "", sure(own)] for band, own in ours["by_frequency"].items()]
-        print_table(["", "Words", "Nearest words: F1, first right", "complete", "Right at 0.8 or more"], rows)
+        header = ["Nearest words: F1, first label right", "`complete`", "Right at confidence .8 or more"]
+        print_table(["Table", "Words", *header, "In the worst frequency band"], rows)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
+from printing import print_table
+
 saved = json.loads(Path(sys.argv[1], "queries.json").read_bytes())
 queries = [query for name, query in zip(saved["test_set"], saved["query"], strict=True) if name == "dev"]
 
@@ -35,13 +37,10 @@ def load(clients, count, most=10, expected=(200,)):
     statuses = Counter(status for status, _ in replies)
     rate = statuses[200] / (time.perf_counter() - start)
     waits = {status: median(wait for own, wait in replies if own == status) for status in statuses}
-    shown = ", ".join(
-        f"{statuses[status]} times {status} (median {1000 * waits[status]:.0f} ms)" for status in statuses
-    )
-    print(f"{clients} at once, max={most}: {rate:.1f} lookups a second; {shown}")
     if statuses.keys() != set(expected):
         raise SystemExit(f"The statuses should have been {expected}.")
-    return rate
+    refused = f"{statuses[503]} of {count}, after {1000 * waits[503]:.0f} ms" if 503 in statuses else "none"
+    return clients, most, rate, f"{1000 * waits[200]:,.0f} ms", refused
 
 
 command = [sys.executable, "-m", "lexkit", "serve", sys.argv[1], "--port", "0"]
@@ -49,9 +48,20 @@ with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
     try:
         port = next(int(found[1]) for line in server.stderr if (found := re.search(r"127.0.0.1:(\d+)", line)))
         ask(queries[0])
-        alone, together = load(1, 40), load(16, 320)
-        load(200, 200, expected=(200, 503))
-        load(16, 160, most=100)
-        print(f"16 clients get {together / alone:.1f} times the rate of one.")
+        rows = [load(1, 40), load(16, 160), load(200, 200, expected=(200, 503)), load(16, 80, most=100)]
     finally:
         server.terminate()
+print_table(
+    [
+        "Clients at once",
+        "`max`",
+        "Lookups a second",
+        "Ratio to one client",
+        "Median wait",
+        "Refused with 503",
+    ],
+    (
+        [clients, most, f"{rate:.1f}", f"{rate / rows[0][2]:.1f}", *rest]
+        for clients, most, rate, *rest in rows
+    ),
+)

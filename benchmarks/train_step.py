@@ -15,11 +15,9 @@ from functools import cache
 
 import numpy as np
 import torch
-from reference_step import Reference
 from torch.nn import functional as F
 
 import lexkit
-from lexkit.reports._console import print_table
 from lexkit_model._devices import REQUESTED
 from lexkit_model.arrays import equal_length_batches
 from lexkit_model.reverse._data import lexicon_of
@@ -31,6 +29,8 @@ from lexkit_model.reverse.paper._lstm import lstm_states
 from lexkit_model.reverse.paper._model import MAX_TRAINING_TOKENS, TokenModel, token_task
 from lexkit_model.reverse.paper._networks import BiLSTM
 from lexkit_model.tensors import fast_dtype, linear
+from printing import print_table
+from reference_step import Reference
 
 WIDTH, DEFINITIONS, ROUNDS, STEPS = 300, 60_000, 8, 8
 EXACT = {"negatives": 0, "bfloat16": False}
@@ -178,9 +178,7 @@ def main():
         memory = workers[kind].submit(peak_bytes).result() / 1e9
         ratio = speeds[kind] / speeds["reference"]
         rows.append([kind, f"{speeds[kind]:.0f}", f"{ratio:.1f}", f"{memory:.2f} GB", f"{share:.0%}"])
-    print_table(
-        ["Step", "Pairs a second", "Ratio", "Peak memory", "Of the product rate"], rows, right=range(1, 5)
-    )
+    print_table(["Step", "Pairs a second", "Ratio", "Peak memory", "Of the product rate"], rows)
     for dtype, rate in rates.items():
         print(f"Product rate in {str(dtype).removeprefix('torch.')}: {rate / 1e9:.0f} GFLOP/s")
     if fast_dtype() == torch.bfloat16:

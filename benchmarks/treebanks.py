@@ -5,8 +5,7 @@ from the rest. `--folds` never reads those sentences: it cross-validates inside 
 `--tokens 1` scores the same sentences with no tagger at all.
 
 Content words are the treebank's nouns, verbs, adjectives and adverbs, without proper nouns and auxiliaries.
-A word's answer is that of our token which holds its first character. Function words are its pronouns,
-determiners, adpositions and conjunctions.
+A word's answer is that of our token which holds its first character.
 """
 
 import argparse
@@ -24,10 +23,10 @@ from lexkit.sources import fetch
 from lexkit.text._passages import Passage
 from lexkit_recipes.annotation._loaded import loaded
 from lexkit_recipes.readers._tagged_text import read_treebank
+from printing import print_table, share
 
 BLOCK, FOLDS = 20, 5
 CONTENT = ["NOUN", "VERB", "ADJ", "ADV"]
-FUNCTION = ["PRON", "DET", "ADP", "CCONJ", "SCONJ"]
 LABELS = ["lexnames", "sememes", "categories"]
 
 
@@ -63,21 +62,21 @@ def scored(dataset, sentences):
     )
 
 
-def report(rows, errors):
-    content = rows[rows["upos"].isin(CONTENT)]
-    for name, own in [("Content words", content), ("  with our boundaries", content[content["is_aligned"]])]:
-        shares = own[["has_label", "lemma_right", "tag_right"]].mean()
-        print(f"{name}, {len(own):,}: " + ", ".join(f"{key} {share:.3f}" for key, share in shares.items()))
-    function = rows[
-        rows["upos"].isin(FUNCTION) & rows["is_aligned"] & ~rows.duplicated(["document", "first"])
-    ]
-    is_content = function["tag"].isin(content.loc[content["tag_right"], "tag"])
-    print(f"Function words, {len(function):,}: tagged as content words {is_content.mean():.3f}")
-    is_proper = rows["upos"] == "PROPN"
-    recall, precision = rows["is_name"][is_proper].mean(), is_proper[rows["is_name"]].mean()
-    print(f"Proper nouns, {is_proper.sum():,}: recall {recall:.3f}, precision {precision:.3f}")
+def report(language, rows, errors):
+    content, is_proper = rows[rows["upos"].isin(CONTENT)], rows["upos"] == "PROPN"
+    aligned = content[content["is_aligned"]]
+    names = f"{share(rows['is_name'][is_proper].mean(), 2)}, {share(is_proper[rows['is_name']].mean(), 2)}"
+    groups = {language.name: (content, names)}
+    if language.segmenter:
+        groups[f"{language.name}, words with the treebank's boundaries"] = aligned, ""
+    print_table(
+        ["Language", "Words", "Has a label", "Lemma right", "Tag right", "Names: recall, precision"],
+        (
+            [title, f"{len(own):,}", *map(share, own[["has_label", "lemma_right", "tag_right"]].mean()), last]
+            for title, (own, last) in groups.items()
+        ),
+    )
     if errors:
-        aligned = content[content["is_aligned"]]
         print(aligned[~aligned["tag_right"]].value_counts(["upos", "tag"]).head(8).to_dict())
         for wrong in (~aligned["tag_right"], ~aligned["lemma_right"], ~aligned["has_label"]):
             print(
@@ -103,7 +102,7 @@ def main():
             dataset = lexkit.extend_dataset(copy, {"tagged_text": known}, {})
             numbers = tagged.loc[folds == fold, "sentence"].unique()
             parts.append(scored(dataset, [sentences[number] for number in numbers]))
-    report(pd.concat(parts, ignore_index=True), options.errors)
+    report(lexkit.Language.of(options.dataset.language), pd.concat(parts, ignore_index=True), options.errors)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fit the weights behind the confidence of word parts, and check the shipped ones on other gold words.
+"""Check the confidence of word parts on held-out gold words, or fit the weights behind it on others.
 
 Usage: python benchmarks/word_parts.py data/en
 """
@@ -13,7 +13,6 @@ from sklearn.linear_model import LogisticRegression
 
 import lexkit
 from lexkit.lexicon._word_parts import LIKELY, WordEvidence, boundary_features, segmentation
-from lexkit.reports._console import print_table
 from lexkit.sources import fetch
 from lexkit_recipes.morphology._gold import boundaries, gold_split
 from lexkit_recipes.morphology._learning import plain_morphemes
@@ -24,13 +23,13 @@ from lexkit_recipes.readers._morphemes import (
     read_respelt_sigmorphon,
     read_sigmorphon,
 )
-
-_COMMON_ZIPF = 3.0
+from printing import print_table, share
 
 
 @click.command(help=__doc__)
 @click.argument("path", type=click.Path(path_type=Path), default="data/en")
-def main(path: Path) -> None:
+@click.option("--weights", "fits", is_flag=True, help="Fit the weights again, and print them.")
+def main(path: Path, fits: bool) -> None:
     dataset, (dev, test) = lexkit.load(path), _gold()
     tables = {name: dataset.table(name) for name in ("words", "definitions", "morphemes", "morphology")}
     general = tables["words"]
@@ -43,8 +42,10 @@ def main(path: Path) -> None:
     weights = {}
     for name, own in (("morphology", tables), ("Morfessor alone", unsupervised)):
         words = [each for each in word_evidence(own, fetch("ecdict-roots")) if each.word.isalpha()]
-        weights[name] = _fitted([each for each in words if each.word in dev], dev)
-        _check(name, [each for each in words if each.word in test], test)
+        if fits:
+            weights[name] = _fitted([each for each in words if each.word in dev], dev)
+        else:
+            _check(name, [each for each in words if each.word in test], test)
     for feature, row in pd.DataFrame(weights).fillna(0).round(2).iterrows():
         click.echo(f'    "{feature}": {tuple(row.tolist())},')
 
@@ -84,15 +85,13 @@ def _check(name: str, words: list[WordEvidence], gold: Gold) -> None:
     for each in filter(lambda each: len(each.pieces) > 1, words):
         parts, confidence = segmentation(each)
         right = [is_right(each.word, [part.surface for part in own]) for own in (parts, each.pieces)]
-        rows.append((confidence, *right, (each.zipf_of(each.word) or 0) >= _COMMON_ZIPF))
-    found = pd.DataFrame(rows, columns=["confidence", "right", "right as segmented", "common"])
-    groups = {"all": found, "common": found[found["common"]]}
-    groups |= {f"{which}, stated": own[own["confidence"] >= LIKELY] for which, own in groups.items()}
-    bands = found.groupby(pd.cut(found["confidence"], [0, 0.5, LIKELY, 0.9, 1]))
-    groups |= {str(band): own for band, own in bands}
-    columns = list(found.columns[:3])
-    lines = [(key, len(own), *(f"{mean:.2f}" for mean in own[columns].mean())) for key, own in groups.items()]
-    print_table([name, "words", *columns], lines, right=range(1, 5))
+        rows.append((confidence, *right))
+    found = pd.DataFrame(rows, columns=["confidence", "right", "right as segmented"])
+    stated = found[found["confidence"] >= LIKELY]
+    cells = [f"{len(found):,}", share(found["right as segmented"].mean(), 2), f"{len(stated):,}"]
+    cells += [share(stated[column].mean(), 2) for column in ("right", "confidence")]
+    header = ["Words", "Right as segmented", "Stated", "Right of those stated", "Their mean confidence"]
+    print_table(["Segmenter", *header], [[name, *cells]])
 
 
 if __name__ == "__main__":
