@@ -49,6 +49,20 @@ def label_names(dataset: Dataset) -> dict[str, dict[str, str]]:
     return {table: dict(zip(rows["label"], rows["name"], strict=True)) for table, rows in tables}
 
 
+def named(label: str, name: str | None) -> str:
+    """Write a label, and its name if that says more.
+
+    >>> named("Aa", "泛称"), named("LandVehicle|车", "land vehicle"), named("Ab", None)
+    ('Aa "泛称"', 'LandVehicle|车', 'Ab')
+    """
+    spelt_out = map(_letters, [label, *label.split("|")])
+    return f'{label} "{name}"' if name and _letters(name) not in spelt_out else label
+
+
+def _letters(text: str) -> str:
+    return text.lower().replace("_", "").replace(" ", "")
+
+
 def predictable_tables(dataset: Dataset) -> list[str]:
     """Morphemes are no set of labels: they spell their word, and have a model of their own."""
     return [name for name in dataset.label_tables if name != "morphemes"]

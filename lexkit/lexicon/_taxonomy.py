@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from lexkit._errors import InputError
+from lexkit.lexicon._labels import named
 from lexkit.lexicon._tables import Tables, did_you_mean
-from lexkit.reports._entry_text import named
 
 # Halves of a sememe or a lexname, and the meanings that a name lists.
 _LABEL_PARTS = re.compile(r"[|.]")

@@ -2,8 +2,8 @@
 
 from lexkit.dataset._coverage import headline, percent, warnings
 from lexkit.dataset._dataset import Dataset
+from lexkit.lexicon._labels import named
 from lexkit.reports._console import console, print_table
-from lexkit.reports._entry_text import named
 from lexkit.reports._stats import BREAKDOWNS, SCOPES, prediction_stats
 from lexkit.store._manifest import Json
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lexkit.reports._entry_text import named
+from lexkit.lexicon._labels import named
 from lexkit.reports._stats_html import _direction
 
 _PLOTTED, _DETAILED = 12, 45  # labels in each direction
