@@ -29,19 +29,20 @@ onnxruntime.disable_telemetry_events()
 class Graph:
     """It reads token ids [texts, tokens]. `about` has a `key`, which stands for its weights."""
 
-    model: bytes
+    model: bytes | Path  # A stored one is not read into memory beside its session.
     tokenizer: Tokenizer
     about: Json
+    threads: int = 1  # Callers' threads that each take whole batches never wait.
 
     @staticmethod
     def is_in(folder: Path) -> bool:
         return (folder / _ABOUT).exists()
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        model, about = (folder / _MODEL).read_bytes(), json.loads((folder / _ABOUT).read_bytes())
+    def load(cls, folder: Path, threads: int = 1) -> Self:
+        about = json.loads((folder / _ABOUT).read_bytes())
         try:
-            graph = cls(model, Tokenizer.from_file(str(folder / _TOKENIZER)), about)
+            graph = cls(folder / _MODEL, Tokenizer.from_file(str(folder / _TOKENIZER)), about, threads)
             graph._session  # noqa: B018
         except Exception as error:  # Neither library has a narrower class.
             raise ValueError(f"{folder.name} cannot be read") from error
@@ -64,7 +65,7 @@ class Graph:
 
     def save(self, folder: Path) -> None:
         folder.mkdir()
-        (folder / _MODEL).write_bytes(self.model)
+        (folder / _MODEL).write_bytes(self.model.read_bytes() if isinstance(self.model, Path) else self.model)
         (folder / _TOKENIZER).write_text(self.tokenizer.to_str(), encoding="utf-8")
         write_json(folder / _ABOUT, self.about)
 
@@ -75,7 +76,8 @@ class Graph:
     @cached_property
     def _session(self) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Callers' threads that each take whole batches never wait.
+        options.intra_op_num_threads = self.threads
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or they starve other work
         options.log_severity_level = 3
         return onnxruntime.InferenceSession(self.model, options, ["CPUExecutionProvider"])
 
@@ -93,13 +95,13 @@ class Encoder:
         self.graph = graph
         self.width: int = graph.about["width"]
 
-    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
+    def tokens(self, texts: Sequence[str], limit: int = MAX_TOKENS) -> list[list[int]]:
         prefixed = [self.graph.about["prefix"] + text for text in texts]
-        return token_ids(self.graph.tokenizer, prefixed, MAX_TOKENS)
+        return token_ids(self.graph.tokenizer, prefixed, limit)
 
-    def __call__(self, texts: Sequence[str]) -> Floats:
-        """Return [texts, width]."""
-        tokens, vectors = self.tokens(texts), np.empty((len(texts), self.width), np.float32)
+    def __call__(self, texts: Sequence[str], limit: int = MAX_TOKENS) -> Floats:
+        """Return [texts, width], from at most `limit` tokens of each text."""
+        tokens, vectors = self.tokens(texts, limit), np.empty((len(texts), self.width), np.float32)
         for batch in equal_length_batches(np.array(list(map(len, tokens))), _BATCH):
             vectors[batch] = self.graph("sentence", [tokens[index] for index in batch])
         return unit(vectors)

@@ -26,8 +26,8 @@ from lexkit.store._places import StrPath
 from lexkit_model.arrays import unit
 from lexkit_model.encoder._encoder import Encoder, Graph
 
-_PROBES = ("a small tree", "water that falls from the clouds in drops, and makes the roads wet")
-_AGREEMENT = 0.95  # the least cosine of an export's vectors and the model's own
+PROBES = ("a small tree", "water that falls from the clouds in drops, and makes the roads wet")
+AGREEMENT = 0.95  # the least cosine of an export's vectors and the model's own
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 
 
@@ -85,15 +85,13 @@ class Pretrained(nn.Module):
         with loading(self.name):
             expected = unit(
                 np.asarray(
-                    self.model.encode(
-                        list(_PROBES), batch_size=1, prompt=self.prefix, show_progress_bar=False
-                    )
+                    self.model.encode(list(PROBES), batch_size=1, prompt=self.prefix, show_progress_bar=False)
                 )
             )
             about = {"width": expected.shape[1], "prefix": self.prefix}
             for in_bytes in (quantised, False):
                 encoder = Encoder(exported(self, self.tokenizer, ["sentence", "tokens"], about, in_bytes))
-                if np.vecdot(encoder(_PROBES), expected).min() >= _AGREEMENT:
+                if np.vecdot(encoder(PROBES), expected).min() >= AGREEMENT:
                     return encoder
             raise ValueError("ONNX Runtime gives other vectors for it than sentence-transformers does")
 
@@ -163,16 +161,16 @@ def exported(
     for name, tensor in network.named_parameters():
         if "pooler" not in name:  # It is not used, and is drawn at random where a checkpoint lacks it.
             weights.update(tensor.detach().contiguous().numpy().data)
-    ids = torch.tensor([tokenizer.encode(" ".join(_PROBES)).ids[:12]] * 2)
+    ids = torch.tensor([tokenizer.encode(" ".join(PROBES)).ids[:12]] * 2)
     with torch.no_grad():
         example = network(ids)[0].numpy().round(2).tobytes().hex()  # tells poolings apart
     key = digest(weights.hexdigest(), example, tokenizer.to_str(), about, quantised)
     return Graph.cached(
-        key, lambda: Graph(_onnx(network, ids, outputs, quantised), tokenizer, about | {"key": key})
+        key, lambda: Graph(onnx_of(network, ids, outputs, quantised), tokenizer, about | {"key": key})
     )
 
 
-def _onnx(network: nn.Module, ids: Tensor, outputs: Sequence[str], quantised: bool) -> bytes:
+def onnx_of(network: nn.Module, ids: Tensor, outputs: Sequence[str], quantised: bool) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "model.onnx")
         axes = {"ids": {0: "texts", 1: "tokens"}}

@@ -53,6 +53,7 @@ def evaluate(
     sets: Sequence[str] = (),
     candidates: str = "benchmark",
     prior: str | None = None,
+    rerank: bool = True,
     device: str = "auto",
     columns: Mapping[str, str | int] | None = None,
     encoding: str | None = None,
@@ -64,20 +65,21 @@ def evaluate(
     `queries` is a table with the columns `word` and `query`. Without it, the run's test sets are scored, or
     those named in `sets`. The report on the test sets and the benchmark candidates is also written into the
     run. With a `prior` (`pos`, `initial` or `length`), answers that differ from the target in that respect
-    are dropped. The `device` is for the paper's models. The last four keywords say how to read `queries`,
-    where that cannot be told.
+    are dropped. Without `rerank`, a second stage is left out. The `device` is for the paper's models. The
+    last four keywords say how to read `queries`, where that cannot be told.
     """
     scope, loaded = scope_of(candidates), load_run(Path(run), device)
     language = loaded.manifest["language"]
     chosen = query_sets(loaded, queries, sets, Hints(columns or {}, encoding, delimiter, sheet))
     fits = None if prior is None else agreement(prior, loaded.lexicon)
-    found = ranks_by_set(loaded, chosen, scope, fits, own=queries is None)
+    found = ranks_by_set(loaded, chosen, scope, fits, own=queries is None, rerank=rerank)
     paper = paper_figures(language, prior) if queries is None else {}
     report = {
         "model": loaded.manifest["settings"]["model"],
         "language": language,
         "candidates": int(scope.words(loaded.lexicon).sum()),
         "prior": prior,
+        "reranked": rerank and loaded.reranks,
         "sets": {name: _summary(found[name], pairs) for name, pairs in chosen.items()},
         "paper": {name: paper[name] for name in chosen if name in paper},
         "notes": [*loaded.manifest["dataset"]["notes"]],
@@ -86,7 +88,7 @@ def evaluate(
         report["notes"] += [note for name, note in _NOTES.items() if name in chosen]
     if report["paper"]:
         report["notes"].append("The paper's model was trained on other definitions, with other word vectors.")
-    if queries is None and not sets and prior is None and scope is Scope.BENCHMARK:
+    if queries is None and not sets and prior is None and rerank and scope is Scope.BENCHMARK:
         _keep(report, loaded.path)
     return report
 
@@ -118,13 +120,21 @@ def query_sets(run: ReverseRun, file: StrPath | None, names: Sequence[str], hint
 
 
 def ranks_by_set(
-    run: ReverseRun, sets: Mapping[str, Pairs], scope: Scope, fits: Agreement | None = None, *, own: bool
+    run: ReverseRun,
+    sets: Mapping[str, Pairs],
+    scope: Scope,
+    fits: Agreement | None = None,
+    *,
+    own: bool,
+    rerank: bool = True,
 ) -> dict[str, Ranks]:
     """The run's `own` unseen targets lack glosses, and would stand out if their rivals' were read."""
     search = cache(partial(run.model.search, scope))
     with on_device(run.device):
         return {
-            name: ranks(search(glosses=not (own and name == "unseen")), run.lexicon, pairs, fits)
+            name: ranks(
+                search(glosses=not (own and name == "unseen")), run.lexicon, pairs, fits, rerank=rerank
+            )
             for name, pairs in sets.items()
         }
 
@@ -175,6 +185,7 @@ def compare(
     queries: StrPath | None = None,
     sets: Sequence[str] = (),
     candidates: str = "benchmark",
+    rerank: bool = True,
     device: str = "auto",
     columns: Mapping[str, str | int] | None = None,
     encoding: str | None = None,
@@ -203,7 +214,7 @@ def compare(
         for name in [name for name in shared if own.get(name) != shared[name]]:
             notes.append(f"The set {name} is left out: {path} has other queries for it.")
             del shared[name]
-        for name, ranked in ranks_by_set(run, shared, scope, own=queries is None).items():
+        for name, ranked in ranks_by_set(run, shared, scope, own=queries is None, rerank=rerank).items():
             found.setdefault(name, []).append(ranked)
         model = run.manifest["settings"]["model"]
         described.append(

@@ -33,6 +33,11 @@ class ReverseRun:
     word_parts: WordParts | None
     device: str  # as it was asked for; the model searches `on_device` this
 
+    @property
+    def reranks(self) -> bool:
+        """Tell whether the run has a second stage."""
+        return getattr(self.model, "reranker", None) is not None
+
 
 def load_run(path: Path, device: str = "auto") -> ReverseRun:
     manifest = read_manifest(path, RUN)

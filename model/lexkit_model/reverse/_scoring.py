@@ -52,6 +52,11 @@ class Found:
     parts: dict[str, Floats]  # what each channel, matcher and prior gives each word
     labels: list[Floats]  # each channel's score for each of its labels
     match: Callable[[Indices], Floats] | None = None  # scores some glosses, if the model matches glosses
+    second_stage: Callable[[], "Found"] | None = None
+
+    def reranked(self) -> "Found":
+        """Return the same words with the second stage's part added, if there is a second stage."""
+        return self.second_stage() if self.second_stage else self
 
     @property
     def scores(self) -> Floats:
@@ -123,7 +128,14 @@ def query_pairs(queries: Mapping[str, Sequence[str]], language: Language) -> dic
     return sets
 
 
-def ranks(search: Search, lexicon: CandidateWords, pairs: Pairs, fits: Agreement | None = None) -> Ranks:
+def ranks(
+    search: Search,
+    lexicon: CandidateWords,
+    pairs: Pairs,
+    fits: Agreement | None = None,
+    *,
+    rerank: bool = True,
+) -> Ranks:
     """Return each target's rank from 0, or `MISSING` if it is no candidate.
 
     With `fits`, the first 1,000 answers are ranked again without those that do not fit, as in the paper.
@@ -134,7 +146,7 @@ def ranks(search: Search, lexicon: CandidateWords, pairs: Pairs, fits: Agreement
     for batch in track(np.split(order, range(_BATCH, len(pairs), _BATCH)), "Ranking"):
         shortlists = search([pairs.texts[row] for row in batch], count=WORST_RANK if fits else 0)
         for row, found in zip(batch, shortlists, strict=True):
-            scores, ids, target = found.scores, found.word_ids, targets[row]
+            scores, ids, target = (found.reranked() if rerank else found).scores, found.word_ids, targets[row]
             ranked[row] = rank_among(scores, ids, target)
             if fits and ranked[row] < WORST_RANK:
                 fitting = fits(ids, target)

@@ -53,7 +53,7 @@ def test_a_run_with_a_cut_encoder_of_another_architecture_opens(config, dataset,
         dataset, tmp_path / "run", **tiny | {"encoder": folder, "epochs": 1}, encoder_layers=1
     )
     assert len(reverse.ReverseDictionary(run).lookup("a red tree")) == 10
-    assert len(open_encoder(run / "encoder").graph.model) < len(open_encoder(folder).graph.model)
+    assert (run / "encoder" / "model.onnx").stat().st_size < len(open_encoder(folder).graph.model)
 
 
 def test_a_checkpoint_that_lacks_weights_is_refused(encoder, tmp_path):

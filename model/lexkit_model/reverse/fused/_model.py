@@ -5,7 +5,8 @@ The fusion is a sum of the signals, with weights that a small network sets for e
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -18,12 +19,14 @@ from lexkit_model.reverse._scoring import Found, Scope, Search
 from lexkit_model.reverse._settings import ModelSettings, check_ranges
 from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._components import Components
+from lexkit_model.reverse.fused._reranker import Reranker
 from lexkit_model.reverse.fused._retriever import Retriever, Shortlist
 from lexkit_model.reverse.fused._signals import Signal
 
 EXTREME = 8.0  # standard deviations; past them the network has seen nothing
 
 _FUSIONS = ("fusion", "fusion-without-glosses")
+_RERANKER = "reranker"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +44,7 @@ class FusedSettings(ModelSettings):
     gloss_dropout: float = 0.05
     fusion_queries: int = 2000
     mend_spelling: bool = True
+    reranker: str = "auto"
 
     def __post_init__(self) -> None:
         check_ranges(vars(self), also_positive=("speller_pairs", "fusion_queries"))
@@ -54,6 +58,7 @@ PRESETS: dict[str, Json] = {
         "hidden": 384,
         "epochs": 1,
         "fusion_queries": 400,
+        "reranker": "none",
     },
     "default": {},
     "full": {"sketch": False, "epochs": 3},
@@ -105,10 +110,11 @@ class FusedModel:
     components: Components
     fusion: Fusion
     glossless_fusion: Fusion
+    reranker: Reranker | None = None
 
     def search(self, scope: Scope, *, glosses: bool = True) -> Search:
         fusion = self.fusion if glosses else self.glossless_fusion
-        return FusedSearch(Retriever(self.components, scope, glosses), fusion)
+        return FusedSearch(Retriever(self.components, scope, glosses), fusion, self.reranker)
 
     def corrected(self, text: str) -> str:
         return self.components.corrected(text)
@@ -117,23 +123,32 @@ class FusedModel:
         self.components.save(folder)
         for name, fusion in zip(_FUSIONS, (self.fusion, self.glossless_fusion), strict=True):
             fusion.save(folder / name)
+        if self.reranker:
+            self.reranker.encoder.graph.save(folder / _RERANKER)
 
     @classmethod
     def load(cls, folder: Path, lexicon: CandidateWords, glosses: Glosses, settings: FusedSettings) -> Self:
         components = Components.load(folder, lexicon, glosses, settings.mend_spelling)
-        return cls(components, *(Fusion.load(folder / name) for name in _FUSIONS))
+        fusion, glossless_fusion = (Fusion.load(folder / name) for name in _FUSIONS)
+        reranker = Reranker(folder / _RERANKER) if (folder / _RERANKER).is_dir() else None
+        return cls(components, fusion, glossless_fusion, reranker)
 
 
 class FusedSearch:
-    def __init__(self, retriever: Retriever, fusion: Fusion) -> None:
+    def __init__(self, retriever: Retriever, fusion: Fusion, reranker: Reranker | None = None) -> None:
         self.retriever, self.fusion, self.words = retriever, fusion, retriever.words
+        self.reranker = reranker
 
     def __call__(
         self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0, senses: Mask | None = None
     ) -> list[Found]:
         gathered = (self.retriever(text, allowed, count, senses=senses) for text in texts)
         with one_blas_thread():
-            return [
-                Found(found.word_ids, self.fusion.parts(found), found.labels, found.match)
-                for found in gathered
-            ]
+            return [self._found(text, evidence) for text, evidence in zip(texts, gathered, strict=True)]
+
+    def _found(self, text: str, evidence: Shortlist) -> Found:
+        found = Found(evidence.word_ids, self.fusion.parts(evidence), evidence.labels, evidence.match)
+        if not self.reranker or not evidence.match:  # The second stage reads glosses.
+            return found
+        model = self.retriever.model
+        return replace(found, second_stage=partial(self.reranker, model, text, found, evidence.match))

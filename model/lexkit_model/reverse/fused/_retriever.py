@@ -1,6 +1,5 @@
 """The fused model's evidence: a shortlist of words for a query, and what speaks for each of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,7 +32,7 @@ class Shortlist:
     signals: Signals
     context: Floats  # the kind of query, which the fusion's weights vary with
     labels: list[Floats]
-    match: Callable[[Indices], Floats] | None
+    match: Match | None
 
 
 class Retriever:

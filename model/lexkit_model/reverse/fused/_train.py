@@ -20,6 +20,7 @@ from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices, Mask, Projection, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import uncached
+from lexkit_model.encoder._large import export_large
 from lexkit_model.encoder._pretrained import Pretrained, open_encoder
 from lexkit_model.reverse._data import (
     ReverseData,
@@ -42,6 +43,7 @@ from lexkit_model.reverse._vectors import (
 )
 from lexkit_model.reverse.fused._components import SHARPNESS, Components, GlossVectors, Head, Speller
 from lexkit_model.reverse.fused._model import FusedModel, FusedSettings
+from lexkit_model.reverse.fused._reranker import Reranker, reranker_name
 from lexkit_model.reverse.fused._signals import label_shares
 from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
 from lexkit_model.reverse.fused._tuning import SpellerNetwork, tune_encoder
@@ -68,6 +70,7 @@ class Texts:
 def train_fused(
     data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[FusedModel, Json]:
+    reranker = _reranker(settings)  # first, so that a wrong name fails early
     components, record = train_components(data, settings, checkpoints)
     if not data.dev:
         warn("the dataset has no dev data, so the fusion has little to learn from.")
@@ -76,7 +79,14 @@ def train_fused(
             fit_fusion(examples(components, data, settings), settings.seed)
             for examples in (gloss_examples, glossless_examples)
         ]
-    return FusedModel(components, *fusions), record
+    return FusedModel(components, fusions[0], fusions[1], reranker), record
+
+
+def _reranker(settings: FusedSettings) -> Reranker | None:
+    if (name := reranker_name(settings.reranker, settings.encoder)) is None:
+        return None
+    with stage("Exporting the reranker"):
+        return Reranker(export_large(name))
 
 
 def train_components(

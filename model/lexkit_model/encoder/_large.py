@@ -1,0 +1,86 @@
+"""Exporting a large encoder in bytes, in a few seconds.
+
+ONNX Runtime's own quantiser ruins such models, because a few of their activations are a hundred times the
+others. Here those are scaled down and their weights up (SmoothQuant, Xiao et al. 2023).
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from lexkit.store._places import StrPath
+from lexkit_model.arrays import unit
+from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder, Graph, token_ids
+from lexkit_model.encoder._pretrained import AGREEMENT, PROBES, Pretrained, loading, onnx_of
+
+_ORDINARY = 0.9  # This share of a layer's inputs is scaled alike.
+_WEIGHT_LEVELS = 64  # With all eight bits, sums overflow on processors that lack VNNI.
+
+
+def export_large(name: StrPath) -> Encoder:
+    """An export that is wrong is refused."""
+    model = Pretrained(name)
+    with loading(model.name), torch.no_grad():
+        probes = token_ids(model.tokenizer, [model.prefix + text for text in PROBES], MAX_TOKENS)
+        peaks: dict[nn.Module, Tensor] = {}
+
+        def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            peak = inputs[0].abs().flatten(0, -2).amax(0)
+            peaks[layer] = peak.maximum(peaks.get(layer, peak))
+
+        for layer in model.modules():
+            if isinstance(layer, nn.Linear):
+                layer.register_forward_pre_hook(record)
+        expected = unit(np.vstack([model(torch.tensor([ids]))[0].numpy() for ids in probes]))
+        for path, layer in list(model.named_modules()):
+            if isinstance(layer, nn.Linear) and layer in peaks:
+                model.set_submodule(path, _ByteLinear(layer, peaks[layer]))
+        network: Any = model.model.transformers_model
+        network.set_input_embeddings(_ByteEmbedding(network.get_input_embeddings().weight))
+        exported = onnx_of(model, torch.tensor([probes[0]] * 2), ["sentence", "tokens"], quantised=False)
+        about = {"width": expected.shape[1], "prefix": model.prefix}
+        encoder = Encoder(Graph(exported, model.tokenizer, about))
+        if not np.vecdot(encoder(PROBES), expected).min() >= AGREEMENT:
+            raise ValueError("its weights cannot be stored as bytes")
+    return encoder
+
+
+def _in_bytes(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+    scales = rows.abs().amax(1).clamp(min=1e-12) / levels
+    return (rows / scales[:, None]).round_().to(torch.int8), scales
+
+
+class _ByteEmbedding(nn.Module):
+    def __init__(self, weights: Tensor) -> None:
+        super().__init__()
+        self.codes, self.scales = map(nn.Buffer, _in_bytes(weights, 127))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.codes[ids].float() * self.scales[ids][..., None]
+
+
+class _ByteLinear(nn.Module):
+    def __init__(self, layer: nn.Linear, peaks: Tensor) -> None:
+        super().__init__()
+        smoothing = peaks.clamp(min=peaks.quantile(_ORDINARY).clamp(min=1e-6)).sqrt()
+        codes, scales = _in_bytes(layer.weight * smoothing, _WEIGHT_LEVELS)
+        self.codes, self.scales = nn.Buffer(codes.T.contiguous()), nn.Buffer(scales)
+        self.shrinking, self.bias = nn.Buffer(1 / smoothing), layer.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        product: Tensor = _ByteProduct.apply(inputs * self.shrinking, self.codes, self.scales)
+        return product if self.bias is None else product + self.bias
+
+
+class _ByteProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, codes: Tensor, scales: Tensor) -> Tensor:
+        return inputs @ codes.float() * scales
+
+    @staticmethod
+    def symbolic(graph: Any, inputs: Any, codes: Any, scales: Any) -> Any:
+        product = graph.op("com.microsoft::DynamicQuantizeMatMul", inputs, codes, scales)
+        sizes = [None] * inputs.type().dim() if inputs.type().dim() else None
+        return product.setType(inputs.type().with_sizes(sizes) if sizes else inputs.type())

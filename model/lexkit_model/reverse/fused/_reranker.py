@@ -1,0 +1,73 @@
+"""The second stage: a larger encoder reads the first answers, each with its best gloss, and rescores them."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lexkit import InputError
+from lexkit_model.arrays import Floats
+from lexkit_model.encoder import Encoder, Graph
+from lexkit_model.reverse._scoring import Found
+from lexkit_model.reverse.fused._components import Components, Match
+
+PART = "rerank"
+
+# The weights below were chosen for this pair. A user who names another encoder gets no second download.
+_PARTNERS = {"sentence-transformers/all-MiniLM-L6-v2": "sentence-transformers/all-mpnet-base-v2"}
+
+_ANSWERS = 14
+_TOKENS = 13
+_WEIGHT = 8.0
+_THREADS = 2
+
+
+def reranker_name(setting: str, encoder: str) -> str | None:
+    """Return the model that the setting `reranker` asks for.
+
+    >>> reranker_name("auto", "mine"), reranker_name("none", "mine"), reranker_name("big", "mine")
+    (None, None, 'big')
+    """
+    return {"auto": _PARTNERS.get(encoder), "none": None, "": None}.get(setting.lower(), setting)
+
+
+class Reranker:
+    """A stored encoder is opened on first use, so a lookup without the second stage pays nothing for it."""
+
+    def __init__(self, source: Encoder | Path) -> None:
+        self._source, self._lock = source, threading.Lock()
+
+    @property
+    def encoder(self) -> Encoder:
+        with self._lock:
+            if isinstance(folder := self._source, Path):
+                try:
+                    self._source = Encoder(Graph.load(folder, _THREADS))
+                except (OSError, ValueError) as error:
+                    raise InputError(
+                        f"{folder.parent} is damaged ({error}). Copy it again, or train it again."
+                    ) from None
+            assert isinstance(self._source, Encoder)
+            return self._source
+
+    def cosines(self, query: str, texts: Sequence[str]) -> Floats:
+        """Only the start of each of the `texts` is read."""
+        return np.asarray(self.encoder(texts, _TOKENS) @ self.encoder([query])[0])
+
+    def __call__(self, model: Components, text: str, found: Found, match: Match) -> Found:
+        """Return the same shortlist with one more part."""
+        places = np.lexsort((found.word_ids, -found.scores))[:_ANSWERS]
+        own = np.zeros(len(found.word_ids), np.float32)
+        if len(places):
+            entries = [_entry(model, match, word) for word in found.word_ids[places].tolist()]
+            cosines = self.cosines(model.corrected(text), entries)
+            own[places] = _WEIGHT * (cosines - cosines.min())
+        return replace(found, parts=found.parts | {PART: own}, second_stage=None)
+
+
+def _entry(model: Components, match: Match, word_id: int) -> str:
+    _, rows = match.glosses_of(np.array([word_id]))
+    glosses = [model.glosses.texts.text(row) for row in rows[np.argsort(-match(rows), kind="stable")[:2]]]
+    return f"{model.lexicon.words[word_id]}: {'; '.join(glosses)}"
