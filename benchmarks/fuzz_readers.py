@@ -19,9 +19,9 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError, Language
+from lexkit.cleaning._definitions import cleaned
 from lexkit.files import Skipped, read_dictionary, read_words
 from lexkit.files._table import read_whole_table
-from lexkit_recipes.cleaning._definitions import cleaned
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import tiny_files

@@ -12,9 +12,9 @@ from test_own_files import chinese_sources, of, sources, write  # noqa: F401
 import lexkit
 import tiny_files
 from lexkit import InputError, Language
+from lexkit.cleaning._definitions import cleaned
 from lexkit.files import Skipped, read_dictionary
 from lexkit_recipes import annotate, build, build_en, build_zh
-from lexkit_recipes.cleaning._definitions import cleaned
 from tiny_files import ENGLISH, KAYAK, LADLE, PAIRS, SERVE, saved
 
 COLUMNS = ["word", "definition"]

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from lexkit import InputError, Language
+from lexkit.cleaning._definitions import as_written, cleaned
 from lexkit.files import Skipped, read_dictionary
-from lexkit_recipes.cleaning._definitions import as_written, cleaned
 
 EN = Language.of("en")
 

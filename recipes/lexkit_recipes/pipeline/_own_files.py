@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError, Language, check_table_name
+from lexkit.cleaning._definitions import as_written, reported_cleaning, without_shares
 from lexkit.dataset._columns import is_in
 from lexkit.dataset._schema import CORRECTIONS, CORRECTIONS_SOURCE
 from lexkit.files import Hints, LabelFile, Skipped, read_dictionary, read_labels, read_words
@@ -16,12 +17,9 @@ from lexkit.lexicon._matching import Matcher
 from lexkit.progress import say, stage, warn
 from lexkit.store._manifest import digest
 from lexkit.store._places import StrPath
-from lexkit_recipes.cleaning._definitions import as_written, cleaned
 from lexkit_recipes.pipeline._corrections import read_corrections
 from lexkit_recipes.pipeline._sources import Sources
 from lexkit_recipes.pipeline._vocabulary import words_with_frequencies
-
-_AS_IT_IS = "--no-clean keeps the text as it is."
 
 _STYLE_SHARE, _FEWEST_FOR_STYLE = 0.98, 20  # headwords, below which all may be names
 
@@ -155,7 +153,7 @@ class OwnFiles:
         rows = self._read(
             name, path, partial(read_dictionary, path, language, self._hints, line_breaks=clean)
         )
-        rows["pos"] = rows["pos"].str.replace(r":\d+", "", regex=True)  # ECDICT's, such as n:46/v:54
+        rows["pos"] = without_shares(rows["pos"])
         rows = self._without_spellings(rows)
         if clean:
             rows = self._cleaned(name, path, rows)
@@ -191,19 +189,11 @@ class OwnFiles:
         return rows
 
     def _cleaned(self, name: str, path: Path, entries: pd.DataFrame) -> pd.DataFrame:
-        skipped, record = Skipped(path), self._sources.records[name]
-        with stage(f"Cleaning the definitions of {path}"):
-            rows, changes = cleaned(entries, self._language, skipped)
-        if rows.empty:
-            raise InputError(
-                "\n".join([f"{path} has no definition that can be used.", *skipped.messages(), _AS_IT_IS])
-            )
-        skipped.warn()
+        rows, skipped, changes = reported_cleaning(path, entries, self._language)
+        record = self._sources.records[name]
         record["skipped"] = dict(Counter(record["skipped"]) + Counter(skipped.counts))
         if changes:
             record["cleaned"] = dict(changes)
-            counts = ", ".join(f"{change} ({count:,})" for change, count in changes.items())
-            say(f"{path}: {counts}. {_AS_IT_IS}")
         return rows
 
     def _label_file(self, name: str, path: Path) -> tuple[Path, LabelFile]:

@@ -4,17 +4,21 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
 import regex
 
-from lexkit import Language
+from lexkit._errors import InputError
+from lexkit.cleaning._markup import without_html, without_templates
+from lexkit.cleaning._senses import meaning, senses_of
+from lexkit.cleaning._wordnet import gloss_columns
 from lexkit.files._table import Skipped, script_sample
-from lexkit_recipes.cleaning._markup import without_html, without_templates
-from lexkit_recipes.cleaning._senses import meaning, senses_of
-from lexkit_recipes.readers._wordnet import gloss_columns
+from lexkit.language import Language
+from lexkit.progress import say, stage
 
+_AS_IT_IS = "--no-clean keeps the text as it is."
 _COLUMNS = ["line", "word", "definition", "pos", "language", "usage"]
 
 # Most letters of a definition put it in one of these groups. A sign for a syllable counts as three letters.
@@ -57,6 +61,29 @@ def cleaned(entries: pd.DataFrame, language: Language, skipped: Skipped) -> tupl
         changes["usage labels moved"] += bool(moved)
         rows.append((line, word, parts["definition"] or text, pos, code, usage or None))
     return _in_own_script(pd.DataFrame(rows, columns=_COLUMNS)), +changes
+
+
+def reported_cleaning(
+    path: Path, entries: pd.DataFrame, language: Language
+) -> tuple[pd.DataFrame, Skipped, Counter[str]]:
+    """Return the senses, the skipped rows and the counts of changes, and tell the user of the last two."""
+    skipped = Skipped(path)
+    with stage(f"Cleaning the definitions of {path}"):
+        rows, changes = cleaned(entries, language, skipped)
+    if rows.empty:
+        raise InputError(
+            "\n".join([f"{path} has no definition that can be used.", *skipped.messages(), _AS_IT_IS])
+        )
+    skipped.warn()
+    if changes:
+        counts = ", ".join(f"{change} ({count:,})" for change, count in changes.items())
+        say(f"{path}: {counts}. {_AS_IT_IS}")
+    return rows, skipped, changes
+
+
+def without_shares(tags: pd.Series) -> pd.Series:
+    """ECDICT gives each part of speech its share, as in n:46/v:54."""
+    return tags.str.replace(r":\d+", "", regex=True)
 
 
 def _senses(

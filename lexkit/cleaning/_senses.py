@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lexkit_recipes.readers import _cedict as cedict
-from lexkit_recipes.readers._wiktionary import REQUEST, STUB, clean_definition
+from lexkit.cleaning import _cedict as cedict
+from lexkit.cleaning._wiktionary import REQUEST, STUB, clean_definition
 
 _SHORT = r"(?:v\.[ ]?[ti]|[nvasr]|v[tib]|adj|adv?|prep|conj|pron|int(?:erj)?|num|art|det|aux|abbr)"
 _LONG = r"(?i:noun|verb|adjective|adverb|preposition|conjunction|pronoun|interjection|adj|adv)"
