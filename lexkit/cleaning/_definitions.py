@@ -43,14 +43,19 @@ def as_written(entries: pd.DataFrame, language: Language) -> pd.DataFrame:
     return rows.assign(usage=rows["usage"].replace("", None))
 
 
-def cleaned(entries: pd.DataFrame, language: Language, skipped: Skipped) -> tuple[pd.DataFrame, Counter[str]]:
-    """Return a row for each sense that has a meaning, and how often each kind of change was made."""
+def cleaned(
+    entries: pd.DataFrame, language: Language, skipped: Skipped, to_show: bool = False
+) -> tuple[pd.DataFrame, Counter[str]]:
+    """Return a row for each sense that has a meaning, and how often each kind of change was made.
+
+    Senses that are only `to_show`, and not to learn from, keep their script, and may point to another word.
+    """
     changes = Counter[str]()
     senses = pd.DataFrame(_senses(entries, language, skipped, changes), columns=_COLUMNS)
     senses = _with_languages(senses, language)
     rows, tag = [], cache(Language.of("en").tag)
     for line, word, sense, pos, code, stated in senses.to_numpy().tolist():
-        text = meaning(sense, tag(pos) or "", code, language.code == "zh" != code)
+        text = meaning(sense, tag(pos) or "", code, language.code == "zh" != code) or sense * to_show
         parts = gloss_columns(text) if "(" in text else {"definition": text, "usage": ""}
         if not any(map(str.isalnum, text)):
             skipped.add("its sense only points to another word", [line])
@@ -60,16 +65,17 @@ def cleaned(entries: pd.DataFrame, language: Language, skipped: Skipped) -> tupl
         changes["examples or references removed"] += text != sense
         changes["usage labels moved"] += bool(moved)
         rows.append((line, word, parts["definition"] or text, pos, code, usage or None))
-    return _in_own_script(pd.DataFrame(rows, columns=_COLUMNS)), +changes
+    table = pd.DataFrame(rows, columns=_COLUMNS)
+    return table if to_show else _in_own_script(table), +changes
 
 
 def reported_cleaning(
-    path: Path, entries: pd.DataFrame, language: Language
+    path: Path, entries: pd.DataFrame, language: Language, to_show: bool = False
 ) -> tuple[pd.DataFrame, Skipped, Counter[str]]:
     """Return the senses, the skipped rows and the counts of changes, and tell the user of the last two."""
     skipped = Skipped(path)
     with stage(f"Cleaning the definitions of {path}"):
-        rows, changes = cleaned(entries, language, skipped)
+        rows, changes = cleaned(entries, language, skipped, to_show)
     if rows.empty:
         raise InputError(
             "\n".join([f"{path} has no definition that can be used.", *skipped.messages(), _AS_IT_IS])

@@ -1,5 +1,6 @@
 """The commands of the reverse dictionary. Their libraries load only when one of them runs."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from lexkit_model.commands import device_option
 if TYPE_CHECKING:
     from lexkit_model.reverse import Answer
 
+_EXPLAINING = ("reasons", "similarity", "shared")
 _FOLDER = click.Path(path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
@@ -27,6 +29,21 @@ _SETS = click.option(
 _CANDIDATES = click.option(
     "--candidates", type=click.Choice(["benchmark", "all"]), default="benchmark", show_default=True
 )
+
+
+def _glossary_options(command: Callable[..., None]) -> Callable[..., None]:
+    dictionary = click.option(
+        "--dictionary",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Search only this glossary's terms, by its definitions.",
+    )
+    clean = click.option(
+        "--clean/--no-clean",
+        default=True,
+        help="Clean the glossary's definitions, as is the default, or keep their text as it is.",
+    )
+    return dictionary(table_options(clean(command)))
 
 
 def _names(context: click.Context, option: click.Parameter, value: str | None) -> list[str] | None:
@@ -122,21 +139,30 @@ def compare(runs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
 @click.option("--pos", metavar="P", help="Only words of this part of speech, or of these: noun,verb.")
 @click.option("--pattern", metavar="GLOB", help="Only words spelt like this: ? is a character, * any number.")
 @click.option("--length", metavar="N", help="Only words of this many characters: 6, 6-8 or 6+.")
-@click.option("--label", metavar="TABLE=LABEL", help="Only words with this label: lexnames=noun.food.")
+@click.option(
+    "--label",
+    multiple=True,
+    metavar="TABLE=LABEL",
+    help="Only words with this label: lexnames=noun.food. May be repeated.",
+)
 @click.option("--explain", is_flag=True, help="Show what each channel gave, and the labels behind it.")
+@_glossary_options
 @device_option
 @_JSON
-def lookup(
-    run: Path, description: tuple[str, ...], explain: bool, as_json: bool, device: str, **options: Any
-) -> None:
+def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool, **options: Any) -> None:
     """Find the words that fit a description."""
     from lexkit_model import reverse
 
-    dictionary, query = reverse.ReverseDictionary(run, device=device), " ".join(description)
-    answers = dictionary.lookup(query, **options)
+    asked = {name: options.pop(name) for name in ("k", "pos", "pattern", "length", "label")}
+    dictionary, query = reverse.ReverseDictionary(run, **options), " ".join(description)
+    answers = dictionary.lookup(query, **asked)
     if corrected := dictionary.correction(query):
         say(f"Searched for: {corrected}\nA word in quotation marks is taken as it is spelt.")
     _print_answers(answers, explain=explain, as_json=as_json)
+    if reverse.are_poor(answers):
+        is_filtered = any(asked[name] for name in asked.keys() - {"k"})
+        advice = "Try fewer filters, or other words." if is_filtered else "Try other words."
+        say(f"These are poor matches: nothing that was found fits the description well. {advice}")
 
 
 @click.command()
@@ -173,19 +199,28 @@ def _print_answers(answers: list["Answer"], *, explain: bool, as_json: bool) -> 
         rows.append(
             [answer.spelling or answer.word, f"{answer.score:.1f}", answer.pos or "", _definition(answer)]
         )
-        for reason in sorted(answer.reasons, key=lambda reason: -reason.score) if explain else ():
-            rows.append([f"  {reason.part}", f"{reason.score:+.1f}", "", " ".join(reason.labels)])
+        rows += _explanation(answer) if explain else []
     if rows:
         print_table(["Word", "Score", "POS", "Definition"], rows, right=[1])
     else:
         say("No word passes the filters.")
 
 
+def _explanation(answer: "Answer") -> list[list[str]]:
+    facts = [f"{answer.fit} fit"] if answer.fit else []
+    facts += [] if answer.similarity is None else [f"similarity {answer.similarity:.2f}"]
+    facts += [f"shared words: {', '.join(answer.shared)}"] if answer.shared else []
+    return [["  evidence", "", "", "; ".join(facts)]] * bool(facts) + [
+        [f"  {reason.part}", f"{reason.score:+.1f}", "", " ".join(reason.labels)]
+        for reason in sorted(answer.reasons, key=lambda reason: -reason.score)
+    ]
+
+
 def _fields(answer: "Answer", explain: bool) -> Json:
     """What few definitions have is left out where there is none."""
     always = ("word", "score", "pos", "definition")
     fields = {key: value for key, value in asdict(answer).items() if value or key in always}
-    return {key: value for key, value in fields.items() if explain or key != "reasons"}
+    return {key: value for key, value in fields.items() if explain or key not in _EXPLAINING}
 
 
 def _definition(answer: "Answer") -> str:

@@ -1,66 +1,35 @@
-"""Looking words up by their descriptions, and what is shown of each word."""
+"""Looking words up by their descriptions."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
 from lexkit import InputError, Language
 from lexkit._errors import needing_extra
-from lexkit.lexicon._word_parts import Part, WordEvidence, meanings, segmentation, stated
 from lexkit.store._manifest import Json
 from lexkit.store._places import StrPath
 from lexkit_model._devices import on_device
-from lexkit_model.arrays import Floats, Indices
+from lexkit_model.arrays import Indices
+from lexkit_model.reverse._answers import Answer, Reason
+from lexkit_model.reverse._entries import Entries
+from lexkit_model.reverse._evidence import Judge, Meanings
 from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters, Selection
-from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope
-from lexkit_model.reverse._word_parts import WordParts
-from lexkit_model.reverse._words import CandidateWords, PredictedLabels
+from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, Search
+from lexkit_model.reverse._words import ContentWords, SenseLabels
+from lexkit_model.reverse.fused._model import FusedModel
+
+if TYPE_CHECKING:
+    from lexkit_model.reverse._glossary import Glossary
 
 _BATCH = 16
-_LABELS = 5
 _FEW = 100  # words, whose average is no measure of any one of them
 _LETTER = re.compile(r"[^\W_](?![\ufe0f\u20e3])")  # but not one that is drawn as an emoji
 _UNREAD_SOURCES = ("semcor", "ud-en", "wordnet-ic", "wsd-eval")  # no run holds anything of theirs
-
-_OFFENSIVE_USAGE = re.compile(
-    r"\b(?:offensive|vulgar|derogat|pejorative|slur|disparaging|insulting|racist|coarse|profane)",
-    re.IGNORECASE,
-)
-# Some definitions say it themselves, and have no label.
-_OFFENSIVE_GLOSS = re.compile(
-    r"(?:offensive|vulgar|derogatory|pejorative|disparaging|obscene) (?:term|name|word|slang)s? for ",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class Reason:
-    """What a channel, matcher or prior gave a word, beyond what it gave the average shortlisted word."""
-
-    part: str
-    score: float
-    labels: list[str]  # the word's own labels, those that the query suggests most first
-
-
-@dataclass(frozen=True)
-class Answer:
-    """A word, and that definition of it which matches the query best."""
-
-    word: str
-    score: float
-    pos: str | None
-    definition: str | None
-    reasons: list[Reason]
-    usage: str | None = None  # the definition's labels, such as "UK; informal"
-    offensive: bool = False
-    language: str | None = None  # the definition's, if that is not the word's
-    spelling: str | None = None  # in German, the word as it is written in this sense: "Essen" or "essen"
 
 
 class ReverseDictionary:
@@ -71,15 +40,45 @@ class ReverseDictionary:
     MAX_ANSWERS: int = WORST_RANK
 
     @needing_extra()
-    def __init__(self, run: StrPath, *, device: str = "auto") -> None:
-        """The `device` is for the paper's models. A fused run answers on the CPU."""
-        loaded = load_run(Path(run), device)
-        with on_device(device):
-            self._device, self._search = device, loaded.model.search(Scope.LOOKUP)
-        self._manifest, self._lexicon, self._glosses = loaded.manifest, loaded.lexicon, loaded.glosses
-        self._model = loaded.model
-        self._filters = Filters(loaded.lexicon, loaded.glosses, loaded.sense_labels)
-        self._entries = Entries(loaded.lexicon, loaded.glosses, loaded.predictions, loaded.word_parts)
+    def __init__(
+        self,
+        run: StrPath,
+        *,
+        device: str = "auto",
+        dictionary: StrPath | None = None,
+        columns: Mapping[str, str | int] | None = None,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        sheet: str | None = None,
+        clean: bool = True,
+    ) -> None:
+        """The `device` is for the paper's models. A fused run answers on the CPU.
+
+        With a `dictionary`, only the terms of that file are searched, by its definitions. The keywords after
+        it say how to read the file, as those of `build` do.
+        """
+        self._run = loaded = load_run(Path(run), device)
+        self._file = None if dictionary is None else Path(dictionary).expanduser()
+        self._glossary: Glossary | None = None
+        self._search: Search
+        if self._file:
+            from lexkit.files import Hints
+            from lexkit_model.reverse import _glossary  # It imports pandas, which a lookup does without.
+
+            hints = Hints(columns or {}, encoding, delimiter, sheet)
+            self._search = self._glossary = own = _glossary.Glossary.read(self._file, loaded, hints, clean)
+            self._entries, self._corrected = Entries(own.lexicon, own.glosses), own.corrected
+        elif columns or encoding or delimiter or sheet or not clean:
+            raise InputError("The options for reading a file need one. Give it with --dictionary.")
+        else:
+            with on_device(device):
+                self._search = loaded.model.search(Scope.LOOKUP)
+            self._entries = Entries(loaded.lexicon, loaded.glosses, loaded.predictions, loaded.word_parts)
+            self._corrected = loaded.model.corrected
+        self._lexicon, self._glosses = self._entries.lexicon, self._entries.glosses
+        self._filters = Filters(
+            self._lexicon, self._glosses, SenseLabels({}) if self._file else loaded.sense_labels
+        )
 
     @property
     def language(self) -> Language:
@@ -138,7 +137,7 @@ class ReverseDictionary:
         answers = []
         for start in range(0, len(queries), _BATCH):
             batch = [self.language.normalize_text(text) for text in queries[start : start + _BATCH]]
-            with on_device(self._device):
+            with on_device(self._run.device):
                 shortlists = self._search(batch, allowed, k, selection.senses)
                 rivals = self._search(batch) if are_few else shortlists
             for text, found, others in zip(batch, shortlists, rivals, strict=True):
@@ -149,7 +148,7 @@ class ReverseDictionary:
         """Return the description that `lookup` searches for, if it takes some words to be misspelt."""
         self.check(query)
         text = self.language.normalize_text(query)
-        corrected = self._model.corrected(text)
+        corrected = self._corrected(text)
         return None if corrected == text else corrected
 
     def commonest(
@@ -188,17 +187,23 @@ class ReverseDictionary:
         word_id = self._lexicon.ids.get(word)
         return {} if word_id is None else self._entries.label_names(word_id)
 
+    def label_name(self, table: str, label: str) -> str:
+        """Return what a label means, or the label itself if it has no name."""
+        return self._entries.names(table, [label]).get(label, label)
+
     def about(self) -> Json:
         """Return the run's language, model, number of words, parts of speech and credits."""
+        sources = {} if self._file else self._run.manifest["dataset"]["sources"]
         return {
             "language": self.language.code,
-            "model": self._manifest["settings"]["model"],
+            "model": self._run.manifest["settings"]["model"],
+            "dictionary": self._file and self._file.name,
             "words": len(self._lexicon.words),
             "pos": list(self._lexicon.pos.labels),
             "pos_names": self._entries.names("pos", self._lexicon.pos.labels),
             "credits": [
                 {"source": name, "citation": source.get("citation"), "terms": source["terms"]}
-                for name, source in self._manifest["dataset"]["sources"].items()
+                for name, source in sources.items()
                 if "missing" not in source and name not in _UNREAD_SOURCES
             ],
         }
@@ -216,6 +221,15 @@ class ReverseDictionary:
         if not _LETTER.search(query) or not self.language.tokenize(query):
             raise InputError("The description is empty, or has only symbols. Say in words what you mean.")
 
+    @cached_property
+    def _judge(self) -> Judge:
+        if not isinstance(model := self._run.model, FusedModel):
+            return Judge(self._lexicon, ContentWords(self._lexicon, {}), None)
+        content_words, meanings = model.components.content_words, Meanings.of(model.components)
+        if own := self._glossary:
+            meanings = Meanings(own.matcher.vectors, own.word_vectors, meanings.chance)
+        return Judge(self._lexicon, content_words, meanings, own.vocabulary if own else frozenset())
+
     def _check_count(self, k: int) -> None:
         if not 1 <= k <= self.MAX_ANSWERS:
             raise InputError(f"The number of answers must be from 1 to {self.MAX_ANSWERS:,}, not {k}.")
@@ -223,7 +237,7 @@ class ReverseDictionary:
     def _ranked(self, ids: Indices, selection: Selection) -> list[Answer]:
         words, best = self._lexicon.words, self._entries.best_definition
         return [
-            Answer(words[word], len(ids) - place, reasons=[], **best(word, np.zeros_like, selection))
+            Answer(words[word], len(ids) - place, reasons=[], **best(word, np.zeros_like, selection)[1])
             for place, word in enumerate(ids.tolist())
         ]
 
@@ -241,123 +255,25 @@ class ReverseDictionary:
         words, entries = self._lexicon.words, self._entries
         parts = np.stack([own - rivals.parts[part].mean() for part, own in found.parts.items()], 1)
         places = np.lexsort((found.word_ids, -parts.sum(1)))[:k]
-        ranked = zip(found.word_ids[places].tolist(), parts[places].tolist(), strict=True)
+        ids, shares = found.word_ids[places], parts[places].tolist()
         if not details:
             return [
-                Answer(words[word], sum(shares), entries.own_tags(word), None, []) for word, shares in ranked
+                Answer(words[word], sum(own), entries.own_tags(word), None, [])
+                for word, own in zip(ids.tolist(), shares, strict=True)
             ]
-        answers, match = [], found.match or self._glosses.index.overlap(text).cosines
-        for word, shares in ranked:
-            labels = self._labels(word, found.labels)
-            reasons = [
-                Reason(part, share, labels.get(part, []))
-                for part, share in zip(found.parts, shares, strict=True)
-            ]
-            shown = entries.best_definition(word, match, selection)
-            answers.append(Answer(words[word], sum(shares), reasons=reasons, **shown))
-        return answers
-
-    def _labels(self, word_id: int, predicted: list[Floats]) -> dict[str, list[str]]:
-        labels = {}
-        for (channel, table), scores in zip(self._lexicon.channels.items(), predicted, strict=True):
-            own = table.rows[word_id]
-            ranked = [table.labels[index] for index in own[np.argsort(-scores[own])]]
-            if channel.table == "morphemes" and not self.language.character_morphemes:
-                likely = {part["surface"] for part in self._entries.word_parts(word_id)}
-                ranked = [label for label in ranked if label in likely]
-            labels[channel.table] = ranked[:_LABELS]
-        return labels
-
-
-@dataclass(frozen=True)
-class Entries:
-    """What a run shows of a word: its definitions, how they are used, and its labels by name."""
-
-    lexicon: CandidateWords
-    glosses: Glosses
-    predictions: PredictedLabels | None
-    stored_parts: WordParts | None
-
-    def entry(self, word_id: int) -> Json:
-        lexicon = self.lexicon
-        return {
-            "word": lexicon.words[word_id],
-            "zipf": round(float(lexicon.zipf[word_id]), 2),
-            "definitions": [self._definition(row) for row in self.glosses.rows_of(word_id).tolist()],
-            "labels": {name: table.of_word(word_id) for name, table in lexicon.tables.items()},
-            "word_parts": self.word_parts(word_id),
-            "predicted": self._predicted(word_id),
-            "names": self.label_names(word_id),
-        }
-
-    def word_parts(self, word_id: int) -> list[Json]:
-        """Return the parts that are likely. A run that has none stored is judged by its glosses."""
-        lexicon = self.lexicon
-        if "morphemes" not in lexicon.tables:
-            return []
-        morphemes = lexicon.tables["morphemes"].of_word(word_id)
-        if lexicon.language.character_morphemes:
-            return stated([Part(piece, piece) for piece in morphemes], 1.0)
-        if self.stored_parts:
-            return stated(*self.stored_parts.of_word(word_id))
-
-        def zipf_of(word: str) -> float | None:
-            return float(lexicon.zipf[lexicon.ids[word]]) if word in lexicon.ids else None
-
-        texts = [self.glosses.texts.text(row) for row in self.glosses.rows_of(word_id).tolist()]
-        return stated(*segmentation(WordEvidence(lexicon.words[word_id], morphemes, [], texts, zipf_of)))
-
-    def label_names(self, word_id: int) -> dict[str, dict[str, str]]:
-        predicted = self._predicted(word_id)
-        names = {
-            table: self.names(table, [*labels.of_word(word_id), *predicted.get(table, ())])
-            for table, labels in self.lexicon.tables.items()
-        }
-        if "morphemes" in names:
-            names["morphemes"] = meanings(self.word_parts(word_id))
-        return {table: found for table, found in names.items() if found or table in self.lexicon.names}
-
-    def names(self, table: str, labels: Sequence[str]) -> dict[str, str]:
-        """A run of format 1 has no names, but its sememes and lexnames spell theirs out."""
-        if given := self.lexicon.names.get(table):
-            return {label: given[label] for label in labels if label in given}
-        if table == "sememes":
-            return {label: self.lexicon.language.sememe_name(label) for label in labels}
-        return {label: label.replace(".", ": ") for label in labels if table == "lexnames"}
-
-    def own_tags(self, word_id: int) -> str | None:
-        return "/".join(self.lexicon.pos.of_word(word_id)) or None
-
-    def best_definition(self, word_id: int, match: Callable[[Indices], Floats], selection: Selection) -> Json:
-        """Return the definition that matches best, of those that pass the filters."""
-        every = self.glosses.rows_of(word_id)
-        own = [tag for tag in self.lexicon.pos.of_word(word_id) if tag in (selection.tags or [tag])]
-        rows = every if selection.senses is None else every[selection.senses[every]]
-        found: Json = {"pos": None, "definition": None}
-        if len(rows):
-            found = self._definition(int(rows[np.argmax(match(rows))]))
-        return found | {
-            "pos": found["pos"] or "/".join(own) or None,
-            "offensive": found.get("offensive") or self._is_mostly_offensive(every),
-        }
-
-    def _definition(self, row: int) -> Json:
-        glosses, text = self.glosses, self.glosses.texts.text(row)
-        notes: Json = {name: texts.text(row) for name, texts in glosses.notes.items()}
-        notes["offensive"] = bool(
-            _OFFENSIVE_USAGE.search(notes.get("usage", "")) or _OFFENSIVE_GLOSS.search(text)
+        match = found.match or self._glosses.index.overlap(text).cosines
+        rows, shown = zip(
+            *(entries.best_definition(word, match, selection) for word in ids.tolist()), strict=True
         )
-        said = {name: note for name, note in notes.items() if note}
-        return {"pos": glosses.tag(row) or None, "definition": text} | said
-
-    def _is_mostly_offensive(self, rows: Indices) -> bool:
-        """One dictionary may leave unmarked what another marks."""
-        if (usage := self.glosses.notes.get("usage")) is None:
-            return False
-        labelled = rows[usage.lengths(rows) > 0].tolist()
-        if 2 * len(labelled) <= len(rows):  # as with nearly every word, which spares reading the labels
-            return False
-        return 2 * sum(bool(_OFFENSIVE_USAGE.search(usage.text(row))) for row in labelled) > len(rows)
-
-    def _predicted(self, word_id: int) -> dict[str, dict[str, float]]:
-        return self.predictions.of_word(word_id) if self.predictions else {}
+        definitions = [fields["definition"] for fields in shown]
+        judged = self._judge(self._corrected(text), found, ids, np.array(rows), definitions)
+        answers = []
+        for word, own, fields, evidence in zip(ids.tolist(), shares, shown, judged, strict=True):
+            labels = entries.suggested_labels(word, found.labels)
+            reasons = [
+                Reason(part, share, labels.get(part, []), part in evidence.parts)
+                for part, share in zip(found.parts, own, strict=True)
+            ]
+            fields |= {"fit": evidence.fit, "similarity": evidence.similarity, "shared": evidence.shared}
+            answers.append(Answer(words[word], sum(own), reasons=reasons, **fields))
+        return answers

@@ -90,7 +90,7 @@ def test_a_bad_request_is_refused(dictionary, query, options, message):
 
 def test_the_command(cli, fused):
     (answer,) = json.loads(cli("lookup", fused, "a red tree", "-k", 1, "--json").stdout)
-    assert answer.keys() == {"word", "score", "pos", "definition"} and answer["word"] == "rutal"
+    assert answer.keys() == {"word", "score", "pos", "definition", "fit"} and answer["word"] == "rutal"
     explained = cli("lookup", fused, "a", "red", "tree", "-k", 1, "--explain").stdout
     assert all(text in explained for text in ("rutal", "dense", "lexical", "prior", "noun.tree"))
     nothing = cli("lookup", fused, "a red tree", "--length", 30)

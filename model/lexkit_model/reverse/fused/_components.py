@@ -41,6 +41,7 @@ SLOTS = 4
 _SPELLER_TOKENS = 48
 
 SHARPNESS = 4.0  # Both sides' unit vectors are scaled by this, so that their softmax is not flat.
+HEADWORD = 0.7  # A gloss is matched together with this much of its word, which often says more.
 _FOLDER = "fused"
 _ARRAYS = ("head", "space", "style", "gloss_vectors", "gloss_words", "word_vectors", "relatives", "traits")
 
@@ -72,7 +73,7 @@ class Match:
     """A query beside the glosses. In learning, its copies and the `hidden` words' glosses are left out."""
 
     def __init__(self, matcher: Matcher, text: str, vector: Floats, hidden: Mask | None = None) -> None:
-        self._matcher, self._vector, self._hidden = matcher, vector, hidden
+        self._matcher, self.vector, self._hidden = matcher, vector, hidden
         self._distances = matcher.signs.distances(vector)
         self.terms = matcher.glosses.index.overlap(text)
         self._readable = matcher.readable
@@ -86,7 +87,7 @@ class Match:
         return narrowed
 
     def dense(self, rows: Indices) -> Floats:
-        return self._matcher.vectors.dots(rows, self._vector)
+        return self._matcher.vectors.dots(rows, self.vector)
 
     def __call__(self, rows: Indices) -> Floats:
         return self.dense(rows) + self.terms.cosines(rows) / 2

@@ -41,7 +41,14 @@ from lexkit_model.reverse._vectors import (
     word_groups,
     word_vectors,
 )
-from lexkit_model.reverse.fused._components import SHARPNESS, Components, GlossVectors, Head, Speller
+from lexkit_model.reverse.fused._components import (
+    HEADWORD,
+    SHARPNESS,
+    Components,
+    GlossVectors,
+    Head,
+    Speller,
+)
 from lexkit_model.reverse.fused._model import FusedModel, FusedSettings
 from lexkit_model.reverse.fused._reranker import Reranker, reranker_name
 from lexkit_model.reverse.fused._signals import label_shares
@@ -50,7 +57,6 @@ from lexkit_model.reverse.fused._tuning import SpellerNetwork, tune_encoder
 from lexkit_model.tensors import Sparse, device, with_bias
 
 _WIDTH = 2 / 3  # of the encoder's; the rest adds nothing on dev data
-_HEADWORD = 0.7  # A gloss is matched together with this much of its word, which often says more.
 _STYLE, _FEW_DESCRIPTIONS = 0.8, 50  # how much of their mean is taken off a query, and less if they are few
 _SAMPLE = 256
 
@@ -169,7 +175,7 @@ def _style(descriptions: Texts | None, space: Projection) -> Floats:
 
 def _with_headwords(glosses: Texts, words: Vectors) -> Iterator[Floats]:
     for vectors, ids in zip(chunks(glosses.vectors), chunks(glosses.word_ids), strict=True):
-        yield unit(vectors + _HEADWORD * words[ids])
+        yield unit(vectors + HEADWORD * words[ids])
 
 
 def _announce_time(encoder: Encoder, groups: Sequence[Group]) -> None:
