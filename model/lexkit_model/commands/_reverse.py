@@ -26,6 +26,9 @@ _QUERIES = click.option(
 _SETS = click.option(
     "--set", "sets", multiple=True, metavar="NAME", help="Only this set of the run, such as blind."
 )
+_RERANK = click.option(
+    "--rerank/--no-rerank", default=True, help="Rescore the first answers, as is the default, or be quicker."
+)
 _CANDIDATES = click.option(
     "--candidates", type=click.Choice(["benchmark", "all"]), default="benchmark", show_default=True
 )
@@ -64,6 +67,9 @@ def _names(context: click.Context, option: click.Parameter, value: str | None) -
 @click.option("--channels", callback=_names, metavar="A,B", help="The label tables to use, or none.")
 @min_confidence_option
 @click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder.")
+@click.option(
+    "--reranker", metavar="NAME", help="The larger encoder that rescores the first answers, or none."
+)
 @click.option(
     "--vectors",
     multiple=True,
@@ -105,6 +111,7 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
     type=click.Choice(["pos", "initial", "length"], case_sensitive=False),
     help="Score as if this much of the target were known.",
 )
+@_RERANK
 @device_option
 @table_options
 @_JSON
@@ -121,6 +128,7 @@ def evaluate(run: Path, as_json: bool, **options: Any) -> None:
 @_QUERIES
 @_SETS
 @_CANDIDATES
+@_RERANK
 @device_option
 @table_options
 @_JSON
@@ -146,6 +154,7 @@ def compare(runs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     help="Only words with this label: lexnames=noun.food. May be repeated.",
 )
 @click.option("--explain", is_flag=True, help="Show what each channel gave, and the labels behind it.")
+@_RERANK
 @_glossary_options
 @device_option
 @_JSON
@@ -153,14 +162,14 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
     """Find the words that fit a description."""
     from lexkit_model import reverse
 
-    asked = {name: options.pop(name) for name in ("k", "pos", "pattern", "length", "label")}
+    asked = {name: options.pop(name) for name in ("k", "pos", "pattern", "length", "label", "rerank")}
     dictionary, query = reverse.ReverseDictionary(run, **options), " ".join(description)
     answers = dictionary.lookup(query, **asked)
     if corrected := dictionary.correction(query):
         say(f"Searched for: {corrected}\nA word in quotation marks is taken as it is spelt.")
     _print_answers(answers, explain=explain, as_json=as_json)
     if reverse.are_poor(answers):
-        is_filtered = any(asked[name] for name in asked.keys() - {"k"})
+        is_filtered = any(asked[name] for name in asked.keys() - {"k", "rerank"})
         advice = "Try fewer filters, or other words." if is_filtered else "Try other words."
         say(f"These are poor matches: nothing that was found fits the description well. {advice}")
 

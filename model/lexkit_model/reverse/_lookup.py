@@ -95,6 +95,7 @@ class ReverseDictionary:
         length: int | str | None = ...,
         label: str | Sequence[str] | None = ...,
         details: bool = ...,
+        rerank: bool = ...,
     ) -> list[Answer]: ...
 
     @overload
@@ -108,6 +109,7 @@ class ReverseDictionary:
         length: int | str | None = ...,
         label: str | Sequence[str] | None = ...,
         details: bool = ...,
+        rerank: bool = ...,
     ) -> list[list[Answer]]: ...
 
     def lookup(
@@ -120,12 +122,14 @@ class ReverseDictionary:
         length: int | str | None = None,
         label: str | Sequence[str] | None = None,
         details: bool = True,
+        rerank: bool = True,
     ) -> list[Answer] | list[list[Answer]]:
         """Return the best `k` answers to a description, or a list of them for each of many descriptions.
 
         Only those words are searched that have the part of speech `pos`, fit the glob `pattern`, are
         `length` characters long, as in 6 or "6-8", and have the `label`, as in "lexnames=noun.food".
         Without `details`, an answer has only its word, score and parts of speech, which is quicker.
+        Without `rerank`, the run's second stage is left out, which is quicker still.
         """
         queries = [query] if isinstance(query, str) else list(query)
         self._check_count(k)
@@ -141,7 +145,8 @@ class ReverseDictionary:
                 shortlists = self._search(batch, allowed, k, selection.senses)
                 rivals = self._search(batch) if are_few else shortlists
             for text, found, others in zip(batch, shortlists, rivals, strict=True):
-                answers.append(self._answers(text, found, others, k, selection, details))
+                ranked = found.reranked() if rerank else found
+                answers.append(self._answers(text, ranked, others, k, selection, details))
         return answers[0] if isinstance(query, str) else answers
 
     def correction(self, query: str) -> str | None:
@@ -198,6 +203,7 @@ class ReverseDictionary:
             "language": self.language.code,
             "model": self._run.manifest["settings"]["model"],
             "dictionary": self._file and self._file.name,
+            "reranks": self._run.reranks and not self._file,
             "words": len(self._lexicon.words),
             "pos": list(self._lexicon.pos.labels),
             "pos_names": self._entries.names("pos", self._lexicon.pos.labels),
@@ -253,7 +259,7 @@ class ReverseDictionary:
         if not len(found.word_ids):
             return []
         words, entries = self._lexicon.words, self._entries
-        parts = np.stack([own - rivals.parts[part].mean() for part, own in found.parts.items()], 1)
+        parts = np.stack([own - rivals.parts.get(part, own).mean() for part, own in found.parts.items()], 1)
         places = np.lexsort((found.word_ids, -parts.sum(1)))[:k]
         ids, shares = found.word_ids[places], parts[places].tolist()
         if not details:
