@@ -17,7 +17,7 @@ from lexkit._errors import InputError
 from lexkit.dataset._schema import GLOSS_FREE, PREDICTED, TableSchema, is_built_in, schema_of
 from lexkit.progress import warn
 from lexkit.store._manifest import Json, file_digest, read_manifest
-from lexkit.store._places import StrPath
+from lexkit.store._places import StrPath, recover
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -152,14 +152,13 @@ def held_out_figures(dataset: Dataset) -> Json:
 def read_arrow(dataset: Dataset, name: str, columns: Sequence[str] | None = None) -> pa.Table:
     if name not in dataset.tables:
         raise InputError(f"{dataset.path} has no table {name!r}; it has {', '.join(dataset.tables)}.")
-    file = dataset.path / f"{name}.parquet"
+    file, digest = dataset.path / f"{name}.parquet", dataset.manifest["tables"][name]["digest"]
     try:
-        status = file.stat()
-        version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        _check_digest(file, dataset.manifest["tables"][name]["digest"], version)
-        with pq.ParquetFile(file, page_checksum_verification=True) as parquet:
-            rows, stored = parquet.read(columns), parquet.schema_arrow.names
-            count = parquet.metadata.num_rows
+        try:
+            rows, stored, count = _read_checked(file, digest, columns)
+        except FileNotFoundError:  # A writer, such as `complete`, may be between its two renames.
+            recover(dataset.path)
+            rows, stored, count = _read_checked(file, digest, columns)
     except (pa.ArrowException, OSError):
         raise InputError(f"{file} is missing or damaged; build the dataset again.") from None
     if count != dataset.manifest["tables"][name]["rows"]:
@@ -169,6 +168,14 @@ def read_arrow(dataset: Dataset, name: str, columns: Sequence[str] | None = None
             raise InputError(f"{file} has no column {column!r}; it has {', '.join(stored)}.")
         rows = rows.append_column(column, pa.nulls(len(rows), pa.string()))
     return rows.select(columns) if columns else rows
+
+
+def _read_checked(file: Path, digest: str, columns: Sequence[str] | None) -> tuple[pa.Table, list[str], int]:
+    """Return the columns, the names of all that are stored, and the number of rows."""
+    status = file.stat()
+    _check_digest(file, digest, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    with pq.ParquetFile(file, page_checksum_verification=True) as parquet:
+        return parquet.read(columns), parquet.schema_arrow.names, parquet.metadata.num_rows
 
 
 @lru_cache(256)

@@ -9,12 +9,12 @@ import pandas as pd
 import regex
 
 from lexkit import InputError, Language, SourceError
+from lexkit._background import in_background
 from lexkit.dataset._columns import is_in
 from lexkit.files import read_text
 from lexkit.progress import stage
 from lexkit.sources import source
 from lexkit.store._places import StrPath
-from lexkit_recipes._background import in_background
 from lexkit_recipes.morphology._characters import character_morphemes
 from lexkit_recipes.pipeline._build import Build, Tables
 from lexkit_recipes.pipeline._cache import run_stage

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from lexkit._background import in_background
 from lexkit.dataset._columns import is_in
 from lexkit.progress import say, stage
 from lexkit.store._places import StrPath
 from lexkit.text._grammar import CLOSED_CLASSES
-from lexkit_recipes._background import in_background
 from lexkit_recipes._english_additions import SOURCES, Additions, additions
 from lexkit_recipes._english_forms import (
     count_spellings,

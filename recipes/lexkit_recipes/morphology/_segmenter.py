@@ -9,7 +9,7 @@ import pandas as pd
 import regex
 
 from lexkit import Dataset, InputError, Language
-from lexkit_recipes._background import in_background
+from lexkit._background import in_background
 from lexkit_recipes.morphology._analysis import Morph, analyse
 from lexkit_recipes.morphology._baseline import Baseline, SegmenterSettings
 from lexkit_recipes.morphology._boundaries import (

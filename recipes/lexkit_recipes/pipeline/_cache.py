@@ -5,7 +5,6 @@ Every key has a digest of the code, so that no cached result outlives the code t
 
 import ast
 import inspect
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -19,8 +18,8 @@ import pandas as pd
 import lexkit
 from lexkit.progress import stage
 from lexkit.store import cached
+from lexkit.store._fingerprints import Fingerprints, code_digest
 from lexkit.store._manifest import digest, file_digest
-from lexkit.store._places import home
 
 _Args = TypeVarTuple("_Args")
 
@@ -48,15 +47,12 @@ def run_stage(
 def is_built(out: Path, inputs: object) -> bool:
     """Say whether `out` holds, byte for byte, what an earlier build wrote from the same inputs and code."""
     with suppress(PermissionError):
-        return (_fingerprints(out) / digest(inputs)).exists()
+        return inputs in _fingerprints(out)
     return False
 
 
 def mark_built(out: Path, inputs: object) -> None:
-    fingerprints = _fingerprints(out)
-    with suppress(OSError):  # Without a fingerprint, as in a read-only home, the work is only redone.
-        fingerprints.mkdir(parents=True, exist_ok=True)
-        (fingerprints / digest(inputs)).touch()
+    _fingerprints(out).add(inputs)
 
 
 @contextmanager
@@ -64,14 +60,11 @@ def fingerprints_kept(out: Path) -> Iterator[None]:
     """Let what was built stay so, while the block adds to the folder."""
     before = _fingerprints(out)
     yield
-    with suppress(OSError):
-        if before.is_dir() and (after := _fingerprints(out)) != before:
-            shutil.copytree(before, after, dirs_exist_ok=True)
+    _fingerprints(out).update(before)
 
 
-def _fingerprints(out: Path) -> Path:
-    files = {file.name: file_digest(file) for file in out.glob("*") if file.is_file()}
-    return home() / "builds" / digest(files, whole_digest())
+def _fingerprints(out: Path) -> Fingerprints:
+    return Fingerprints.of(out.glob("*"), whole_digest())
 
 
 @cache
@@ -89,14 +82,14 @@ def module_digest(module: str) -> str:
     if module not in files:
         raise ValueError(f"{module} is not a module of the recipes, so its code cannot be followed.")
     if "lexkit.Language" in names:
-        files["lexkit.Language"] = _folder_digest(_LANGUAGE)
+        files["lexkit.Language"] = code_digest(_LANGUAGE)
     return digest(files, _versions())
 
 
 @cache
 def whole_digest() -> str:
     """Return a digest of all that a build may run or read of the core and the recipes."""
-    return digest(_folder_digest(_CORE), _folder_digest(_RECIPES), _versions(), metadata.version("pyarrow"))
+    return digest(code_digest(_CORE), code_digest(_RECIPES), _versions(), metadata.version("pyarrow"))
 
 
 def _file_of(name: str) -> Path | None:
@@ -118,11 +111,6 @@ def _imports(file: Path) -> Iterator[str]:
             module = resolve_name("." * node.level + (node.module or ""), package)
             yield module
             yield from (f"{module}.{alias.name}" for alias in node.names)
-
-
-def _folder_digest(folder: Path) -> str:
-    files = (file for file in folder.rglob("*") if file.is_file() and file.parent.name != "__pycache__")
-    return digest({file.relative_to(folder).as_posix(): file_digest(file) for file in files})
 
 
 @cache

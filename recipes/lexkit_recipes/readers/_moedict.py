@@ -13,9 +13,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from lexkit import Language
+from lexkit._background import in_background
 from lexkit.dataset._columns import is_in
 from lexkit.store._manifest import Json
-from lexkit_recipes._background import in_background
 
 _CHINESE = Language.of("zh")
 _simplify = replace(_CHINESE, conversion="tw2s").normalize_text

@@ -51,7 +51,6 @@ def digests():
         ("lexkit_recipes/queries/en-dev.tsv", []),
         ("lexkit/progress.py", []),
         ("lexkit_recipes/readers/_moedict.py", ["_moedict"]),
-        ("lexkit_recipes/_background.py", ["_moedict"]),
         ("lexkit_recipes/readers/_wordnet.py", ["_wordnet", "_tagged_text"]),
         ("lexkit/language/languages.toml", STAGES),
     ],

@@ -9,8 +9,8 @@ import time
 import pytest
 
 from lexkit import InputError, LexkitError
+from lexkit._background import in_background
 from lexkit.progress import say, warn
-from lexkit_recipes._background import in_background
 
 
 def talk(word):
@@ -66,7 +66,7 @@ def test_a_worker_of_ours_or_of_the_users_pool_may_call_it_too():
 
 UNGUARDED = """
 import multiprocessing, sys
-from lexkit_recipes._background import in_background
+from lexkit._background import in_background
 
 print("once", flush=True)
 with in_background(eval, sys.argv[1]) as outcome:

@@ -27,15 +27,19 @@ from lexkit.progress import say, warn
 _Result = TypeVar("_Result")
 # A stage makes millions of rows and few cycles, so that Python's usual 700 would waste much of its time.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_NICENESS = 10  # It then gets a tenth of a core that another process wants.
 _SPAWN = multiprocessing.get_context("spawn")  # A fork could copy a lock that one of Arrow's threads holds.
 _STARTING = threading.Lock()
 
 
 @contextmanager
-def in_background(function: Callable[..., _Result], *args: object) -> Iterator[Callable[[], _Result]]:
+def in_background(
+    function: Callable[..., _Result], *args: object, urgent: bool = True
+) -> Iterator[Callable[[], _Result]]:
     """Start `function(*args)`, and yield a function that waits for its result. Leaving the block ends it.
 
     Its progress and warnings are repeated in this process, so that the caller's logging gets them.
+    One that is not `urgent` takes the processor time that others leave, and reports only its warnings.
     """
     if multiprocessing.current_process().daemon:  # A worker of the user's own pool may start no process.
         yield partial(function, *args)
@@ -43,7 +47,7 @@ def in_background(function: Callable[..., _Result], *args: object) -> Iterator[C
     call = pickle.dumps(partial(function, *args))
     ours, theirs = _SPAWN.Pipe()
     with theirs:
-        _start(child := _SPAWN.Process(target=_serve, args=[theirs]))
+        _start(child := _SPAWN.Process(target=_serve, args=[theirs, urgent]))
     with ours, ThreadPoolExecutor(1) as relay:
         reply = relay.submit(_ask, ours, call)
 
@@ -104,13 +108,15 @@ def _end_with(parent: BaseProcess) -> None:
     os._exit(1)
 
 
-def _serve(parent: Connection) -> None:
+def _serve(parent: Connection, urgent: bool) -> None:
+    if not urgent and sys.platform != "win32":
+        os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C comes through the parent, with no traceback.
     threading.Thread(target=_end_with, args=[multiprocessing.parent_process()], daemon=True).start()
     os.dup2(2, 1)  # What a library prints is no result, and so goes to standard error.
     logger = logging.getLogger("lexkit")
     logger.addHandler(_ToParent(parent))
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.INFO if urgent else logging.WARNING)
     logger.propagate = False
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     call = parent.recv()
