@@ -8,12 +8,15 @@ RUNS ?= runs
 BUILD_ARGS ?=
 TRAIN_ARGS ?=
 PAPER_ARGS ?=
+RESULTS_ARGS ?=
+SECTION ?=
 STEPS ?= 0
 PORT ?= 8000
 
 BIN := $(VENV)/bin
 LEXKIT := $(BIN)/lexkit
-INSTALL = @$(PYTHON) tools/install.py --venv "$(VENV)" --torch="$(TORCH)"
+INSTALLER = $(PYTHON) tools/install.py --venv "$(VENV)" --torch="$(TORCH)"
+INSTALL = @$(INSTALLER)
 DEBIAN := build/debian-wordnet
 DEBIAN_WORDNET := $(DEBIAN)/usr/share/wordnet
 
@@ -24,20 +27,27 @@ export LEXKIT_MIRROR
 export GOMP_SPINCOUNT ?= 300
 export THP_MEM_ALLOC_ENABLE ?= 1
 
-.PHONY: FORCE help install install-dev train-eval wsd wsd-multilingual serve build-en paper bench-train test lint check-wheels
+.PHONY: FORCE help install install-dev train-eval wsd wsd-multilingual serve build-en paper bench-train results docs test lint check-wheels
+ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
+endif
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / { sub("%", "CODE", $$1); printf "make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 train-eval: train-eval-en ## Build and complete data/en, train runs/en, evaluate, write the reports (PRESET=quick|default|full)
 
-train-eval-%: build-% ## The same for another language, such as zh or fr
-	$(LEXKIT) complete "$(DATA)/$*"
+train-eval-%: install ## The same for another language, such as zh or fr
+	@$(MAKE) --no-print-directory --jobs 2 SIDE_BY_SIDE=1 build-$* ahead-$*
 	$(INSTALL) model
-	$(LEXKIT) train "$(DATA)/$*" --out "$(RUNS)/$*" --preset $(PRESET) $(TRAIN_ARGS)
-	$(LEXKIT) eval "$(RUNS)/$*"
-	$(LEXKIT) stats "$(DATA)/$*" --html "$(RUNS)/$*/stats.html"
+	$(LEXKIT) train-eval "$(DATA)/$*" --out "$(RUNS)/$*" --preset $(PRESET) $(TRAIN_ARGS)
+
+# This only saves time, so it is silent. Whatever fails here is done again after the build, and is reported then.
+ahead-%: FORCE
+	@test -e "$(RUNS)/$*/manifest.json" || { \
+		echo "Installing torch and fetching the pretrained models, beside the build." >&2; \
+		{ nice $(INSTALLER) --ahead model && nice $(LEXKIT) fetch-models $* --preset $(PRESET) $(TRAIN_ARGS); } \
+			>/dev/null 2>&1 || true; }
 
 wsd: build-en install-model ## Train runs/wsd from data/en, and evaluate its disambiguation
 	$(LEXKIT) wsd train "$(DATA)/en" --out "$(RUNS)/wsd"
@@ -69,6 +79,12 @@ paper: build-en build-zh ## Redo the paper's tables and figures in runs/paper, w
 
 bench-train: build-en ## Time a training step of bilstm beside one in the authors' way
 	@$(BIN)/python benchmarks/train_step.py "$(DATA)/en"
+
+results: install-dev ## Measure the figures of docs/results.md and write its tables (SECTION=NAME redoes one)
+	$(BIN)/python benchmarks/results.py $(SECTION) $(RESULTS_ARGS)
+
+docs: install-dev ## Build the manual in site/
+	$(BIN)/mkdocs build --strict
 
 test: install-dev ## Run the tests
 	$(BIN)/pytest

@@ -19,6 +19,7 @@ from ._jobs import languages as languages
 from ._jobs import serve as serve
 from ._jobs import token_tables as token_tables
 from ._jobs import train as train
+from ._jobs import train_eval as train_eval
 from .dataset._dataset import Dataset as Dataset
 from .dataset._dataset import LabelMatrix as LabelMatrix
 from .dataset._dataset import load as load

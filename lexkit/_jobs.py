@@ -17,7 +17,7 @@ _JOBS = {
     **dict.fromkeys(
         ["Annotator", "concordance", "count", "keyness", "token_tables"], ("lexkit_recipes", None)
     ),
-    **dict.fromkeys(["compare", "evaluate", "train"], ("lexkit_model.reverse", "model")),
+    **dict.fromkeys(["compare", "evaluate", "train", "train_eval"], ("lexkit_model.reverse", "model")),
     "ReverseDictionary": ("lexkit_model.reverse", "lookup"),
     "Disambiguator": ("lexkit_model.senses", "lookup"),
     "serve": ("lexkit_model.server", "serve"),

@@ -2,6 +2,7 @@ from lexkit_model.reverse import ReverseDictionary as ReverseDictionary
 from lexkit_model.reverse import compare as compare
 from lexkit_model.reverse import evaluate as evaluate
 from lexkit_model.reverse import train as train
+from lexkit_model.reverse import train_eval as train_eval
 from lexkit_model.senses import Disambiguator as Disambiguator
 from lexkit_model.server import serve as serve
 from lexkit_recipes import Annotator as Annotator

@@ -68,6 +68,13 @@ def test_each_target_adds_only_what_it_needs_and_only_once(machine):
     assert machine.install("model") == machine.install() == ""
 
 
+def test_installing_ahead_leaves_lexkit_alone_and_does_not_count_as_done(machine):
+    machine.install()
+    ahead = machine.install("--ahead", "model").splitlines()[-1]
+    assert "--constraints" in ahead and ahead.endswith("--extra=model") and "--editable" not in ahead
+    assert machine.install("model").endswith("[model]")
+
+
 @pytest.mark.parametrize(
     ("setting", "arguments", "command"),
     [
@@ -193,25 +200,38 @@ def test_the_installer_and_the_commands_advice_know_the_projects_extras():
         assert {_EXTRAS.get(module) for module in modules - {"lexkit"}} == {extra}
 
 
+def make(folder, target, has_network=True, failing="nothing"):
+    """Run make with stand-ins that note their arguments. Return its status, and those by command."""
+    (folder / "bin").mkdir()
+    note = f'echo "$@" >>{folder}/steps; test "$1" != {failing}'
+    programs = {
+        "lexkit": note,
+        "python": f'case "$2" in *has_network*) exit {has_network:d}; esac',
+        "base": f'shift 4; set -- "install$1"; {note}',
+    }
+    for name, body in programs.items():
+        (folder / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
+        (folder / "bin" / name).chmod(0o755)
+    places = [f"VENV={folder}", f"RUNS={folder}", f"PYTHON={folder}/bin/base", "LEXKIT_MIRROR="]
+    status = subprocess.call(["make", "-s", target, *places], cwd=ROOT, env={"PATH": os.environ["PATH"]})
+    steps = (folder / "steps").read_text().splitlines()
+    return status, {step.split()[0].removesuffix("-en"): step for step in steps}
+
+
 @pytest.mark.parametrize("target", ["train-eval", "train-eval-fr"])
 @pytest.mark.parametrize("has_network", [True, False])
-def test_make_builds_before_it_installs_torch_and_skips_sources_only_offline(tmp_path, target, has_network):
-    (tmp_path / "bin").mkdir()
-    programs = {"lexkit": 'echo "$@"', "python": f'case "$2" in *has_network*) exit {has_network:d}; esac'}
-    for name, body in (programs | {"base": 'shift 4; echo install "$@"'}).items():
-        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
-        (tmp_path / "bin" / name).chmod(0o755)
-    command = ["make", "-s", target, f"VENV={tmp_path}", f"PYTHON={tmp_path}/bin/base", "LEXKIT_MIRROR="]
-    result = subprocess.run(
-        command, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True
-    )
-    steps = result.stdout.splitlines()
-    assert [step.split()[0].removesuffix("-en") for step in steps[:5]] == [
-        "install",
-        "build",
-        "complete",
-        "install",
-        "train",
-    ], result.stderr
-    assert (steps[0], steps[3]) == ("install", "install model")
-    assert ("--skip-missing" in steps[1]) != has_network
+def test_make_fetches_beside_the_build_and_skips_sources_only_offline(tmp_path, target, has_network):
+    status, steps = make(tmp_path, target, has_network)
+    first, *beside, install, last = steps
+    assert (status, first, install, last) == (0, "install", "installmodel", "train-eval")
+    assert set(beside) == {"build", "install--ahead", "fetch-models"}
+    assert ("--skip-missing" in steps["build"]) != has_network
+
+
+@pytest.mark.parametrize(
+    ("failing", "trains"),
+    [("build-en", False), ("installmodel", False), ("install--ahead", True), ("fetch-models", True)],
+)
+def test_make_stops_at_a_failure_unless_the_step_is_done_again_later(tmp_path, failing, trains):
+    status, steps = make(tmp_path, "train-eval", failing=failing)
+    assert (status == 0) == ("train-eval" in steps) == trains

@@ -15,6 +15,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -33,16 +34,19 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("extras", nargs="*", metavar="EXTRA", help=", ".join(EXTRAS))
     parser.add_argument("--venv", type=Path, default=ROOT / ".venv", metavar="DIR")
     parser.add_argument("--torch", default="", metavar="ARGS", help="what `pip install` gets, for torch")
+    parser.add_argument(
+        "--ahead", action="store_true", help="only add the extras' packages, as lexkit is running meanwhile"
+    )
     options = parser.parse_args(arguments)
     for extra in set(options.extras).difference(EXTRAS):
         parser.error(f"there is no extra {extra!r}; there are {', '.join(EXTRAS)}")
     try:
-        install(options.venv.resolve(), set(options.extras), options.torch)
+        install(options.venv.resolve(), set(options.extras), options.torch, options.ahead)
     except subprocess.CalledProcessError as error:
         sys.exit(f"The installation stopped at: {shlex.join(error.cmd)}\nRun it again to go on from there.")
 
 
-def install(venv: Path, extras: set[str], torch: str) -> None:
+def install(venv: Path, extras: set[str], torch: str, ahead: bool) -> None:
     python = str(venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
     stamp = venv / ".installed"
     before = json.loads(stamp.read_bytes() or "{}") if stamp.exists() else {}
@@ -66,6 +70,9 @@ def install(venv: Path, extras: set[str], torch: str) -> None:
     if sys.dont_write_bytecode:  # Otherwise Python compiles each module, once, when it is first imported.
         uv.append("--compile-bytecode")
     pinned = [install_torch(python, uv, wanted["torch"])] if WITH_TORCH.intersection(wanted["extras"]) else []
+    if ahead:
+        add_packages(python, [*uv, *NO_COMPILER, *pinned], wanted["extras"])
+        return
     project = [*pinned, "--editable", f"{ROOT}[{','.join(wanted['extras'])}]".removesuffix("[]")]
     try:  # Left to itself, uv takes a package's newest version even if only an older one has a wheel.
         run(*uv, *NO_COMPILER, *project)
@@ -75,6 +82,15 @@ def install(venv: Path, extras: set[str], torch: str) -> None:
     draft = stamp.with_suffix(".draft")
     draft.write_text(json.dumps(wanted))
     draft.replace(stamp)
+
+
+def add_packages(python: str, uv: list[str], extras: list[str]) -> None:
+    """Install what the extras need, without changing any package that a running process may yet import."""
+    installed = output(python, "-m", "uv", "pip", "freeze", "--python", python, "--exclude-editable")
+    with tempfile.TemporaryDirectory() as scratch:
+        (kept := Path(scratch, "kept.txt")).write_text(installed or "")
+        chosen = [f"--extra={extra}" for extra in extras]
+        run(*uv, "--constraints", str(kept), "--requirements", str(ROOT / "pyproject.toml"), *chosen)
 
 
 def make_venv(venv: Path) -> None:

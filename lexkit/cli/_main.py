@@ -31,15 +31,20 @@ _COMMANDS = {
     "keyness": "lexkit_recipes.corpus_statistics._commands:keyness",
     "concordance": "lexkit_recipes.corpus_statistics._commands:concordance",
     "export": "lexkit.cli._commands:export",
+    "fetch-models": "lexkit_model.commands._first_run:fetch_models",
     "train": "lexkit_model.commands._reverse:train",
     "eval": "lexkit_model.commands._reverse:evaluate",
+    "train-eval": "lexkit_model.commands._first_run:train_eval",
     "compare": "lexkit_model.commands._reverse:compare",
     "lookup": "lexkit_model.commands._reverse:lookup",
     "serve": "lexkit_model.commands._reverse:serve",
     "wsd": "lexkit_model.commands._senses:wsd",
 }
 # These commands need more than `lookup`, though one of its libraries may be the first that they miss.
-_COMMAND_EXTRAS = {"train": "model", "eval": "model", "compare": "model", "serve": "serve"}
+_COMMAND_EXTRAS = {
+    **dict.fromkeys(["fetch-models", "train", "eval", "train-eval", "compare"], "model"),
+    "serve": "serve",
+}
 
 
 class _Lexkit(click.Group):

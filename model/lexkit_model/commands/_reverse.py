@@ -55,39 +55,51 @@ def _names(context: click.Context, option: click.Parameter, value: str | None) -
     return [name for name in value.lower().replace(",", " ").split() if name != "none"]
 
 
+_TRAINING_OPTIONS = [
+    click.option(
+        "--model",
+        metavar="NAME",
+        help="fused (the default); bilstm, the paper's model; bow, rnn, rdweci, supersense or ms-lstm.",
+    ),
+    click.option("--preset", type=click.Choice(["quick", "default", "full"]), help="How long to train."),
+    click.option("--channels", callback=_names, metavar="A,B", help="The label tables to use, or none."),
+    min_confidence_option,
+    click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder."),
+    click.option(
+        "--reranker", metavar="NAME", help="The larger encoder that rescores the first answers, or none."
+    ),
+    click.option(
+        "--vectors",
+        multiple=True,
+        callback=lambda context, option, given: given or None,
+        metavar="FILE",
+        help="A word2vec or GloVe file, a spaCy model, 'encoder' or 'spelling'. Repeat it to join several.",
+    ),
+    click.option("--epochs", type=int, help="Passes over the definitions."),
+    click.option("--steps", type=int, help="Stop after this many batches."),
+    click.option(
+        "--minutes", type=float, help="Stop each stage after this long. The result then depends on timing."
+    ),
+    click.option("--seed", type=int, help="Decides the starting weights and every random draw."),
+    click.option("--config", type=_FILE, help="A TOML file of settings. Options override it."),
+    click.option(
+        "--resume",
+        is_flag=True,
+        help="Take the settings of the earlier training in RUN, and keep it if it is finished.",
+    ),
+]
+
+
+def training_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_TRAINING_OPTIONS):
+        command = option(command)
+    return command
+
+
 @click.command()
 @click.argument("dataset", type=_FOLDER)
 @click.option("--out", required=True, type=_FOLDER, metavar="RUN", help="The folder to write the run to.")
-@click.option(
-    "--model",
-    metavar="NAME",
-    help="fused (the default); bilstm, the paper's model; bow, rnn, rdweci, supersense or ms-lstm.",
-)
-@click.option("--preset", type=click.Choice(["quick", "default", "full"]), help="How long to train.")
-@click.option("--channels", callback=_names, metavar="A,B", help="The label tables to use, or none.")
-@min_confidence_option
-@click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder.")
-@click.option(
-    "--reranker", metavar="NAME", help="The larger encoder that rescores the first answers, or none."
-)
-@click.option(
-    "--vectors",
-    multiple=True,
-    metavar="FILE",
-    help="A word2vec or GloVe file, a spaCy model, 'encoder' or 'spelling'. Repeat it to join several.",
-)
-@click.option("--epochs", type=int, help="Passes over the definitions.")
-@click.option("--steps", type=int, help="Stop after this many batches.")
-@click.option(
-    "--minutes", type=float, help="Stop each stage after this long. The result then depends on timing."
-)
-@click.option("--seed", type=int, help="Decides the starting weights and every random draw.")
-@click.option("--config", type=_FILE, help="A TOML file of settings. Options override it.")
-@click.option(
-    "--resume",
-    is_flag=True,
-    help="Take the settings of the earlier training in RUN, and keep it if it is finished.",
-)
+@training_options
 @device_option
 def train(dataset: Path, out: Path, **settings: Any) -> None:
     """Train a reverse dictionary on a dataset.
@@ -96,8 +108,7 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
     """
     from lexkit_model import reverse
 
-    given = {name: value for name, value in settings.items() if value not in (None, ())}
-    reverse.train(dataset, out, **given)
+    reverse.train(dataset, out, **settings)
     click.echo(f"Wrote {out}")
 
 

@@ -1,7 +1,7 @@
 """Pretrained encoders, which turn texts into vectors.
 
-Running one needs no torch. `_pretrained` and `_large` fetch and export them, and `_bulk` encodes a whole
-dataset.
+Running one needs no torch. `_pretrained` and `_large` fetch and export them, `_exports` keeps what they
+make, and `_bulk` encodes a whole dataset.
 """
 
 from pathlib import Path

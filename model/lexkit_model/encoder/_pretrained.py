@@ -19,8 +19,7 @@ from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from lexkit import InputError, SourceError
-from lexkit.progress import warn
+from lexkit import SourceError
 from lexkit.store._manifest import Json, digest
 from lexkit.store._places import StrPath
 from lexkit_model.arrays import unit
@@ -29,18 +28,6 @@ from lexkit_model.encoder._encoder import Encoder, Graph
 PROBES = ("a small tree", "water that falls from the clouds in drops, and makes the roads wet")
 AGREEMENT = 0.95  # the least cosine of an export's vectors and the model's own
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
-
-
-def open_encoder(name: StrPath, layers: int = 0, prefix: str = "") -> Encoder:
-    """Return the encoder that a run holds in this folder, or else export the model of this name."""
-    if Graph.is_in(Path(name)):
-        if layers or prefix:
-            warn(f"{name} is a run's encoder, which keeps its own layers and prefix.")
-        try:
-            return Encoder(Graph.load(Path(name)))
-        except (OSError, ValueError) as error:
-            raise InputError(f"The encoder {name} is damaged ({error}). Copy it again.") from None
-    return Pretrained(name, layers, prefix).export()
 
 
 class Pretrained(nn.Module):

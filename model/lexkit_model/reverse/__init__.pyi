@@ -5,3 +5,5 @@ from ._evaluate import compare as compare
 from ._evaluate import evaluate as evaluate
 from ._lookup import ReverseDictionary as ReverseDictionary
 from ._train import train as train
+from ._train_eval import fetch_models as fetch_models
+from ._train_eval import train_eval as train_eval

@@ -17,6 +17,7 @@ from lexkit_model.reverse._words import CandidateWords, PredictedLabels, SenseLa
 
 RUN = "run"
 REPORTS = ("report.json", "report.md")
+STATS = "stats.html"
 QUERIES = "queries.json"
 
 

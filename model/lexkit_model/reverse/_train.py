@@ -3,18 +3,28 @@
 import json
 import shutil
 import tomllib
-from dataclasses import asdict, replace
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from lexkit import Dataset, InputError, Language
 from lexkit._errors import needing_extra
-from lexkit.dataset._dataset import as_dataset
+from lexkit.dataset._dataset import as_dataset, load
 from lexkit.files import read_text
 from lexkit.progress import say, warn
 from lexkit.sources import write_notice
 from lexkit.store import replacing
-from lexkit.store._manifest import Json, digests, has_manifest, read_manifest, write_json, write_manifest
+from lexkit.store._manifest import (
+    Json,
+    digest,
+    digests,
+    file_digest,
+    has_manifest,
+    read_manifest,
+    write_json,
+    write_manifest,
+)
 from lexkit.store._places import StrPath
 from lexkit.store._replacing import check_replaceable
 from lexkit_model import tensors
@@ -22,7 +32,8 @@ from lexkit_model._devices import on_device
 from lexkit_model.reverse._data import ReverseData, predictions_of, sense_labels_of, word_parts_of
 from lexkit_model.reverse._fit import CHECKPOINT, METRICS, Checkpoints
 from lexkit_model.reverse._models import architecture_of, model_settings, pick_channels, recorded_settings
-from lexkit_model.reverse._run import QUERIES, REPORTS, RUN
+from lexkit_model.reverse._provenance import inputs_digest, revisions
+from lexkit_model.reverse._run import QUERIES, REPORTS, RUN, STATS
 from lexkit_model.reverse._scoring import Trained
 from lexkit_model.reverse._settings import ModelSettings
 from lexkit_model.tensors import joined_processes, process_rank
@@ -47,35 +58,92 @@ def train(
     A training that was stopped goes on if its settings and tables are the same, and is otherwise left alone.
     With `resume`, the settings that are not given are the earlier training's, and a finished run is kept.
     """
-    dataset, out = as_dataset(dataset), Path(out)
-    given = read_settings(Path(config)) if config else {}
-    given |= {name: value for name, value in settings.items() if value is not None}
-    check_replaceable(out, RUN)
-    checkpoints = Checkpoints.of(out)
-    begun = has_manifest(checkpoints.folder) and (resume or checkpoints.has_progress())
-    if begun:
-        chosen = _earlier_settings(checkpoints.folder, CHECKPOINT, dataset, given, inherit=resume)
-    elif resume and has_manifest(out):
-        _earlier_settings(out, RUN, dataset, given, inherit=True)
+    training = Training.of(as_dataset(dataset), Path(out), given_settings(config, settings), resume)
+    if training.is_kept:
         say(f"{out} is finished already.")
-        return out
     else:
-        chosen = _new_settings(dataset, given)
-    manifest = {
-        "language": dataset.language,
-        "settings": asdict(chosen),
-        "dataset": {key: dataset.manifest[key] for key in ("notes", "sources", "tables")},
-    }
-    with on_device(device), joined_processes(), checkpoints.kept(None if begun else manifest):
-        for note in dataset.notes:
-            warn(note)
-        data = ReverseData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
-        say(f"Training {chosen.model} on {len(data.train):,} definitions, on {tensors.device()}.")
-        say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
-        model, record = architecture_of(chosen.model).train(data, chosen, checkpoints)
-        if not process_rank():
-            _save(out, data, model, checkpoints, manifest | {"training": record})
-    return out
+        training.run(device)
+    return training.out
+
+
+def given_settings(config: StrPath | None, settings: Json) -> Json:
+    given = read_settings(Path(config)) if config else {}
+    return given | {name: value for name, value in settings.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Training:
+    """A training whose place and settings have been checked."""
+
+    dataset: Dataset
+    out: Path
+    settings: ModelSettings
+    is_begun: bool = False  # It goes on from a checkpoint.
+    is_kept: bool = False  # It has finished, and `resume` asks for no other.
+
+    @classmethod
+    def of(cls, dataset: Dataset, out: Path, given: Json, resume: bool) -> Self:
+        check_replaceable(out, RUN)
+        checkpoints = Checkpoints.of(out)
+        if has_manifest(checkpoints.folder) and (resume or checkpoints.has_progress()):
+            earlier = _earlier_settings(checkpoints.folder, CHECKPOINT, dataset, given, inherit=resume)
+            return cls(dataset, out, earlier, is_begun=True)
+        if resume and has_manifest(out):
+            return cls(dataset, out, _earlier_settings(out, RUN, dataset, given, inherit=True), is_kept=True)
+        return cls(dataset, out, _new_settings(dataset, given))
+
+    def is_done(self) -> bool:
+        """Say whether `out` holds, undamaged, the run that this training would write."""
+        if self.is_kept or not has_manifest(self.out):
+            return self.is_kept
+        manifest = read_manifest(self.out, RUN)
+        wanted = self._manifest() | {"revisions": revisions(self.settings)}
+        parts = {self.out / name: content for name, content in manifest["files"].items() if content}
+        return digest(wanted) == digest({key: manifest.get(key) for key in wanted}) and all(
+            file.is_file() and file_digest(file) == content for file, content in parts.items()
+        )
+
+    def run(self, device: str, before_saving: Callable[[], object] = lambda: None) -> None:
+        dataset, chosen, checkpoints = self.dataset, self.settings, Checkpoints.of(self.out)
+        manifest = self._manifest()
+        begun = read_manifest(checkpoints.folder, CHECKPOINT) if self.is_begun else manifest
+        if begun.get("inputs") != manifest["inputs"]:
+            manifest["inputs"] = None  # It began with other code or files, so no training would repeat it.
+        with on_device(device), joined_processes(), checkpoints.kept(None if self.is_begun else manifest):
+            for note in dataset.notes:
+                warn(note)
+            data = ReverseData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
+            say(f"Training {chosen.model} on {len(data.train):,} definitions, on {tensors.device()}.")
+            say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
+            model, record = architecture_of(chosen.model).train(data, chosen, checkpoints)
+            if process_rank():
+                return
+            before_saving()
+            # The run shows the predictions that the dataset has now, even if it was completed meanwhile.
+            if _reads_the_same(dataset.manifest["tables"], now := load(dataset.path), chosen):
+                data = replace(data, dataset=now)
+            manifest |= {"dataset": _content(data.dataset), "revisions": revisions(chosen)}
+            _save(self.out, data, model, checkpoints, manifest | {"training": record})
+
+    def _manifest(self) -> Json:
+        return {
+            "language": self.dataset.language,
+            "settings": asdict(self.settings),
+            "dataset": _content(self.dataset),
+            "inputs": inputs_digest(self.settings),
+        }
+
+
+def _content(dataset: Dataset) -> Json:
+    return {key: dataset.manifest[key] for key in ("notes", "sources", "tables")}
+
+
+def _reads_the_same(before: Json, dataset: Dataset, settings: ModelSettings) -> bool:
+    """Say whether a training would learn from this dataset what it does from the tables `before`."""
+    now = dataset.manifest["tables"]
+    predictions = ["predicted_labels"] + ["gloss_free_labels"] * (settings.min_confidence == 1)
+    unread = set(filter(dataset.has, predictions))
+    return all(before.get(name) == now.get(name) for name in {*before, *now} - unread)
 
 
 def _save(out: Path, data: ReverseData, model: Trained, checkpoints: Checkpoints, manifest: Json) -> None:
@@ -91,7 +159,7 @@ def _save(out: Path, data: ReverseData, model: Trained, checkpoints: Checkpoints
         write_settings(folder / "settings.toml", manifest["settings"])
         shutil.copy(checkpoints.folder / METRICS, folder)
         # The reports are listed ahead of time, so that they go when this model is replaced.
-        files = digests(folder) | dict.fromkeys([*REPORTS, "stats.html"])
+        files = digests(folder) | dict.fromkeys([*REPORTS, STATS])
         write_manifest(folder, RUN, manifest | {"files": files})
 
 
@@ -109,10 +177,7 @@ def _earlier_settings(folder: Path, kind: str, dataset: Dataset, given: Json, in
     earlier: ModelSettings = recorded_settings(manifest)
     start_over = "leave out --resume" if kind == RUN else f"delete {folder}"
     otherwise = f"To start a new training, choose another --out, or {start_over}."
-    before, now = manifest["dataset"]["tables"], dataset.manifest["tables"]
-    predictions = ["predicted_labels"] + ["gloss_free_labels"] * (earlier.min_confidence == 1)
-    unread = set(filter(dataset.has, predictions))
-    if any(before.get(name) != now.get(name) for name in {*before, *now} - unread):
+    if not _reads_the_same(manifest["dataset"]["tables"], dataset, earlier):
         raise InputError(
             f"The training in {folder} began on other tables than {dataset.path} has. {otherwise}"
         )

@@ -28,7 +28,8 @@ from lexkit_model._devices import on_device
 from lexkit_model.arrays import unit, write_arrays
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import encode_all, sketch
-from lexkit_model.encoder._pretrained import Pretrained, open_encoder
+from lexkit_model.encoder._exports import open_encoder
+from lexkit_model.encoder._pretrained import Pretrained
 from lexkit_model.senses._best import UNFITTED, WINDOW, Best
 from lexkit_model.senses._corpus import Corpus, lesk_vectors, other_definitions, topics_of_lemmas
 from lexkit_model.senses._inventory import TABLES, Inventory

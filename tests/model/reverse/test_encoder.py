@@ -13,7 +13,7 @@ from transformers import AutoModel, AutoTokenizer, DistilBertConfig, ModernBertC
 from lexkit import SourceError
 from lexkit_model import reverse
 from lexkit_model.encoder import token_ids
-from lexkit_model.encoder._pretrained import open_encoder
+from lexkit_model.encoder._exports import open_encoder
 
 TEXTS = ["red fish", "a blue tree that is not a stone"]
 SIZES = {

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,7 @@ from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices, Mask, Projection, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import uncached
-from lexkit_model.encoder._large import export_large
-from lexkit_model.encoder._pretrained import Pretrained, open_encoder
+from lexkit_model.encoder._exports import open_encoder, open_large
 from lexkit_model.reverse._data import (
     ReverseData,
     content_words_of,
@@ -53,8 +53,10 @@ from lexkit_model.reverse.fused._model import FusedModel, FusedSettings
 from lexkit_model.reverse.fused._reranker import Reranker, reranker_name
 from lexkit_model.reverse.fused._signals import label_shares
 from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
-from lexkit_model.reverse.fused._tuning import SpellerNetwork, tune_encoder
 from lexkit_model.tensors import Sparse, device, with_bias
+
+if TYPE_CHECKING:
+    from lexkit_model.reverse.fused._tuning import SpellerNetwork
 
 _WIDTH = 2 / 3  # of the encoder's; the rest adds nothing on dev data
 _STYLE, _FEW_DESCRIPTIONS = 0.8, 50  # how much of their mean is taken off a query, and less if they are few
@@ -88,18 +90,33 @@ def train_fused(
     return FusedModel(components, fusions[0], fusions[1], reranker), record
 
 
+def fetch_models(settings: FusedSettings) -> None:
+    """Download and export what `train_fused` will ask for."""
+    open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
+    _reranker(settings)
+    _speller(settings)
+
+
 def _reranker(settings: FusedSettings) -> Reranker | None:
     if (name := reranker_name(settings.reranker, settings.encoder)) is None:
         return None
-    with stage("Exporting the reranker"):
-        return Reranker(export_large(name))
+    with stage("Fetching the reranker"):
+        return Reranker(open_large(name))
+
+
+def _speller(settings: FusedSettings) -> "SpellerNetwork | None":
+    if not settings.speller:
+        return None
+    from lexkit_model.reverse.fused._tuning import SpellerNetwork  # transformers takes seconds to import
+
+    return SpellerNetwork(settings.speller)
 
 
 def train_components(
     data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[Components, Json]:
     lexicon, record = data.lexicon, dict[str, Json]()
-    network = SpellerNetwork(settings.speller) if settings.speller else None  # A wrong name fails early.
+    network = _speller(settings)  # A wrong name fails early.
     encoder = _encoder(data, settings, checkpoints, record)
     groups = word_groups(lexicon, settings), gloss_groups(data, settings)
     _announce_time(encoder, [*groups[0], *groups[1]])
@@ -153,6 +170,9 @@ def _encoder(data: ReverseData, settings: FusedSettings, checkpoints: Checkpoint
         warn(f"{settings.encoder} is a run's encoder, which cannot be tuned any more.")
     if not settings.tuning_pairs or is_exported:
         return open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
+    from lexkit_model.encoder._pretrained import Pretrained
+    from lexkit_model.reverse.fused._tuning import tune_encoder
+
     model = Pretrained(settings.encoder, settings.encoder_layers, settings.prefix)
     torch.manual_seed(settings.seed)
     with stage("Tuning the encoder"):

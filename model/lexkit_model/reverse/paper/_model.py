@@ -123,7 +123,7 @@ class Tokenized:
         tokens = sorted({token for text in texts for token in text} - lexicon.ids.keys() - {Language.MASK})
 
         def encoded() -> Floats:
-            from lexkit_model.encoder._pretrained import open_encoder  # It is slow to import.
+            from lexkit_model.encoder._exports import open_encoder  # A lookup does without it.
 
             encoder = open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
             words = encode(word_groups(lexicon, settings), encoder)
