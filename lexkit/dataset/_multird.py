@@ -108,7 +108,7 @@ def write_multird(
     """The layout keeps no row's source, so `is_open` tells an import whether all may be passed on."""
     names = ("words", "definitions", "queries", *filter(tables.__contains__, dataset.label_tables))
     rest = {name: tables[name].reset_index(drop=True) for name in names}
-    rest["definitions"] = rest["definitions"].drop(columns=["language", "usage"], errors="ignore")
+    rest["definitions"] = rest["definitions"].drop(columns=["language", "usage", "spelling"], errors="ignore")
     parts = _Parts(Language.of(dataset.language), rest)
     # Only the Chinese layout takes characters for morphemes.
     (_write_chinese if parts.language.character_morphemes else _write_english)(folder, parts, vectors)
@@ -131,11 +131,12 @@ def _columns(rows: pd.DataFrame) -> dict[str, list[object]]:
 
 
 def _marked(definitions: pd.DataFrame, language: Language) -> dict[str, list[object]] | None:
-    """Return the definitions that have a usage or another language, for which the layout has no place."""
+    """Return the definitions that have a usage, a spelling or another language, which the layout lacks."""
     if "usage" not in definitions and "language" not in definitions:
         return None
-    rows = definitions.reindex(columns=["word", "definition", "language", "usage"]).astype(object).fillna("")
-    return _columns(rows[(rows["usage"] != "") | (rows["language"] != language.code)])
+    notes = ["usage", *definitions.columns.intersection(["spelling"])]
+    rows = definitions.reindex(columns=["word", "definition", "language", *notes]).astype(object).fillna("")
+    return _columns(rows[(rows[notes] != "").any(axis=1) | (rows["language"] != language.code)])
 
 
 def _write_english(folder: Path, parts: _Parts, source: str | None) -> None:

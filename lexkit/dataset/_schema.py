@@ -85,7 +85,7 @@ SCHEMAS = {
         ),
         key=("word_id", "definition"),
         order=("word_id",),
-        additions=("language", "usage"),
+        additions=("language", "usage", "spelling"),
     ),
     "queries": TableSchema(
         pa.schema(map(_required, ["test_set", "word", "query", "source"])),

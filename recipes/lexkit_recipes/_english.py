@@ -57,7 +57,7 @@ OPTIONAL = {
 }
 
 BENCHMARK_WORDS = 50_000
-_DEFINITIONS = pd.Index(["word", "definition", "pos", "sense_id", "source", "usage", "language"])
+_DEFINITIONS = pd.Index(["word", "definition", "pos", "sense_id", "source", "usage", "language", "spelling"])
 _LATER_QUERIES = {"dev": "en-everyday.tsv", "blind": "en-blind.tsv"}
 
 _NAME_ZIPF = 3.0  # once in a million words
@@ -137,9 +137,12 @@ def tables(build: Build, resources: Resources) -> Tables:
         in_background(learn_morphemes, training, words["word"], build.seed) as learning,
     ):
         entries = wiktionary.dropna(subset="definition")
-        definitions, queries = _definitions_and_queries(
-            build, [senses[senses["definition"] != ""], entries], resources.paper_tests, found
-        )
+        sources = [
+            senses.assign(spelling=_sense_spellings(senses, synsets))[senses["definition"] != ""],
+            entries.assign(spelling=entries["word"]),  # The extract has no headword with a capital.
+        ]
+        sources = [_without_usual_spellings(rows, words) for rows in sources]
+        definitions, queries = _definitions_and_queries(build, sources, resources.paper_tests, found)
         for_disambiguation = _sense_tables(build, resources.sense_folders, resources.wordnet, senses)
         morpheme_tables, build.files[MODEL_FILE] = learning()
 
@@ -161,11 +164,27 @@ def tables(build: Build, resources: Resources) -> Tables:
     }
 
 
+def _sense_spellings(senses: pd.DataFrame, synsets: pd.DataFrame) -> list[str | None]:
+    """Return each sense's word as its synset spells it. Of "earth" and "Earth", the first counts."""
+    spellings = {
+        (synset, spelling.lower()): spelling
+        for synset, own in zip(synsets["synset"].tolist(), synsets["spellings"], strict=True)
+        for spelling in reversed(own)
+    }
+    return list(map(spellings.get, zip(senses["synset"].tolist(), senses["word"].tolist(), strict=True)))
+
+
+def _without_usual_spellings(rows: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
+    """Keep a `spelling` only where it is not the word's `display`, as for the bird "turkey"."""
+    display = rows["word"].map(words.set_index("word")["display"])
+    return rows.assign(spelling=rows["spelling"].astype("str").where(rows["spelling"] != display))
+
+
 def _definitions_and_queries(
     build: Build, sources: list[pd.DataFrame], tests: pd.DataFrame | None, found: Vocabulary
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The seen and unseen sets are drawn if the paper's `tests` are absent, or the words are the user's."""
-    own, words, added = build.own, found.words, found.added.definitions
+    own, words, added = build.own, found.words, found.added.definitions.drop(columns="spelling")
     # The user's copy of a definition is the one that is kept, so that it can be drawn as a query.
     parts = [rows[_DEFINITIONS.intersection(rows.columns)] for rows in (*sources, own.definitions, added)]
     definitions = own.listed(pd.concat(parts, ignore_index=True)).fillna({"language": build.language.code})

@@ -172,9 +172,11 @@ def _untokenised(rows: pd.DataFrame, originals: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_marks(definitions: pd.DataFrame, marked: pd.DataFrame, language: Language) -> pd.DataFrame:
-    """Give back `language` and `usage`. An export lists only the definitions that are not plain."""
+    """Give back `language`, `usage` and `spelling`. An export lists only the definitions that have one."""
     rows = definitions.merge(marked, on=["word", "definition"], how="left")
-    return rows.fillna({"language": language.code}).replace({"language": {"": None}, "usage": {"": None}})
+    return rows.fillna({"language": language.code}).replace(
+        {name: {"": None} for name in ("language", "usage", "spelling")}
+    )
 
 
 def _read_english(folder: _AuthorsFolder) -> Tables:

@@ -106,6 +106,11 @@ def test_words_keep_their_usual_capitals(dataset):
     assert display[[word.lower() for word in expected]].tolist() == expected
 
 
+def test_a_sense_keeps_capitals_that_are_not_the_usual_ones(dataset):
+    rows = dataset.table("definitions").dropna(subset="spelling")
+    assert rows[["definition", "spelling"]].to_numpy().tolist() == [["a country in North America", "US"]]
+
+
 def test_definitions_keep_their_usage_labels(dataset):
     assert of(dataset, "definitions", "arse", "usage") == ["UK; vulgar"]
     assert of(dataset, "definitions", "null", "usage") == ["informal"]

@@ -91,11 +91,18 @@ def _notes(dataset: Dataset) -> dict[str, list[str]]:
     rows = dataset.table("definitions", ["usage", "language"]).fillna("")
     rows.loc[rows["language"] == dataset.language, "language"] = ""
     notes = {name: column.tolist() for name, column in rows.items()}
-    if (language := Language.of(dataset.language)).capitalises_nouns:
-        words, senses = dataset.table("words"), dataset.table("definitions", ["word_id", "pos"]).fillna("")
-        display = words.get("display", words["word"]).take(senses["word_id"])
-        notes["spelling"] = list(map(language.written, display.tolist(), senses["pos"].tolist()))
-    return notes
+    return notes | {"spelling": _spellings(dataset)}
+
+
+def _spellings(dataset: Dataset) -> list[str]:
+    """Return each gloss's word as it is written in that sense. A plain one is empty, except in German."""
+    language, words = Language.of(dataset.language), dataset.table("words", ["word", "display"])
+    senses = dataset.table("definitions", ["word_id", "word", "pos", "spelling"])
+    display = words["display"].fillna(words["word"]).take(senses["word_id"]).set_axis(senses.index)
+    written = senses["spelling"].fillna(display)
+    if language.capitalises_nouns:
+        return list(map(language.written, written.tolist(), senses["pos"].fillna("").tolist()))
+    return list(written.where(written != senses["word"], "").tolist())
 
 
 def lexicon_of(dataset: Dataset, channels: Sequence[Channel], min_confidence: float = 1) -> CandidateWords:
