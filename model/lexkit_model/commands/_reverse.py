@@ -202,6 +202,8 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
 @click.option(
     "--allow-host", "hosts", multiple=True, metavar="NAME", help="Answer to this name too, as behind a proxy."
 )
+@_RERANK
+@_glossary_options
 @device_option
 def serve(runs: tuple[Path, ...], **options: Any) -> None:
     """Serve a reverse dictionary to browsers and to Datamuse's clients."""

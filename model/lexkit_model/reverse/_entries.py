@@ -1,8 +1,8 @@
 """What a run shows of a word: its definitions, how they are used, and its labels by name."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,20 +11,11 @@ from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices
 from lexkit_model.reverse._filters import Selection
 from lexkit_model.reverse._glosses import Glosses
+from lexkit_model.reverse._offence import Offence
 from lexkit_model.reverse._word_parts import WordParts
 from lexkit_model.reverse._words import CandidateWords, PredictedLabels
 
 _LABELS = 5
-
-_OFFENSIVE_USAGE = re.compile(
-    r"\b(?:offensive|vulgar|derogat|pejorative|slur|disparaging|insulting|racist|coarse|profane)",
-    re.IGNORECASE,
-)
-# Some definitions say it themselves, and have no label.
-_OFFENSIVE_GLOSS = re.compile(
-    r"(?:offensive|vulgar|derogatory|pejorative|disparaging|obscene) (?:term|name|word|slang)s? for ",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -33,6 +24,10 @@ class Entries:
     glosses: Glosses
     predictions: PredictedLabels | None = None
     stored_parts: WordParts | None = None
+
+    @cached_property
+    def offence(self) -> Offence:
+        return Offence(self.glosses)
 
     def entry(self, word_id: int) -> Json:
         lexicon = self.lexicon
@@ -101,7 +96,7 @@ class Entries:
         return "/".join(self.lexicon.pos.of_word(word_id)) or None
 
     def best_definition(
-        self, word_id: int, match: Callable[[Indices], Floats], selection: Selection
+        self, word_id: int, match: Callable[[Indices], Floats], selection: Selection, offence: int
     ) -> tuple[int, Json]:
         """Return the row, or -1, and the fields of the best definition that passes the filters."""
         every = self.glosses.rows_of(word_id)
@@ -109,39 +104,19 @@ class Entries:
         rows = every if selection.senses is None else every[selection.senses[every]]
         if not len(rows):
             return -1, {"pos": "/".join(own) or None, "definition": None}
-        rows = rows[np.argsort(-match(rows), kind="stable")]
-        found = self._definition(int(rows[0]))
-        return int(rows[0]), found | {
+        row = self.offence.shown(rows, match(rows), offence)
+        found = self._definition(row)
+        return row, found | {
             "pos": found["pos"] or "/".join(own) or None,
-            "offensive": found.get("offensive") or self._is_mostly_offensive(every),
-            "spelling": self._spelling(word_id, rows),
+            "offensive": bool(offence) or "offensive" in found,
         }
-
-    def _spelling(self, word_id: int, rows: Indices) -> str | None:
-        """Not every dictionary tells "Turkey" from "turkey", so the first of the `rows` that does decides."""
-        if (spellings := self.glosses.notes.get("spelling")) is None:
-            return None
-        written = next(filter(None, map(spellings.text, rows.tolist())), None)
-        is_plain = written == self.lexicon.words[word_id] and not self.lexicon.language.capitalises_nouns
-        return None if is_plain else written
 
     def _definition(self, row: int) -> Json:
         glosses, text = self.glosses, self.glosses.texts.text(row)
         notes: Json = {name: texts.text(row) for name, texts in glosses.notes.items()}
-        notes["offensive"] = bool(
-            _OFFENSIVE_USAGE.search(notes.get("usage", "")) or _OFFENSIVE_GLOSS.search(text)
-        )
+        notes["offensive"] = bool(self.offence.levels[row])
         said = {name: note for name, note in notes.items() if note}
         return {"pos": glosses.tag(row) or None, "definition": text} | said
-
-    def _is_mostly_offensive(self, rows: Indices) -> bool:
-        """One dictionary may leave unmarked what another marks."""
-        if (usage := self.glosses.notes.get("usage")) is None:
-            return False
-        labelled = rows[usage.lengths(rows) > 0].tolist()
-        if 2 * len(labelled) <= len(rows):  # as with nearly every word, which spares reading the labels
-            return False
-        return 2 * sum(bool(_OFFENSIVE_USAGE.search(usage.text(row))) for row in labelled) > len(rows)
 
     def _predicted(self, word_id: int) -> dict[str, dict[str, float]]:
         return self.predictions.of_word(word_id) if self.predictions else {}

@@ -22,6 +22,7 @@ _EMPTY = 5.9  # Zipf frequency; it says nothing that two texts share a commoner 
 _FAMILIAR = 3.5
 _SHARED_SPELLING = 0.4  # of a word's runs of letters
 _SUGGESTED, _ONE_IN = 10, 15  # A query suggests at most so many of a table's labels, and that share of them.
+_KINDS = ("opposite", "blank")
 _WHATEVER_THE_FIT = ("lexical", "relations", "spelling")
 
 
@@ -74,7 +75,6 @@ class Judge:
     lexicon: CandidateWords  # the words that are searched
     content_words: ContentWords  # the run's
     meanings: Meanings | None
-    also_known: frozenset[str] = frozenset()  # the words of a glossary
 
     def __call__(
         self, text: str, found: Found, word_ids: Indices, rows: Indices, definitions: Sequence[str | None]
@@ -82,7 +82,8 @@ class Judge:
         """Judge some of the words that were `found`, each by one gloss. A word with none has the row -1."""
         query = _Query(self, text, found)
         similarities = nearness = [None] * len(word_ids)
-        if self.meanings and isinstance(found.match, Match):
+        # No definition says what a sentence with a blank says, or a request for an opposite.
+        if self.meanings and isinstance(found.match, Match) and found.parts.keys().isdisjoint(_KINDS):
             vector = found.match.vector
             similarities = self.meanings.similarities(vector, word_ids, rows).clip(-1, 1).tolist()
             nearness = self.meanings.words.dots(word_ids, vector).tolist()
@@ -127,7 +128,7 @@ class _Query:
             similarity = round(similarity, 3) if definition and similarity is not None else None
             said, near = ((cosine or 0) / judge.meanings.chance for cosine in (similarity, nearness))
             fit = "close" if said >= _CLOSE else "loose" if max(said, near) >= _LOOSE else "poor"
-            fit = fit if self._is_understood else "poor"
+            fit = fit if self._is_understood or shared or holds["spelling"] else "poor"
             holds |= {"dense": fit == "close", "rerank": fit == "close", "vector": near >= _LOOSE}
         parts = {
             part for part, does in holds.items() if does and (fit != "poor" or part in _WHATEVER_THE_FIT)
@@ -136,9 +137,8 @@ class _Query:
 
     @cached_property
     def _is_understood(self) -> bool:
-        return any(
-            isinstance(lemma, int) or lemma in self._judge.also_known for lemma in self._lemmas.values()
-        )
+        """An encoder finds a likeness even in gibberish."""
+        return any(isinstance(lemma, int) for lemma in self._lemmas.values())
 
     @cached_property
     def _relatives(self) -> set[int]:

@@ -3,14 +3,14 @@
 import fnmatch
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lexkit import InputError
-from lexkit_model.arrays import Indices, Mask, Rows
+from lexkit_model.arrays import Indices, Mask, Rows, spans
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._words import CandidateWords, LabelRows, SenseLabels
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MAX_PATTERN = 64
+_OF_MEANING = ("lexnames", "sememes", "categories")
+_COMMON = 4.5  # Zipf frequency; a commoner word is no better an example of a label
 _REMEMBERED = 8  # selections of senses, each of which takes a pass over all glosses
 BROKEN = re.compile("[\ud800-\udfff]")
 _LENGTH = re.compile(r"(?P<least>\d{1,9}) *(?P<span>[-–—~〜+]|\.\.|to)? *(?P<most>\d{1,9})?")
@@ -30,10 +32,19 @@ class Selection(NamedTuple):
     words: Mask | None = None
     senses: Mask | None = None  # the glosses that a word is ranked by and shown with
     tags: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
 
 
 class Filters:
-    def __init__(self, lexicon: CandidateWords, glosses: Glosses, sense_labels: SenseLabels) -> None:
+    def __init__(
+        self,
+        lexicon: CandidateWords,
+        glosses: Glosses,
+        sense_labels: SenseLabels,
+        namesake: Callable[[str, str], int | None],
+    ) -> None:
+        """`namesake` gives the id of the word that a table's label is named after."""
+        self._namesake = namesake
         self._lexicon, self._glosses, self._sense_labels = lexicon, glosses, sense_labels
         self._by_sense = lru_cache(_REMEMBERED)(self._select_senses)
 
@@ -78,7 +89,7 @@ class Filters:
         for having, holding in map(self._labelled, labels):
             undefined &= having
             senses &= holding
-        return Selection(self._owners(senses) | undefined, senses, tags)
+        return Selection(self._owners(senses) | undefined, senses, tags, labels)
 
     def _owners(self, senses: Mask) -> Mask:
         marks = np.zeros(len(self._lexicon.words), bool)
@@ -100,6 +111,9 @@ class Filters:
         if label not in table.labels:
             raise InputError(f"No word of this run has the label {label!r} in {name}.")
         words, owners = _having(table, [label]), self._glosses.word_ids
+        # The sources often leave it out: WordNet files `animal` under noun.Tops.
+        if name in _OF_MEANING and (namesake := self._namesake(name, label)) is not None:
+            words[namesake] = True
         senses = words[owners]
         if (own := self._sense_labels.tables.get(name)) is not None:
             known = _holding(own, [table.labels.index(label)])
@@ -127,6 +141,26 @@ class Filters:
             glob = self._lexicon.language.normalize_word(pattern.translate(_WILDCARDS))
             masks.append(self._fitting(glob))
         return selection._replace(words=np.asarray(np.all(masks, 0))) if masks else selection
+
+    def commonest(self, selection: Selection, count: int) -> Indices:
+        """Under a label, its namesake comes first, and a word counts as far as its senses have the label.
+
+        Or the animals would open with `world`, `down` and `man`.
+        """
+        zipf = self._lexicon.zipf
+        ids = np.arange(len(zipf)) if selection.words is None else np.flatnonzero(selection.words)
+        usual = zipf[ids].astype(np.float64)
+        for name in (condition.partition("=")[0] for condition in selection.labels):
+            if (own := self._sense_labels.tables.get(name)) is not None and selection.senses is not None:
+                owners, rows = spans(self._glosses.starts, ids)
+                weights = (own.lengths(rows) > 0) / (1 + rows - self._glosses.starts[ids][owners])
+                having, every = (
+                    np.bincount(owners, weights * kept, len(ids)) for kept in (selection.senses[rows], 1)
+                )
+                usual = usual.clip(max=_COMMON) + 2 * np.log10((having + 1e-3) / (every + 1e-3))
+        namesakes = [self._namesake(*condition.split("=", 1)) for condition in selection.labels]
+        is_other = ~np.isin(ids, [word for word in namesakes if word is not None])
+        return ids[np.lexsort((-zipf[ids], -usual, is_other))[:count]]
 
 
 def _having(table: LabelRows, labels: Sequence[str]) -> Mask:

@@ -51,6 +51,7 @@ def read_glossary(path: Path, language: Language, hints: Hints, clean: bool) -> 
             f"The definitions in {path} seem not to be in {language.name}, but in the language {code}. "
             "The answers will be poor unless the run's encoder knows that language."
         )
+    rows.loc[rows["spelling"] == rows["word"], "spelling"] = ""
     rows.loc[rows["language"] == language.code, "language"] = ""
     rows = rows.assign(word_id=pd.factorize(rows["word"])[0], tags=rows["pos"].map(language.tags_in))
     return rows.sort_values("word_id", kind="stable")

@@ -106,6 +106,10 @@ class TermIndex:
             own += weight
         return Overlap(shared, own, self.sizes)
 
+    def having(self, term: str) -> Indices:
+        """Return the texts that have a term, and a few that have another in the same bucket."""
+        return self.postings[crc32(term.encode()) % len(self.idf)]
+
     def rarity(self, term: str) -> float:
         return float(self.idf[crc32(term.encode()) % len(self.idf)])
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
@@ -13,11 +14,12 @@ from lexkit._errors import needing_extra
 from lexkit.store._manifest import Json
 from lexkit.store._places import StrPath
 from lexkit_model._devices import on_device
-from lexkit_model.arrays import Indices
+from lexkit_model.arrays import Floats, Indices
 from lexkit_model.reverse._answers import Answer, Reason
 from lexkit_model.reverse._entries import Entries
 from lexkit_model.reverse._evidence import Judge, Meanings
 from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters, Selection
+from lexkit_model.reverse._offence import penalties
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, Search
 from lexkit_model.reverse._words import ContentWords, SenseLabels
@@ -77,7 +79,10 @@ class ReverseDictionary:
             self._corrected = loaded.model.corrected
         self._lexicon, self._glosses = self._entries.lexicon, self._entries.glosses
         self._filters = Filters(
-            self._lexicon, self._glosses, SenseLabels({}) if self._file else loaded.sense_labels
+            self._lexicon,
+            self._glosses,
+            SenseLabels({}) if self._file else loaded.sense_labels,
+            self._namesake,
         )
 
     @property
@@ -146,7 +151,8 @@ class ReverseDictionary:
                 rivals = self._search(batch) if are_few else shortlists
             for text, found, others in zip(batch, shortlists, rivals, strict=True):
                 ranked = found.reranked() if rerank else found
-                answers.append(self._answers(text, ranked, others, k, selection, details))
+                own = self._answers(text, ranked, others, k, selection, details)
+                answers.append(self._with_query_word(text, own, selection)[:k] if selection.labels else own)
         return answers[0] if isinstance(query, str) else answers
 
     def correction(self, query: str) -> str | None:
@@ -165,12 +171,10 @@ class ReverseDictionary:
         length: int | str | None = None,
         label: str | Sequence[str] | None = None,
     ) -> list[Answer]:
-        """Return the `k` most frequent words that pass the filters of `lookup`."""
+        """Return the `k` most frequent words that pass the filters of `lookup`, in the senses that pass."""
         self._check_count(k)
         selection = self._filters.select(pos, pattern, length, label)
-        allowed = selection.words
-        ids = np.arange(len(self._lexicon.words)) if allowed is None else np.flatnonzero(allowed)
-        return self._ranked(ids[np.argsort(-self._lexicon.zipf[ids], kind="stable")[:k]], selection)
+        return self._ranked(self._filters.commonest(selection, k), selection)
 
     def spelt_like(self, word: str, k: int = 10) -> list[Answer]:
         """Return at most `k` words that a misspelt one may stand for, the likeliest first."""
@@ -228,23 +232,62 @@ class ReverseDictionary:
             raise InputError("The description is empty, or has only symbols. Say in words what you mean.")
 
     @cached_property
+    def _content_words(self) -> ContentWords:
+        model = self._run.model
+        return (
+            model.components.content_words
+            if isinstance(model, FusedModel)
+            else ContentWords(self._lexicon, {})
+        )
+
+    @cached_property
     def _judge(self) -> Judge:
-        if not isinstance(model := self._run.model, FusedModel):
-            return Judge(self._lexicon, ContentWords(self._lexicon, {}), None)
-        content_words, meanings = model.components.content_words, Meanings.of(model.components)
-        if own := self._glossary:
+        model = self._run.model
+        meanings = Meanings.of(model.components) if isinstance(model, FusedModel) else None
+        if (own := self._glossary) and meanings:
             meanings = Meanings(own.matcher.vectors, own.word_vectors, meanings.chance)
-        return Judge(self._lexicon, content_words, meanings, own.vocabulary if own else frozenset())
+        return Judge(self._lexicon, self._content_words, meanings)
+
+    def _word_id(self, text: str) -> int | None:
+        """Return the word that a whole text is, or is a form of."""
+        word = self.language.normalize_word(text)
+        return self._content_words.lemmas.get(word, self._lexicon.ids.get(word))
+
+    def _namesake(self, table: str, label: str) -> int | None:
+        if self._file or table == "pos":  # `adjective` is a noun.
+            return None
+        return self._word_id(label if table == "morphemes" else self.label_name(table, label))
+
+    def _with_query_word(self, text: str, answers: list[Answer], selection: Selection) -> list[Answer]:
+        """A search leaves out the query's words, but one who asks for "bird" among the birds expects it."""
+        word_id = None if self._file else self._word_id(text)
+        if word_id is None or selection.words is None or not selection.words[word_id]:
+            return answers
+        (own,) = self._ranked(np.array([word_id]), selection)
+        score = 1 + (answers[0].score if answers else 0)
+        others = [answer for answer in answers if answer.word != own.word]
+        return [replace(own, score=score, reasons=[Reason("query", score, [])]), *others]
 
     def _check_count(self, k: int) -> None:
         if not 1 <= k <= self.MAX_ANSWERS:
             raise InputError(f"The number of answers must be from 1 to {self.MAX_ANSWERS:,}, not {k}.")
 
     def _ranked(self, ids: Indices, selection: Selection) -> list[Answer]:
-        words, best = self._lexicon.words, self._entries.best_definition
+        """With no query, a word is shown in its first sense."""
+        words, entries = self._lexicon.words, self._entries
+
+        def earliness(rows: Indices) -> Floats:
+            return -rows.astype(np.float64)
+
+        levels = entries.offence.of_words(ids, earliness, selection.senses).tolist()
         return [
-            Answer(words[word], len(ids) - place, reasons=[], **best(word, np.zeros_like, selection)[1])
-            for place, word in enumerate(ids.tolist())
+            Answer(
+                words[word],
+                len(ids) - place,
+                reasons=[],
+                **entries.best_definition(word, earliness, selection, level)[1],
+            )
+            for place, (word, level) in enumerate(zip(ids.tolist(), levels, strict=True))
         ]
 
     def _answers(
@@ -259,7 +302,12 @@ class ReverseDictionary:
         if not len(found.word_ids):
             return []
         words, entries = self._lexicon.words, self._entries
-        parts = np.stack([own - rivals.parts.get(part, own).mean() for part, own in found.parts.items()], 1)
+        match = found.match or self._glosses.index.overlap(text).cosines
+        levels = entries.offence.of_words(found.word_ids, match, selection.senses)
+        named = {part: own - rivals.parts.get(part, own).mean() for part, own in found.parts.items()}
+        if (lost := penalties(text, levels)).any():
+            named["offensive"] = -lost
+        parts = np.stack(list(named.values()), 1)
         places = np.lexsort((found.word_ids, -parts.sum(1)))[:k]
         ids, shares = found.word_ids[places], parts[places].tolist()
         if not details:
@@ -267,9 +315,9 @@ class ReverseDictionary:
                 Answer(words[word], sum(own), entries.own_tags(word), None, [])
                 for word, own in zip(ids.tolist(), shares, strict=True)
             ]
-        match = found.match or self._glosses.index.overlap(text).cosines
+        marked = zip(ids.tolist(), levels[places].tolist(), strict=True)
         rows, shown = zip(
-            *(entries.best_definition(word, match, selection) for word in ids.tolist()), strict=True
+            *(entries.best_definition(word, match, selection, level) for word, level in marked), strict=True
         )
         definitions = [fields["definition"] for fields in shown]
         judged = self._judge(self._corrected(text), found, ids, np.array(rows), definitions)
@@ -278,7 +326,8 @@ class ReverseDictionary:
             labels = entries.suggested_labels(word, found.labels)
             reasons = [
                 Reason(part, share, labels.get(part, []), part in evidence.parts)
-                for part, share in zip(found.parts, own, strict=True)
+                for part, share in zip(named, own, strict=True)
+                if share or part in found.parts
             ]
             fields |= {"fit": evidence.fit, "similarity": evidence.similarity, "shared": evidence.shared}
             answers.append(Answer(words[word], sum(own), reasons=reasons, **fields))

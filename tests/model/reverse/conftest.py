@@ -75,6 +75,12 @@ def tables():
     return toy_tables()
 
 
+@pytest.fixture(scope="session")
+def toy():
+    """It makes the `tables` anew, for a fixture that outlives a test."""
+    return toy_tables
+
+
 @pytest.fixture
 def wordnet_tables():
     return toy_wordnet_tables()
