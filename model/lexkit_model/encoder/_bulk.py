@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
-from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import torch
 from scipy import sparse
 from torch import Tensor
@@ -16,7 +17,7 @@ from lexkit.progress import stage, track
 from lexkit.store import cached
 from lexkit.store._cache import is_cached
 from lexkit.store._manifest import digest
-from lexkit_model.arrays import Floats
+from lexkit_model.arrays import Floats, Rows
 from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder
 from lexkit_model.tensors import Sparse, device, first_goes_first, one_core_each
 
@@ -72,18 +73,35 @@ def sketch(
 
 
 def _bags(encoder: Encoder, texts: Sequence[str]) -> sparse.csr_array:
-    """Return texts by tokens, with rows of about unit length."""
-    blocks = []
-    for start in range(0, len(texts), _CHUNK):
-        tokens = encoder.tokens(texts[start : start + _CHUNK])
-        lengths = np.array(list(map(len, tokens)))
-        parts = (
-            np.repeat(lengths**-0.5, lengths),
-            np.fromiter(chain(*tokens), int),
-            np.r_[0, lengths.cumsum()],
-        )
-        blocks.append(sparse.csr_array(parts, (len(tokens), encoder.graph.tokenizer.get_vocab_size()), "f"))
-    return sparse.vstack(blocks, "csr")
+    """Return texts by tokens, with rows of about unit length.
+
+    Tokenising took most of a sketch's time, so what stands between spaces is tokenised once for all texts.
+    """
+    tokenizer, (frame,) = encoder.graph.tokenizer, encoder.tokens([""])
+    split = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
+    pieces = split.flatten().dictionary_encode()
+    distinct = pieces.dictionary.to_pylist()
+    tokens_of = Rows.of(
+        [
+            encoding.ids
+            for start in range(0, len(distinct), _CHUNK)
+            for encoding in tokenizer.encode_batch_fast(
+                distinct[start : start + _CHUNK], add_special_tokens=False
+            )
+        ]
+    )
+    places, tokens = tokens_of.take(pieces.indices.to_numpy())
+    owners = pc.list_parent_indices(split).to_numpy()[places]
+    counts = np.bincount(owners, minlength=len(texts))
+    is_read = np.arange(len(owners)) - (counts.cumsum() - counts)[owners] < MAX_TOKENS - len(frame)
+    rows = Rows.of_pairs(
+        np.r_[np.repeat(np.arange(len(texts)), len(frame)), owners[is_read]],
+        np.r_[np.tile(frame, len(texts)), tokens[is_read]],
+        len(texts),
+    )
+    lengths = np.diff(rows.starts)
+    parts = np.repeat(np.float32(lengths.clip(min=1) ** -0.5), lengths), rows.values, rows.starts
+    return sparse.csr_array(parts, (len(texts), tokenizer.get_vocab_size()))
 
 
 def _regress(bags: Sparse, targets: Tensor) -> Tensor:

@@ -4,11 +4,12 @@ Vectors come from an encoder, the spelling, a word2vec or GloVe file, or a spaCy
 reads that word's own glosses.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import torch
 from scipy import sparse
 
 from lexkit import InputError
@@ -85,7 +86,9 @@ def encode(groups: Sequence[Group], encoder: Encoder) -> Floats:
         known, others = group.texts[: group.exact], group.texts[group.exact :]
         exact = encode_all(encoder, known, group.name)
         estimated = sketch(encoder, others, f"other {group.name}", known, exact)
-        vectors[group.rows] = np.concatenate([exact, estimated])[group.places]
+        distinct = np.concatenate([exact, estimated])
+        for rows, places in zip(chunks(group.rows), chunks(group.places), strict=True):
+            vectors[rows] = distinct[places]
     return vectors
 
 
@@ -112,8 +115,23 @@ def word_vectors(
                 f"{source} has no vector for any benchmark word. Is it in the dataset's language?"
             )
         say(f"{source} has vectors for {len(sample):,} of {lexicon.benchmark.sum():,} benchmark words.")
-        blocks.append(unit(block - sample.mean(0, np.float32)).astype(np.float16) * known[:, None])
+        mean = sample.mean(0, np.float32)
+        blocks.append(_in_halves(block.shape, (unit(part - mean) for part in chunks(block))))
+        blocks[-1][~known] = 0
     return np.hstack(blocks)
+
+
+def _in_halves(shape: tuple[int, ...], parts: Iterable[Floats]) -> Floats:
+    """Stack some rows in float16, with only one part in float32 at a time."""
+    stacked = np.empty(shape, np.float16)
+    for rows, part in zip(chunks(stacked), parts, strict=True):
+        torch.from_numpy(rows).copy_(torch.from_numpy(part))  # NumPy takes ten times as long to round.
+    return stacked
+
+
+def _doubled_means(shares: sparse.csr_array, vectors: Floats) -> Floats:
+    parts = (2 * (shares[rows] @ vectors) for rows in chunks(np.arange(shares.shape[0])))
+    return _in_halves((shares.shape[0], vectors.shape[1]), parts)
 
 
 def copied_spellings(lexicon: CandidateWords, tokens: Sequence[str], width: int) -> Floats:
@@ -203,8 +221,8 @@ def contexts(data: ReverseData, gloss_words: Rows, glosses: Floats, words: Vecto
     shares /= _FEW_MENTIONS + np.bincount(mentioned, shares, count)[mentioned]
     by_gloss = sparse.csr_array((shares, (mentioned, rows)), (count, len(glosses)))
     by_headword = sparse.csr_array((shares, (mentioned, data.glosses.word_ids[rows])), (count, count))
-    means = (by_gloss @ glosses.astype(np.float32), by_headword @ words[np.arange(count)])
-    return np.hstack([(2 * mean).astype(np.float16) for mean in means])
+    of_glosses = _doubled_means(by_gloss, glosses.astype(np.float32))
+    return np.hstack([of_glosses, _doubled_means(by_headword, words[np.arange(count)])])
 
 
 def related_means(relatives: Mapping[str, Rows], words: Vectors) -> Floats:
@@ -215,5 +233,7 @@ def related_means(relatives: Mapping[str, Rows], words: Vectors) -> Floats:
         if links := [relatives[kind].take(ids) for kind in kinds if kind in relatives]:
             owners, others = map(np.concatenate, zip(*links, strict=True))
             shares = 1 / (1 + np.bincount(owners)[owners]).astype(np.float32)
-            means.append(sparse.csr_array((shares, (owners, others)), (len(ids),) * 2) @ vectors)
-    return np.hstack([(2 * mean).astype(np.float16) for mean in means])
+            means.append(
+                _doubled_means(sparse.csr_array((shares, (owners, others)), (len(ids),) * 2), vectors)
+            )
+    return np.hstack(means)

@@ -5,9 +5,10 @@ Its head is the paper's channels, as two towers on top of a sentence encoder's v
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -18,9 +19,9 @@ from torch.nn import functional as F
 
 from lexkit.progress import say, stage, warn
 from lexkit.store._manifest import Json
-from lexkit_model.arrays import Floats, Indices, Mask, Projection, Vectors, chunks, unit
+from lexkit_model.arrays import Floats, Indices, Mask, Projection, Rows, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
-from lexkit_model.encoder._bulk import uncached
+from lexkit_model.encoder._bulk import encode_all, uncached
 from lexkit_model.encoder._exports import open_encoder, open_large
 from lexkit_model.reverse._data import (
     ReverseData,
@@ -41,6 +42,7 @@ from lexkit_model.reverse._vectors import (
     word_groups,
     word_vectors,
 )
+from lexkit_model.reverse._words import ContentWords
 from lexkit_model.reverse.fused._components import (
     HEADWORD,
     SHARPNESS,
@@ -73,6 +75,29 @@ class Texts:
 
     vectors: Floats
     word_ids: Indices
+
+
+@dataclass(frozen=True)
+class _WordIndex:
+    """The components that need no vectors."""
+
+    content_words: ContentWords
+    gloss_words: Rows
+    relatives: dict[str, Rows]
+    traits: dict[str, Floats]
+    spelling: TermIndex
+
+    @classmethod
+    def of(cls, data: ReverseData) -> Self:
+        lexicon, content_words = data.lexicon, content_words_of(data)
+        gloss_words = mentioned_words(data, content_words)
+        return cls(
+            content_words,
+            gloss_words,
+            relatives_of(data.dataset, len(lexicon.words)),
+            traits_of(data, content_words, gloss_words),
+            TermIndex.of(spelling_terms, lexicon.words, lexicon.benchmark),
+        )
 
 
 def train_fused(
@@ -120,23 +145,21 @@ def train_components(
     encoder = _encoder(data, settings, checkpoints, record)
     groups = word_groups(lexicon, settings), gloss_groups(data, settings)
     _announce_time(encoder, [*groups[0], *groups[1]])
-    words, glosses = (encode(own, encoder) for own in groups)
+    with ThreadPoolExecutor(1) as beside:  # It would keep one core busy, and the encoder frees the GIL.
+        indexing = beside.submit(_WordIndex.of, data)
+        words, glosses = (encode(own, encoder) for own in groups)
+    index = indexing.result()
 
     with stage("Indexing"):
         space = Projection.of(glosses, data.train_rows, max(round(_WIDTH * encoder.width), 64))
         texts = Texts(_projected(glosses, data.glosses.unseen, space), data.glosses.word_ids)
+        del glosses  # Memory peaks in this stage.
         own_mean = replace(space, mean=words[lexicon.benchmark].mean(0, np.float32))
         word_codes = Vectors.of(map(own_mean, chunks(words)))
-        content_words = content_words_of(data)
-        gloss_words = mentioned_words(data, content_words)
-        sources = word_vectors(lexicon, [], settings.vectors, lambda: words)
-        relatives = relatives_of(data.dataset, len(lexicon.words))
-        used_in = contexts(data, gloss_words, texts.vectors, word_codes)
-        features = np.hstack([sources, used_in, related_means(relatives, word_codes)])
-        dev = {
-            name: Texts(space(encoder(pairs.texts)), lexicon.ids_of(pairs.words))
-            for name, pairs in data.dev.items()
-        }
+        used_in = contexts(data, index.gloss_words, texts.vectors, word_codes)
+        related = related_means(index.relatives, word_codes)
+        features = [word_vectors(lexicon, [], settings.vectors, lambda: words), used_in, related]
+    dev = _dev_texts(data, texts, encoder, space)
 
     torch.manual_seed(settings.seed)
     with stage("Training the channels"):
@@ -148,16 +171,16 @@ def train_components(
         lexicon,
         data.glosses,
         encoder,
-        content_words,
+        index.content_words,
         head,
         space,
         _style(dev.get("dev descriptions"), space),
         GlossVectors.of(Vectors.of(_with_headwords(texts, word_codes))),
-        gloss_words,
+        index.gloss_words,
         word_codes,
-        relatives,
-        traits_of(data, content_words, gloss_words),
-        TermIndex.of(spelling_terms, lexicon.words, lexicon.benchmark),
+        index.relatives,
+        index.traits,
+        index.spelling,
         Speller(network.export(), network.pieces(lexicon.words)) if network else None,
         settings.mend_spelling,
     )
@@ -188,6 +211,15 @@ def _projected(glosses: Floats, withheld: Mask, space: Projection) -> Floats:
     return vectors
 
 
+def _dev_texts(data: ReverseData, glosses: Texts, encoder: Encoder, space: Projection) -> dict[str, Texts]:
+    dev = {}
+    if len(rows := data.dev_rows):
+        dev["dev definitions"] = Texts(glosses.vectors[rows], glosses.word_ids[rows])
+    if pairs := data.dev.get(name := "dev descriptions"):
+        dev[name] = Texts(space(encode_all(encoder, pairs.texts, name)), data.lexicon.ids_of(pairs.words))
+    return dev
+
+
 def _style(descriptions: Texts | None, space: Projection) -> Floats:
     vectors = descriptions.vectors if descriptions else space.basis[:0]
     return np.asarray(_STYLE * vectors.sum(0) / (len(vectors) + _FEW_DESCRIPTIONS))
@@ -213,13 +245,15 @@ def _announce_time(encoder: Encoder, groups: Sequence[Group]) -> None:
 class _Towers(nn.Module):
     """They start as the cosine of query and word. No weight is one word's, so unseen words fare alike."""
 
-    def __init__(self, data: ReverseData, words: Vectors, features: Floats, settings: FusedSettings) -> None:
+    def __init__(
+        self, data: ReverseData, words: Vectors, features: Sequence[Floats], settings: FusedSettings
+    ) -> None:
         super().__init__()
         self.words, self.features, self.dropout = words, features, settings.dropout
         self.channels, size = data.lexicon.channels, words.codes.shape[1]
         self.hidden, self.output = nn.Linear(size, settings.hidden), nn.Linear(settings.hidden, size)
         self.tags = nn.Linear(settings.hidden, len(data.glosses.tags))
-        self.word = nn.Linear(features.shape[1], size, bias=False)
+        self.word = nn.Linear(sum(block.shape[1] for block in features), size, bias=False)
         self.labels = nn.ParameterList(
             torch.zeros(len(table.labels), size) for table in self.channels.values()
         )
@@ -233,7 +267,8 @@ class _Towers(nn.Module):
         return vectors + self.output(state), self.tags(state)
 
     def targets(self, ids: Indices) -> Tensor:
-        targets: Tensor = SHARPNESS * (_tensor(self.words[ids]) + self.word(_tensor(self.features[ids])))
+        features = _tensor(np.hstack([block[ids] for block in self.features]))
+        targets: Tensor = SHARPNESS * (_tensor(self.words[ids]) + self.word(features))
         for table, embeddings in zip(self.channels.values(), self.labels, strict=True):
             owners, labels, shares = label_shares(table, ids)
             members = sparse.csr_array((shares, (owners, labels)), (len(ids), len(embeddings)))
@@ -243,7 +278,7 @@ class _Towers(nn.Module):
     @torch.no_grad()
     def head(self, candidates: Indices) -> Head:
         mean = self.targets(candidates).mean(0)
-        parts = chunks(np.arange(len(self.features)))
+        parts = chunks(np.arange(len(self.words.codes)))
         targets = Vectors.of((self.targets(ids) - mean).cpu().numpy() for ids in parts)
         labels = {
             channel.table: _LABEL_SPEED * embeddings.cpu().numpy()
@@ -258,11 +293,11 @@ def _train_head(
     glosses: Texts,
     dev: Mapping[str, Texts],
     words: Vectors,
-    features: Floats,
+    features: Sequence[Floats],
     settings: FusedSettings,
     checkpoints: Checkpoints,
 ) -> tuple[Head, Json]:
-    """`features` [words, any] is what the word's tower reads."""
+    """The word's tower reads the `features`, each [words, any], side by side."""
     towers = _Towers(data, words, features, settings).to(device())
     candidates, owners = np.flatnonzero(data.lexicon.benchmark), glosses.word_ids[data.train_rows]
     rows = data.train_rows[np.arange(len(owners)) - np.searchsorted(owners, owners) < _GLOSSES_PER_WORD]
