@@ -49,7 +49,10 @@ FILES = {
 }
 REVIEWS = pandas.DataFrame({"body": ["The cat ate two mice.", "The children gave up."]})
 # What each of a page's examples prints.
-PRINTED = {"docs/extending.md": "['animal', 'boisson']", "docs/using-tables.md": "route|道路"}
+PRINTED = {
+    "docs/internals/extending.md": "['animal', 'boisson']",
+    "docs/guides/using-tables.md": "route|道路",
+}
 
 
 def write_chinese(folder):

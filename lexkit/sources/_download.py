@@ -63,7 +63,7 @@ def has_network() -> bool:
 
 
 def _keep_trying(url: str, request: Callable[[], object]) -> None:
-    """Try as `docs/sources.md` says. No library's retries will do.
+    """Try as `docs/reference/sources.md` says. No library's retries will do.
 
     urllib3's do not repeat a body that breaks off, and pooch's ignore Retry-After and repeat a 404.
     """

@@ -51,7 +51,7 @@ def train(
 ) -> Path:
     """Train a reverse dictionary on a dataset, write the run to `out`, and return its path.
 
-    The other keywords are the model's settings, which `docs/training.md` explains. Those that are not
+    The other keywords are the model's settings, as in `docs/reference/training.md`. Those that are not
     given come from the TOML file `config`, and then from the `preset`. `device` is `auto`, `cpu`, `cuda`,
     `cuda:N` or `mps`.
 

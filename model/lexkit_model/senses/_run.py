@@ -35,7 +35,7 @@ REPORT, KEYS = "report.json", "keys"
 
 @dataclass(frozen=True, kw_only=True)
 class SenseSettings:
-    """The first four are those of Guo and Diab (2012). `docs/senses.md` says what each one does."""
+    """The first four are those of Guo and Diab (2012). `docs/reference/senses.md` says what each one does."""
 
     dimensions: int = 100
     regularization: float = 20
