@@ -40,3 +40,12 @@ def left_of(locator, characters):
         }""",
         characters,
     )
+
+
+def held_back(page, action, url="**/search?*"):
+    """Return the request that an action makes, which waits for the test."""
+    held = []
+    page.route(url, lambda route: held.append(route), times=1)
+    action()
+    assert any(page.wait_for_timeout(10) or held for _ in range(2000))
+    return held[0]

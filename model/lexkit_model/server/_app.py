@@ -7,6 +7,7 @@ from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -22,7 +23,8 @@ from lexkit import InputError, __version__
 from lexkit.progress import say, stage
 from lexkit.store._places import StrPath
 from lexkit_model.reverse import ReverseDictionary
-from lexkit_model.server._queue import Busy, Queue
+from lexkit_model.server._examples import with_examples
+from lexkit_model.server._queue import BUSY, Busy, Queue
 from lexkit_model.server._routes import routes
 
 _STATIC = Path(__file__).with_name("static")
@@ -36,11 +38,16 @@ def create_app(
     origins: Sequence[str] = (),
     hosts: Sequence[str] = (),
     device: str = "auto",
+    rerank: bool = True,
+    dictionary: StrPath | None = None,
+    **reading: Any,
 ) -> FastAPI:
     """Load runs, and return the ASGI application. When `queue` lookups are waiting, the next gets 503.
 
     Pages from the sites `origins` may call it. On loopback it answers to `localhost`, to addresses and to
-    the names `hosts`. In either, "*" stands for any.
+    the names `hosts`. In either, "*" stands for any. Without `rerank`, no lookup has a second stage.
+
+    With a `dictionary`, only that file's terms are searched. `reading` has the options for reading it.
     """
     paths = [Path(run) for run in ([runs] if isinstance(runs, str | PathLike) else runs)]
     names = [path.absolute().name for path in paths]
@@ -53,17 +60,19 @@ def create_app(
     sites, loaded = list(map(_site, _listed(origins))), {}
     for name, path in zip(names, paths, strict=True):
         with stage(f"Loading {path}"):
-            loaded[name] = ReverseDictionary(path, device=device)
+            loaded[name] = ReverseDictionary(path, device=device, dictionary=dictionary, **reading)
             # Or the first visitor would wait for what loads late.
-            loaded[name].lookup("a wordd", pattern="*")
+            loaded[name].lookup("a wordd", pattern="*", rerank=rerank)
     app: FastAPI = FastAPIOffline(
         title="lexkit",
         summary="Describe a word, and get the word.",
         version=__version__,
         redoc_url=None,
-        swagger_ui_parameters={"validatorUrl": None},
+        swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
     )
-    app.include_router(routes(loaded, Queue(queue)))
+    router, examples = routes(loaded, Queue(queue), rerank)
+    app.include_router(router)
+    app.openapi = lambda: with_examples(FastAPI.openapi(app), examples)  # type: ignore[method-assign]
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_api_route(
         "/", lambda: FileResponse(_STATIC / "index.html", headers=_POLICY), include_in_schema=False
@@ -91,9 +100,7 @@ def _site(origin: str) -> str:
 
 async def _refusal(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, Busy):
-        return JSONResponse(
-            {"detail": "The server is busy. Try again in a moment."}, 503, {"Retry-After": "1"}
-        )
+        return JSONResponse({"detail": BUSY}, 503, {"Retry-After": "1"})
     if not isinstance(error, RequestValidationError):
         return JSONResponse({"detail": str(error)}, 400)
     first = error.errors()[0]
@@ -113,8 +120,14 @@ def serve(
     origins: Sequence[str] = (),
     hosts: Sequence[str] = (),
     device: str = "auto",
+    rerank: bool = True,
+    dictionary: StrPath | None = None,
+    **reading: Any,
 ) -> None:
-    """Serve runs until the process is stopped. With the `port` 0, any free one is taken."""
+    """Serve runs until the process is stopped. With the `port` 0, any free one is taken.
+
+    The other options are those of `create_app`.
+    """
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -127,7 +140,16 @@ def serve(
         address, port = listener.getsockname()[:2]
         # A server that is open to the network may go by any name, unless some are given.
         names = [host, *_listed(hosts)] if hosts or is_loopback(address) else ["*"]
-        app = create_app(runs, queue=queue, origins=origins, hosts=names, device=device)
+        app = create_app(
+            runs,
+            queue=queue,
+            origins=origins,
+            hosts=names,
+            device=device,
+            rerank=rerank,
+            dictionary=dictionary,
+            **reading,
+        )
         say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl-C stops it)")
         with suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from lexkit_model.reverse import Answer, ReverseDictionary
 
+BUSY = "The server is busy. Try again in a moment."
+
 _BATCH = 8
 _WORKERS = 2  # more would wait for the interpreter
 
@@ -20,7 +22,7 @@ class FilterValues(NamedTuple):
     pos: str | None
     pattern: str | None
     length: str | None
-    label: str | None
+    label: tuple[str, ...] | None
 
 
 class Kind(NamedTuple):
@@ -31,6 +33,7 @@ class Kind(NamedTuple):
     k: int
     filters: FilterValues
     details: bool = True
+    rerank: bool = True
 
 
 @dataclass(eq=False)
@@ -75,9 +78,9 @@ class Queue:
 
 
 def _answer(kind: Kind, queries: Sequence[str]) -> list[list[Answer]]:
-    run, by, k, filters, details = kind
+    run, by, k, filters, details, rerank = kind
     if by == "meaning":
-        return run.lookup(queries, k, details=details, **filters._asdict())
+        return run.lookup(queries, k, details=details, rerank=rerank, **filters._asdict())
     if by == "spelling":
         return [run.spelt_like(filters.pattern or "", k)] * len(queries)
     if not any(filters):  # nothing was asked

@@ -1,25 +1,29 @@
 """The parameters and the replies of the API, as `/docs` describes them: lexkit's own, then Datamuse's."""
 
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from lexkit import InputError
 from lexkit.store._manifest import Json
-from lexkit_model.reverse import Answer, ReverseDictionary
+from lexkit_model.reverse import Answer, ReverseDictionary, are_poor
 
 RUN = "The run, by name or language. The first is the default."
+_RERANK = "With false, the second stage is left out, which is quicker and less accurate."
+_MOST_VALUES = 16  # of a parameter that is repeated
 
 _Names = Annotated[
     dict[str, dict[str, str]],
-    Field(
-        description="What the word's labels mean, by table and label.",
-        examples=[{"lexnames": {"noun.animal": "animals"}}],
-    ),
+    Field(description="The names of the word's labels, by table and label. Not every label has one."),
 ]
-_Usage = Annotated[str | None, Field(description="The definition's labels.", examples=["UK; informal"])]
-_Offensive = Annotated[bool, Field(description="Whether a dictionary calls it offensive or vulgar.")]
-_Language = Annotated[str | None, Field(description="The definition's, if that is not the run's.")]
+_Usage = Annotated[str | None, Field(description="The definition's usage labels, such as `UK; informal`.")]
+_Language = Annotated[str | None, Field(description="The definition's language, if that is not the run's.")]
+_Spelling = Annotated[
+    str | None, Field(description="The word as it is written in this sense, if that differs: `Paris`.")
+]
+_Tag = Annotated[str, Field(max_length=64)]
+_Label = Annotated[str, Field(max_length=1000)]
 
 _TAGS = {"noun": "n", "verb": "v", "adj": "adj", "adv": "adv"}
 
@@ -28,31 +32,66 @@ class SearchParameters(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     q: str = Field(
-        "",
+        default="",
         max_length=ReverseDictionary.MAX_QUERY,
-        description="A description. With filters alone, the most frequent words that pass them come first. "
-        "With neither, the list is empty.",
+        description="A description. With filters alone, the most frequent words that pass them come first, "
+        "and under a label its most typical words. With neither, the list is empty.",
     )
-    k: int = Field(10, ge=1, le=ReverseDictionary.MAX_ANSWERS, description="The most words to return.")
-    pos: str = Field(
-        "", max_length=64, description="A part of speech that `/runs` lists, or several: `noun,verb`."
+    k: int = Field(
+        default=10, ge=1, le=ReverseDictionary.MAX_ANSWERS, description="The most words to return."
+    )
+    pos: list[_Tag] = Field(
+        default=[],
+        max_length=_MOST_VALUES,
+        description="A part of speech that `/runs` lists. Repeat it, or write `noun,verb`, for words that "
+        "have any of several.",
     )
     pattern: str = Field(
-        "",
+        default="",
         max_length=ReverseDictionary.MAX_PATTERN,
         description="The whole spelling: `?` is one character, `*` any number, and `[ae]` either.",
     )
-    length: str = Field("", max_length=64, description="The number of characters: `6`, `6-8` or `6+`.")
-    label: str = Field(
-        "", max_length=1000, description="A label of the word, after its table: `lexnames=noun.animal`."
+    length: str = Field(
+        default="", max_length=64, description="The number of characters: `6`, `6-8` or `6+`."
     )
-    v: str = Field("", max_length=255, description=RUN)
+    label: list[_Label] = Field(
+        default=[],
+        max_length=_MOST_VALUES,
+        description="A label of the word, after its table: `lexnames=noun.animal`. Repeat it for words that "
+        "have all of several.",
+    )
+    v: str = Field(default="", max_length=255, description=RUN)
+    rerank: bool = Field(default=True, description=_RERANK)
+
+
+class LabelParameters(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    label: list[_Label] = Field(
+        default=[], max_length=_MOST_VALUES, description="A label after its table. Repeat it for several."
+    )
+    v: str = Field(default="", max_length=255, description=RUN)
+
+
+class NamedLabel(BaseModel):
+    table: str
+    label: str
+    name: str = Field(description="What it means. A word part, or a label with no name, stands for itself.")
 
 
 class AnswerReason(BaseModel):
-    part: str = Field(description="A label table, a matcher or a prior.")
-    score: float = Field(description="What it gave the word, beyond the average word that was considered.")
-    labels: list[str] = Field(description="The word's labels that the description suggests, the most first.")
+    part: str = Field(description="A label table, a matcher, a prior or an adjustment.")
+    score: float = Field(
+        description="What it gave the word, beyond the average word that was considered. It may be negative, "
+        "and a high one does not show that the word fits."
+    )
+    labels: list[str] = Field(
+        description="For a label table, up to five of the word's own labels, the most strongly suggested "
+        "first, even if the description suggests none. It is empty for any other part."
+    )
+    holds: bool = Field(
+        description="Whether the part speaks for the word by itself, whatever the others got."
+    )
 
 
 class NamedAnswer(BaseModel):
@@ -60,20 +99,46 @@ class NamedAnswer(BaseModel):
     score: float = Field(description="Higher is better. Scores compare only within one list.")
     pos: str | None = Field(description="That of the definition, or else the word's own, joined by `/`.")
     definition: str | None = Field(description="The one that matches the description best.")
-    reasons: list[AnswerReason] = Field(description="Their scores add up to the answer's.")
+    reasons: list[AnswerReason] = Field(
+        description="Every part of the score, whether it speaks for the word or against it, in no order. "
+        "They add up to the score. With no description, the list is empty."
+    )
     usage: _Usage
-    offensive: _Offensive
+    offensive: bool = Field(description="Whether the word is offensive in the sense that was asked for.")
     language: _Language
+    spelling: _Spelling
+    fit: Literal["close", "loose", "poor"] | None = Field(
+        description="How well the word fits the description, whatever the other answers are. It is null "
+        "with no description, and for a model that cannot tell."
+    )
+    similarity: float | None = Field(description="The cosine of the description and the definition.")
+    shared: list[str] = Field(description="The description's content words that the definition has.")
     names: _Names
     correction: str | None = Field(description="What was searched for, if the spelling was corrected.")
+    poor_list: bool = Field(description="Whether the whole list is one of poor matches.")
+
+
+def named_answers(answers: list[Answer], run: ReverseDictionary, q: str) -> list[Json]:
+    """The reply is a list, so each answer repeats what is true of all."""
+    of_all = {"correction": run.correction(q) if q.strip() else None, "poor_list": are_poor(answers)}
+    return [asdict(answer) | {"names": run.label_names(answer.word)} | of_all for answer in answers]
+
+
+def named_label(condition: str, run: ReverseDictionary) -> Json:
+    table, _, label = condition.partition("=")
+    if not label:
+        raise InputError("Give a label as TABLE=LABEL, such as lexnames=noun.animal.")
+    name = label if table == "morphemes" else run.label_name(table, label)
+    return {"table": table, "label": label, "name": name}
 
 
 class Definition(BaseModel):
     pos: str | None
     definition: str
     usage: _Usage = None
-    offensive: _Offensive = False
+    offensive: bool = Field(default=False, description="Whether a dictionary calls it offensive or vulgar.")
     language: _Language = None
+    spelling: _Spelling = None
 
 
 class WordPart(BaseModel):
@@ -88,11 +153,15 @@ class WordEntry(BaseModel):
     word: str
     zipf: float = Field(description="3 is once in a million words, 4 is ten times, and 0 is not known.")
     definitions: list[Definition]
-    labels: dict[str, list[str]] = Field(description="By table.", examples=[{"lexnames": ["noun.animal"]}])
+    labels: dict[str, list[str]] = Field(
+        description="The labels that the sources give to any sense of the word, by table. Every table of the "
+        "run is there, with an empty list if the word has no label in it. Predicted labels are not."
+    )
     word_parts: list[WordPart] = Field(description="Empty unless the word is likely to have these parts.")
     predicted: dict[str, dict[str, float]] = Field(
-        description="The confidence of each predicted label, by table and label.",
-        examples=[{"sememes": {"livestock|牲畜": 0.9}}],
+        description="The labels that `lexkit complete` predicted for the word, by table, each with its "
+        "confidence from 0 to 1. It is `{}` if there are none, as for every word of a dataset that was not "
+        "completed."
     )
     names: _Names
 
@@ -105,12 +174,14 @@ class Credit(BaseModel):
 
 class RunInfo(BaseModel):
     name: str = Field(description="What `v` takes.")
-    language: str = Field(examples=["en"])
+    language: str
     language_name: str
-    model: str = Field(examples=["fused"])
+    model: str
+    reranks: bool = Field(description="Whether its lookups have a second stage.")
+    dictionary: str | None = Field(description="The name of the glossary that it searches, if any.")
     words: int
     pos: list[str] = Field(description="The parts of speech that `/search` takes.")
-    pos_names: dict[str, str] = Field(examples=[{"adj": "adjective"}])
+    pos_names: dict[str, str]
     credits: list[Credit]
     prompt: str = Field(description="What the page shows in the empty search box.")
     example_pattern: str
@@ -120,7 +191,7 @@ class RunInfo(BaseModel):
 
 
 class Health(BaseModel):
-    status: str = Field(examples=["ok"])
+    status: str
     runs: list[str]
     queued: int = Field(description="The lookups that wait or run.")
     queue_limit: int
@@ -134,18 +205,25 @@ class DatamuseParameters(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     ml: str = Field(
-        "", max_length=ReverseDictionary.MAX_QUERY, description="Means like: a description, or a word."
+        default="",
+        max_length=ReverseDictionary.MAX_QUERY,
+        description="Means like: a description, or a word.",
     )
     sp: str = Field(
-        "",
+        default="",
         max_length=ReverseDictionary.MAX_PATTERN,
-        description="Spelled like: `?` is one character, and `*` any number.",
+        description="Spelled like. With wildcards it is a pattern for the whole word: `?` is one character, "
+        "and `*` any number. With none, it finds similar spellings if it stands alone, and only that very "
+        "word beside `ml`.",
     )
-    max: int = Field(100, ge=1, le=ReverseDictionary.MAX_ANSWERS, description="The most words to return.")
+    max: int = Field(
+        default=100, ge=1, le=ReverseDictionary.MAX_ANSWERS, description="The most words to return."
+    )
     md: str = Field(
-        "", max_length=8, description="Metadata: d (definitions), p (parts of speech), f (frequency)."
+        default="", max_length=8, description="Metadata: d (definitions), p (parts of speech), f (frequency)."
     )
-    v: str = Field("", max_length=255, description=RUN)
+    v: str = Field(default="", max_length=255, description=RUN)
+    rerank: bool = Field(default=True, description=_RERANK)
 
     def check(self) -> None:
         if others := sorted(set(self.md) - set("dpf,")):

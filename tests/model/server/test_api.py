@@ -118,10 +118,10 @@ def search(get):
 @pytest.mark.parametrize(
     ("given", "words"),
     [
-        ({"pos": "prep"}, "in via"),
-        ({"pos": "Prepositions"}, "in via"),
+        ({"pos": "prep"}, "in"),
+        ({"pos": "Prepositions"}, "in"),
         ({"pos": "verb"}, "break cow"),
-        ({"pos": "verb,prep"}, "in break via cow"),
+        ({"pos": "verb,prep"}, "in break cow"),
         ({"pos": "noun", "length": 6}, "beetle numpty"),
         ({"pos": "noun", "length": "5-6"}, "break beetle twerp numpty"),
         ({"pos": "noun", "length": "６ – ８"}, "beetle anthill numpty"),
@@ -153,7 +153,7 @@ def test_a_mistake_in_a_search_is_named(search, given, message):
 @pytest.mark.parametrize("q", ["", "a unit of length"])
 def test_an_answer_is_shown_in_the_part_of_speech_that_was_asked_for(search, q):
     shown = {answer["word"]: (answer["pos"], answer["definition"]) for answer in search(q=q, pos="prep")}
-    assert shown == {"in": ("prep", "inside of"), "via": ("prep", None)}
+    assert shown == {"in": ("prep", "inside of")}
 
 
 @pytest.mark.parametrize(
@@ -271,3 +271,61 @@ def test_the_command_listens_on_loopback_under_its_own_names():
 def test_a_port_in_use_gets_a_message(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in cli("serve", RUN, "--port", taken.getsockname()[1]).stderr
+
+
+def test_a_repeated_pos_takes_any_and_a_repeated_label_all(search):
+    assert search(pos=["verb", "prep", ""]) == search(pos="verb,prep") != search(pos="prep")
+    both = search(label=["lexnames=noun.animal", "morphemes=ant"])
+    assert [answer["word"] for answer in both] == ["ant"]
+
+
+@pytest.mark.parametrize(("route", "name"), [("/search", "pattern"), ("/words", "ml"), ("/words/cat", "v")])
+def test_no_other_parameter_may_have_two_values(get, route, name):
+    assert f"{name} is given twice" in get(route, **{name: ["en", "zh"]}).json()["detail"]
+    assert get(route, **{name: ["en", "en"]}).ok
+
+
+def test_labels_are_named(get):
+    named = get("/labels", v="writer", label=["sememes=InsectWorm|虫", "morphemes=ant"]).json()
+    assert [label["name"] for label in named] == ["insect worm", "ant"]
+    assert "TABLE=LABEL" in get("/labels", label="animals").json()["detail"]
+
+
+def test_a_request_or_the_server_may_switch_the_second_stage_off(address, serving, runs):
+    def ask(server, route, **given):
+        return requests.get(server + route, {"v": "english", **given}).json()
+
+    def reranks(server):
+        return {run["name"] for run in requests.get(f"{server}/runs").json() if run["reranks"]}
+
+    q = "a red bird"
+    both, first = (ask(address, "/search", q=q, **given) for given in ({}, {"rerank": "false"}))
+    parts = [{reason["part"] for reason in answers[0]["reasons"]} for answers in (both, first)]
+    assert parts[0] - parts[1] == {"rerank"} and reranks(address) == {"english", "chinese"}
+    with serving([runs["english"]], rerank=False) as server:
+        assert ask(server, "/search", q=q) == first and not reranks(server)
+        assert ask(server, "/words", ml=q) == ask(address, "/words", ml=q, rerank="false")
+        assert ask(server, "/words", ml=q) != ask(address, "/words", ml=q)
+
+
+def test_the_answers_are_as_the_docs_describe_them(get, search):
+    schema = get("/openapi.json").json()
+    shapes = schema["components"]["schemas"]
+
+    def said(shape, field):
+        return shapes[shape]["properties"][field]["description"]
+
+    sp = schema["paths"]["/words"]["get"]["parameters"][1]["description"]
+    assert "similar spellings if it stands alone" in sp and get("/words", sp="hiway").json()
+    assert "only that very word beside `ml`" in sp and not get("/words", sp="hiway", ml="road").json()
+    (answer,) = search(q="a short rest", pattern="break")
+    reasons = {reason["part"]: reason for reason in answer["reasons"]}
+    assert "add up to the score" in said("NamedAnswer", "reasons")
+    assert sum(reason["score"] for reason in reasons.values()) == pytest.approx(answer["score"])
+    assert (
+        "the list is empty" in said("NamedAnswer", "reasons") and search(pattern="break")[0]["reasons"] == []
+    )
+    assert "up to five" in said("AnswerReason", "labels") and len(reasons["sememes"]["labels"]) == 5
+    entry = get("/words/cow", v="writer").json()
+    assert "an empty list" in said("WordEntry", "labels") and entry["labels"]["sememes"] == []
+    assert "`{}` if there are none" in said("WordEntry", "predicted") and entry["predicted"] == {}

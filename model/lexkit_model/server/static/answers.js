@@ -9,27 +9,38 @@ const TABLES = {
   sememes: "Ideas in its meaning",
   morphemes: "Word parts",
 };
-const OF_MEANING = ["lexnames", "categories", "sememes"];
+const SAME_THING = "Its definition says much the same thing.";
 const REASONS = {
-  dense: "A definition says much the same thing.",
-  lexical: "A definition uses words like yours.",
+  dense: SAME_THING,
+  rerank: SAME_THING,
+  lexical: "Like you, its definition says",
   vector: "The word itself is close in meaning.",
   neighbours: "It resembles other words that fit well.",
   relations: "It is related to one of your words.",
+  antonym: "The dictionary lists it as an opposite of your word.",
+  opposite: "It is close to an opposite of your word.",
+  blank: "It is a likely word for the blank in your sentence.",
   spelling: "It is spelt partly like your words.",
   speller: "Its characters suit your description.",
   pos: "It is the kind of word that you seem to want.",
-  prior: "It is a familiar sort of word.",
+  prior: "It is a common word.",
+};
+const DOUBTS = {
+  loose: "It is only a loose match for your description.",
+  poor: "It is a poor match for your description.",
 };
 const SHOWN_REASONS = 4;
 const UNSAID = /^(offensive|(un)?countable|(in|di|ambi)?transitive|(not )?comparable)$/; // usage labels
 const SHOWN_LABELS = 5;
+const SHOWN_DEFINITIONS = 7;
 const SLIGHT = 0.1; // of the strongest reason
 
 export const posName = (tag, run) => run.pos_names[tag] ?? tag;
-export const labelName = (names, table, label) => new Map(Object.entries(names?.[table] ?? {})).get(label) ?? label;
+const labelName = (names, table, label) => new Map(Object.entries(names?.[table] ?? {})).get(label) ?? label;
 
-export function answerItem(answer, run) {
+// A search is a run, and the parameters that were `given`. The row's `load` settles once an open row has its entry.
+export function answerRow(answer, search) {
+  const { run } = search;
   const summary = element(
     "summary",
     {},
@@ -39,23 +50,24 @@ export function answerItem(answer, run) {
   );
   const body = element("div", { className: "entry" });
   const details = element("details", {}, summary, body);
-  let entry;
-  async function load() {
-    if (!details.open || entry) return;
+  let loading;
+  async function fill() {
     if (body.contains(document.activeElement)) summary.focus();
     body.replaceChildren(text("p", { className: "quiet" }, "Loading…"));
     try {
-      entry = await get(`words/${encodeURIComponent(answer.word)}`, { v: run.name });
-      const about = element("div", {}, reasons(answer), ...labels(entry, answer, run));
+      const entry = await get(`words/${encodeURIComponent(answer.word)}`, { v: run.name });
+      const about = element("div", {}, reasons(answer, run), ...labels(entry, answer, search));
       body.replaceChildren(definitions(entry, answer, run), about);
     } catch (error) {
-      const retry = !error.final && button("Try again", load);
+      loading = null;
+      const retry = !error.final && button("Try again", details.load);
       body.replaceChildren(element("div", {}, text("p", { className: "error" }, error.message), retry));
     }
   }
-  details.addEventListener("toggle", load);
+  details.load = () => details.open && (loading ??= fill());
+  details.addEventListener("toggle", details.load);
   details.dataset.word = answer.word;
-  return element("li", {}, details);
+  return details;
 }
 
 function pos(sense, run) {
@@ -86,30 +98,29 @@ function definitions(entry, answer, run) {
     .sort((a, b) => isMatch(b) - isMatch(a) || isOfPos(b) - isOfPos(a))
     .map((sense) => element("li", { className: isMatch(sense) ? "matched" : "" }, pos(sense, run), gloss(sense, run)));
   const none = text("p", { className: "quiet" }, "No dictionary here defines this word.");
-  return section("Definitions", items.length ? element("ul", { className: "senses" }, ...items) : none);
+  return section("Definitions", items.length ? shortened("senses", items, SHOWN_DEFINITIONS, " definitions") : none);
 }
 
-function labels(entry, answer, run) {
+function labels(entry, answer, search) {
   return Object.entries(entry.labels).map(([table, own]) => {
     const predicted = Object.entries(entry.predicted?.[table] ?? {}).filter(([label]) => !own.includes(label));
     const reason = answer.reasons.find(({ part }) => part === table);
     const known = table === "morphemes" ? entry.word_parts.map(({ surface }) => surface)
       : table === "pos" ? [] : new Set([...(reason?.labels ?? []).filter((label) => own.includes(label)), ...own]);
-    const suggested = reason?.score > 0 && reason.labels[0];
+    const suggested = reason?.holds && reason.score > 0 && reason.labels[0];
     const chips = [
-      ...[...known].map((label) => chip(entry, run, table, label, label === suggested ? "suggested" : "")),
-      ...predicted.map(([label, confidence]) => chip(entry, run, table, label, "predicted", confidence)),
+      ...[...known].map((label) => chip(entry, search, table, label, label === suggested ? "suggested" : "")),
+      ...predicted.map(([label, confidence]) => chip(entry, search, table, label, "predicted", confidence)),
     ];
     const title = Object.hasOwn(TABLES, table) ? TABLES[table] : table.replace(/[_-]/g, " ");
-    return chips.length && section(title, shortened(chips));
+    return chips.length && section(title, shortened("chips", chips, SHOWN_LABELS));
   });
 }
 
-function chip(entry, run, table, label, className, confidence) {
+function chip(entry, { run, given }, table, label, className, confidence) {
   const name = labelName(entry.names, table, label);
-  // The name is searched for too, or "animals" would open with the most frequent words: world, down and man.
-  const q = OF_MEANING.includes(table) && name !== label && /\p{L}/u.test(name) && { q: name };
-  const href = `?${new URLSearchParams({ ...q, label: `${table}=${label}`, v: run.name })}`;
+  const narrowed = new URLSearchParams(given);
+  narrowed.set("label", `${table}=${label}`);
   // A word part is shown as it is spelt, and its name says what it means.
   const [shown, meaning] = table === "morphemes" ? [label, name !== label && name] : [name];
   const notes = [meaning, confidence && `a guess, ${Math.floor(100 * confidence)}% sure`].filter((note) => note);
@@ -118,39 +129,51 @@ function chip(entry, run, table, label, className, confidence) {
   return element(
     "li",
     { className },
-    isListed ? text("a", { href, lang: run.language, title: "List its words" }, shown)
+    isListed ? text("a", { href: `?${narrowed}`, lang: run.language, title: "Show only words with this label" }, shown)
       : text("span", { lang: run.language }, shown),
     ...notes.flatMap((note) => [" ", text("span", { className: "quiet" }, note)]),
   );
 }
 
-function shortened(chips) {
-  const list = element("ul", { className: "chips" }, ...chips);
-  if (chips.length <= SHOWN_LABELS + 1) return list;
-  const rest = chips.slice(SHOWN_LABELS);
-  const more = button(`${rest.length} more`, () => {
-    list.replaceChildren(...chips);
-    rest[0].querySelector("a")?.focus();
+function shortened(className, items, most, noun = "") {
+  const list = element("ul", { className }, ...items);
+  if (items.length <= most + 1) return list;
+  const more = button(`${items.length - most} more${noun}`, () => {
+    list.replaceChildren(...items);
+    (items[most].querySelector("a") ?? Object.assign(items[most], { tabIndex: -1 })).focus();
   });
-  list.replaceChildren(...chips.slice(0, SHOWN_LABELS), element("li", {}, more));
+  list.replaceChildren(...items.slice(0, most), element("li", {}, more));
   return list;
 }
 
-function reasons(answer) {
+const saysTheSame = (...parts) => parts.every((part) => REASONS[part] === SAME_THING);
+
+// A score says only that a word did better than the others. A reason is shown if it also holds by itself.
+function reasons(answer, run) {
   if (!answer.reasons.length) return null;
   const best = answer.reasons
-    .filter(({ part, score, labels }) => score > 0 && (Object.hasOwn(REASONS, part) || labels.length))
-    .filter(({ part }) => answer.definition || !["dense", "lexical"].includes(part))
-    .sort((a, b) => b.score - a.score);
+    .filter(({ part, score, holds, labels }) => holds && score > 0 && (Object.hasOwn(REASONS, part) || labels.length))
+    .sort((a, b) => b.score - a.score)
+    .filter(({ part }, at, all) => !all.slice(0, at).some((other) => saysTheSame(other.part, part)));
   const shown = best.filter(({ score }) => score >= SLIGHT * best[0].score).slice(0, SHOWN_REASONS);
-  const items = shown.map(({ part, score, labels: [label] }) => {
+  const items = shown.map((reason) => {
     const bar = element("div", { className: "bar" });
-    bar.style.width = `${(100 * score) / shown[0].score}%`;
-    const name = label && text("q", {}, part === "morphemes" ? label : labelName(answer.names, part, label));
-    const opening = `Your description suggests ${part === "morphemes" ? "the word part " : ""}`;
-    const sentence = Object.hasOwn(REASONS, part) ? [REASONS[part]] : [opening, name, "."];
-    return element("li", {}, element("p", { dir: "ltr" }, ...sentence), element("div", { className: "track" }, bar));
+    bar.style.width = `${(100 * reason.score) / shown[0].score}%`;
+    const said = element("p", { dir: "ltr" }, ...sentence(reason, answer, run));
+    return element("li", {}, said, element("div", { className: "track" }, bar));
   });
-  const weak = text("p", { className: "quiet" }, "It is only a loose match for your description.");
-  return section("Why this word", items.length ? element("ul", { className: "reasons" }, ...items) : weak);
+  const doubt = DOUBTS[answer.fit] ?? (!items.length && "No one reason stands out.");
+  return section(
+    "Why this word",
+    doubt && text("p", { className: "quiet doubt" }, doubt),
+    items.length && element("ul", { className: "reasons" }, ...items),
+  );
+}
+
+function sentence({ part, labels: [label] }, answer, run) {
+  const quoted = (words) => text("q", { lang: run.language }, words);
+  if (part === "lexical") return [REASONS.lexical, ...answer.shared.flatMap((word, at) => [at ? ", " : " ", quoted(word)]), "."];
+  if (Object.hasOwn(REASONS, part)) return [REASONS[part]];
+  if (part === "morphemes") return ["Your description suggests the word part ", quoted(label), "."];
+  return ["Your description suggests ", quoted(labelName(answer.names, part, label)), "."];
 }

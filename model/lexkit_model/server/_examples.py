@@ -1,0 +1,55 @@
+"""The examples of `/docs`: requests that the default run answers, and what it really replies to them."""
+
+from fastapi.encoders import jsonable_encoder
+
+from lexkit import InputError
+from lexkit.store._manifest import Json
+from lexkit_model.reverse import ReverseDictionary
+from lexkit_model.server._shapes import DatamuseParameters, named_answers, named_label, word_objects
+
+_ANSWERS = 2
+_SAMPLE = 200  # of the most frequent words, whose definitions stand in for a language's examples
+
+Examples = dict[str, tuple[Json, object]]  # by route, the parameters of a request and its reply
+
+
+def examples_of(run: ReverseDictionary, rerank: bool) -> Examples:
+    q = _description(run)
+    answers = run.lookup(q, _ANSWERS, rerank=rerank)
+    given = DatamuseParameters(ml=q, max=_ANSWERS, md="dp")
+    entry = run.entry((answers or run.commonest(1))[0].word) or {}
+    labels = [f"{table}={own[0]}" for table, own in entry["labels"].items() if own and table != "pos"][:1]
+    return {
+        "/words": (given.model_dump(exclude_unset=True), word_objects(answers, run, given)),
+        "/search": ({"q": q, "k": _ANSWERS}, named_answers(answers, run, q)),
+        "/words/{word}": ({"word": entry["word"]}, entry),
+        "/labels": ({"label": labels}, [named_label(label, run) for label in labels]),
+    }
+
+
+def with_examples(schema: Json, examples: Examples) -> Json:
+    """Write them into an OpenAPI schema. FastAPI's own way would drop the fields that are null."""
+    for path, (given, reply) in examples.items():
+        route = schema["paths"][path]["get"]
+        for parameter in route.get("parameters", []):
+            if parameter["name"] in given:
+                parameter["example"] = given[parameter["name"]]
+        route["responses"]["200"]["content"]["application/json"]["example"] = jsonable_encoder(reply)
+    return schema
+
+
+def example_queries(run: ReverseDictionary) -> list[str]:
+    """A language's examples describe words that a glossary is unlikely to have."""
+    return [] if run.about()["dictionary"] else list(run.language.example_queries)
+
+
+def _description(run: ReverseDictionary) -> str:
+    common = run.commonest(_SAMPLE)
+    definitions = [(answer.definition or "")[: run.MAX_QUERY] for answer in reversed(common)]
+    for text in [*example_queries(run), *definitions]:
+        try:
+            run.check(text)
+        except InputError:
+            continue
+        return text
+    return "a word"
