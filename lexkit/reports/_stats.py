@@ -1,26 +1,37 @@
 """How well a dataset's words are labelled, by sources and by predictions. Sets of words are masks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import regex
 from numpy.typing import NDArray
 
 from lexkit.dataset._columns import Mask, is_in
 from lexkit.dataset._coverage import coverage_of, covering_tables, overview, rows_per_word
 from lexkit.dataset._dataset import Dataset, as_dataset, held_out_figures
 from lexkit.dataset._schema import PREDICTED, SPLITS
+from lexkit.dataset._sorted import SortedWords
+from lexkit.language import Language
 from lexkit.store._manifest import Json
 from lexkit.store._places import StrPath
+from lexkit.text._grammar import CLOSED_CLASSES, by_word, function_words, grammar_of
+from lexkit.text._tokenizer import Jieba
 
 SCOPES = {"all": "All words", "benchmark": "Benchmark words"}
-BREAKDOWNS = {"by_frequency": "Zipf frequency", "by_pos": "POS", "by_split": "Split"}
+REST = "(none)"  # the group of the words that are in no other
 
 _LISTED = 20
 _LAST_BIN = 10
 _BANDS = {"5 and up": 5, "4 to 5": 4, "3 to 4": 3, "2 to 3": 2, "under 2": 0}
 # Morphemes include these so that they concatenate to the word, but they say nothing of it.
 _SEPARATOR = r"[\s-]+"
+_FUNCTION_TAGS = (*CLOSED_CLASSES, "num", "classifier")
+# Numbers, contractions, abbreviations, and one or two letters of an alphabet.
+_NO_CONTENT = regex.compile(r"^\P{L}*$|[\d'.]|^[\p{Latin}\p{Greek}\p{Cyrillic}]{1,2}$")
 
 _THRESHOLDS = (0, 0.5, 0.8)
 # The groups of a table that is predicted sense by sense, by their keys in the held-out figures.
@@ -30,11 +41,12 @@ _SENSE_GROUPS = {
     "further_senses": "Further senses of labelled words",
 }
 _METHOD = (
-    "No source has the true labels of the predicted words. Each figure is therefore measured on labelled "
-    "words whose labels were hidden, with those of their synonyms, and which kept only the evidence that the "
-    "predicted words have. Count is the number of words or senses that were really predicted. Likeliest "
-    "right is the share of words or senses whose likeliest label is one of the source's. F1 is a mean over "
-    "them, for that label and every other of confidence 0.35 or more. The other figures count single labels."
+    "No source has the true labels of the predicted words. Each figure is therefore measured on held-out "
+    "words: labelled words whose labels were hidden, together with those of their synonyms. They kept only "
+    'the evidence that the predicted words have. "Count" is the number of words or senses that were really '
+    'predicted. "Likeliest right" is how often the likeliest label of a word or sense is a true one. "F1" is '
+    "a mean over words or senses, and counts the likeliest label and every other with a confidence of 0.35 "
+    "or more. The other figures count each label separately."
 )
 
 
@@ -42,6 +54,7 @@ _METHOD = (
 class _WordGroups:
     spelling: pd.Series
     most_frequent_first: NDArray[np.intp]
+    is_content: Callable[[int], bool]  # by `word_id`
     benchmark: Mask
     breakdowns: dict[str, dict[str, Mask]]
 
@@ -76,9 +89,33 @@ def _read_words(dataset: Dataset) -> _WordGroups:
     return _WordGroups(
         words["word"],
         np.argsort(-zipf, kind="stable"),
+        _content_test(dataset, words["word"], pos),
         words["benchmark"].to_numpy(),
         {name: _with_rest(groups) for name, groups in breakdowns.items()},
     )
+
+
+def _content_test(dataset: Dataset, words: pd.Series, pos: dict[str, Mask]) -> Callable[[int], bool]:
+    """Sources leave out function words and inflected forms on purpose, so their absence tells of no gap."""
+    language = Language.of(dataset.language)
+    is_left_out = is_in(words, function_words(language))
+    for tag in map(language.tag, _FUNCTION_TAGS):
+        if tag in pos:
+            is_left_out = is_left_out | pos[tag]
+    if dataset.has("inflections"):
+        rows = dataset.table("inflections", ["form", "lemma"])
+        is_left_out = is_left_out | is_in(words, rows["form"][rows["form"] != rows["lemma"]])
+    # Chinese has no list of function words, and its dictionaries call many pronouns adjectives.
+    jieba = Jieba(dataset, language, SortedWords(pa.array(words))) if language.segmenter == "jieba" else None
+    usual_tags = by_word(grammar_of(language).usual_tags)
+
+    def is_content(word_id: int) -> bool:
+        word = words.iat[word_id]
+        if is_left_out[word_id] or _NO_CONTENT.search(word):
+            return False
+        return not jieba or usual_tags.get(word, jieba.usual_tag(word)) not in _FUNCTION_TAGS
+
+    return is_content
 
 
 def _groups(dataset: Dataset, table: str, column: str, size: int) -> dict[str, Mask]:
@@ -97,7 +134,7 @@ def _with_rest(groups: dict[str, Mask]) -> dict[str, Mask]:
     if not groups:
         return {}
     rest = ~np.any(list(groups.values()), axis=0)
-    return {name: mask for name, mask in (groups | {"(none)": rest}).items() if mask.any()}
+    return {name: mask for name, mask in (groups | {REST: rest}).items() if mask.any()}
 
 
 def _table_stats(dataset: Dataset, name: str, words: _WordGroups) -> Json:
@@ -160,7 +197,7 @@ def _labels(name: str, rows: pd.DataFrame, names: dict[str, str], size: int) -> 
 
 def _scope_stats(covered: Mask, scope: Mask, words: _WordGroups) -> Json:
     order = words.most_frequent_first
-    uncovered = order[(scope & ~covered)[order]][:_LISTED]
+    uncovered = list(islice(filter(words.is_content, order[(scope & ~covered)[order]]), _LISTED))
     breakdowns = {
         name: {group: coverage_of(covered, scope & mask) for group, mask in groups.items()}
         for name, groups in words.breakdowns.items()
@@ -251,7 +288,7 @@ def _method(held_out: Json) -> str:
     if "matched" in held_out:
         weighting = (
             "The held-out words are weighted to match the predicted words in group, in frequency band and in "
-            f"having a definition. Of the predicted, {held_out['matched']:.0%} have ten or more such matches."
+            f"having a definition. {held_out['matched']:.0%} of the predicted words match ten or more."
         )
     else:
         weighting = (

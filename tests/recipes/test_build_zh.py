@@ -206,7 +206,7 @@ def test_stats_report_cilin_level_by_level(cli, dataset, tmp_path):
     assert levels["4"]["per_word"]["max"] == 2
     text = cli("stats", dataset.path, "--html", tmp_path / "stats.html").stdout
     assert "Commonest at level 3: Bn11" in text
-    assert "Commonest at level 4 (words)" in (tmp_path / "stats.html").read_text("utf-8")
+    assert "Commonest at level 4" in (tmp_path / "stats.html").read_text("utf-8")
     coverage = text.split("All words: coverage\n")[1].split("\n\n")[0].splitlines()
     assert any("名" in line for line in coverage)
     assert len({cell_len(line.rstrip()) for line in coverage}) == 1

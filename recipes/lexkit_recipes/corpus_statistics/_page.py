@@ -8,35 +8,27 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from lexkit.lexicon._labels import named
-from lexkit.reports._stats_html import _direction
+from lexkit.reports._html import Section, direction, document, terms_section
+from lexkit.reports._terms import OF_TABLES
 
 _PLOTTED, _DETAILED = 12, 45  # labels in each direction
 _WORDS = 12
 _SIGNIFICANT = 6.63  # the log-likelihood at which p is 0.01
-_HEAD = """<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<style>
-:root { color-scheme: light dark; --faint: #8882; --dim: light-dark(#555, #aaa) }
-* { print-color-adjust: exact }
-body { font: 15px/1.45 system-ui, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif;
-  max-width: 68rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h2 { margin-top: 2.5rem; border-bottom: 1px solid #8886 }
-h3 { font-size: 1rem; margin: 1.4rem 0 .4rem }
-p { margin: .4rem 0 }
-small { font-size: .87em; font-weight: normal; color: var(--dim) }
+_STYLE = """
+body { overflow-wrap: anywhere }
 .over { --colour: #3d82cc }
 .under { --colour: #d9822e }
-.plot a, .axis { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 3.8rem 3.8rem;
-  gap: 0 .6rem; align-items: center; padding: 2px 0; color: inherit; text-decoration: none }
+/* Both plots are in one grid, so that their bars have one scale. */
+.plots { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) auto auto; column-gap: .8rem }
+.plots h3 { grid-column: 1 / -1 }
+.plot { display: contents }
+.plot a, .axis { display: grid; grid-column: 1 / -1; grid-template-columns: subgrid;
+  align-items: center; padding: 2px 0; color: inherit; text-decoration: none }
 .plot a:hover { background: var(--faint) }
-.axis { align-items: end; overflow-wrap: normal }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
-.axis .number { white-space: normal }
 svg { width: 100%; height: 1.1rem; fill: var(--colour); border-left: 1px solid #888 }
 .weak svg { fill-opacity: .3 }
 section { border-left: 4px solid var(--colour); padding-left: .8rem; break-inside: avoid }
-.word { display: inline-block; background: var(--faint); border-radius: 4px; padding: 0 .4rem; margin: 2px 0 }
 .lines { display: grid; grid-template-columns: minmax(0, 1fr) fit-content(30%) minmax(0, 1fr) 12rem }
 .line { display: contents }
 .left, .right, .source { display: flex; overflow: hidden; white-space: pre }
@@ -44,8 +36,7 @@ section { border-left: 4px solid var(--colour); padding-left: .8rem; break-insid
 .source { margin-inline-start: 1rem; align-items: center }
 mark { background: none; color: inherit; font-weight: 700; text-align: center; margin: 0 .3rem }
 @media (max-width: 44rem) {
-  body { padding: 0 .6rem; font-size: 14px }
-  .plot a, .axis { grid-template-columns: minmax(0, 1fr) 4.2rem 2.8rem }
+  .plots { grid-template-columns: minmax(0, 1fr) auto auto }
   .plot a > :first-child { grid-column: 1 / -1 }
   .axis > :first-child { display: none }
   .lines, .line { display: block }
@@ -53,7 +44,7 @@ mark { background: none; color: inherit; font-weight: 700; text-align: center; m
   .left, .right, .source { display: inline; white-space: normal; margin: 0 }
   mark { margin: 0; background: color-mix(in srgb, var(--colour) 25%, transparent) }
 }
-</style>"""
+"""
 
 
 class Part(NamedTuple):
@@ -95,32 +86,31 @@ def page(
         title = f"Used more in the {part.role.lower()}{_described(part)}"
         bars = "".join(_bar(row, figures["log_likelihood"].max()) for row in own.head(_PLOTTED).itertuples())
         plots.append(f'<h3>{title}</h3><div class="plot {style}">{_AXIS}{bars}</div>')
-        details.append(f"<h2>{title}</h2>")
-        details += [
+        labels = "\n".join(
             f'<section id="label-{row.Index}" class="{style}"><h3>{_label(row)}</h3>'
             f"{_counts(row, target, reference)}{_examples(examples[row.label], language)}</section>"
             for row in own.itertuples()
-        ]
-    parts = [
-        '<!doctype html>\n<html lang="en">',
-        _HEAD,
-        f"<title>Keyness of {escape(table)}</title>\n<h1>Keyness of {escape(table)}</h1>",
-        *map(_size, (target, reference)),
-        *(plots or ["<p>No word of either side has a label in this table.</p>"]),
-        _EXPLANATION,
+        )
+        details.append(Section(style, title, labels))
+    strongest = "\n".join(plots) or "<p>No word of either side has a label in this table.</p>"
+    selection = (
         f"<p>Below are {len(rows):,} of the {len(figures):,} labels that occur. A label's commonest words "
-        "and its lines come from the side that uses it more.</p>",
+        "and its lines come from the side that uses it more.</p>"
+    )
+    sections = [
+        Section("strongest", "The strongest differences", f'<div class="plots">{strongest}</div>'),
+        Section("reading", "How to read this page", _EXPLANATION + selection),
         *details,
-        "</html>\n",
+        terms_section(["Keyness", "Label table", *OF_TABLES.get(table, ())], language),
     ]
-    return "\n".join(parts)
+    return document(f"Keyness of {table}", _STYLE, map(_size, (target, reference)), sections)
 
 
 _AXIS = (
     '<div class="axis"><span></span><span></span><small class="number">Log-likelihood</small>'
     '<small class="number">Log ratio</small></div>'
 )
-_EXPLANATION = f"""<h2>How to read this page</h2>
+_EXPLANATION = f"""
 <p>A bar shows the log-likelihood, which grows with the evidence that the two sides differ. A pale bar is
 under {_SIGNIFICANT}, which chance alone would reach for one label in a hundred. The log ratio says how large
 the difference is: +1 is twice as frequent in the target, +2 four times, and −1 half.</p>
@@ -176,6 +166,6 @@ def _examples(examples: Examples, language: str) -> str:
         f'<small class="source" title="{source}"><bdi>{source}</bdi></small></div>'
         for source, left, text, right in (map(escape, line) for line in examples.lines)
     )
-    direction = _direction("".join(left + text + right for _, left, text, right in examples.lines))
-    attributes = f'lang="{escape(language)}" dir="{direction}"'
+    written = "".join(left + text + right for _, left, text, right in examples.lines)
+    attributes = f'lang="{escape(language)}" dir="{direction(written)}"'
     return f'<div {attributes}><p>{words}</p><div class="lines">{lines}</div></div>'

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import pytest
 
 import lexkit
-from lexkit import write_dataset
+from lexkit import Draft, write_dataset
 from tiny_lexicon import NOTE, draft, rows
 
 
@@ -80,6 +80,19 @@ def test_uncovered_words_come_most_frequent_first(report):
     assert report["tables"]["sememes"]["benchmark"]["uncovered"] == ["way", "run", "route"]
 
 
+def test_only_content_words_are_listed_as_missing(tmp_path):
+    common = ["the", "was", "lest", "mice", "7", "1990s", "b", "mr", "don't", "u.s.", "&", "bee", "by-way"]
+    tables = {
+        "words": rows("word", *common).assign(zipf=range(len(common), 0, -1), benchmark=True),
+        "pos": rows("word label", ("lest", "conj"), ("bee", "noun"), source="own"),
+        "inflections": rows("form pos lemma", ("mice", "noun", "mouse")),
+        "topics": rows("word label", ("was", "grammar"), source="own"),
+    }
+    dataset = write_dataset(Draft("en", tables), tmp_path / "en")
+    coverage = lexkit.stats(dataset)["tables"]["topics"]["all"]
+    assert (coverage["uncovered"], coverage["words"]) == (["bee", "by-way"], len(common))
+
+
 def test_separators_are_not_morphemes(report):
     morphemes = report["tables"]["morphemes"]
     assert [top["label"] for top in morphemes["commonest"]] == ["way", "by", "high", "road", "toll"]
@@ -114,7 +127,7 @@ def test_html_stands_alone_and_keeps_text_as_text(cli, tmp_path):
     parser.handle_starttag = lambda tag, attrs: links.extend(v for k, v in attrs if k in ("src", "href"))
     parser.handle_data = texts.append
     parser.feed((tmp_path / "stats.html").read_text(encoding="utf-8"))
-    assert links == ["data:,"]
+    assert [link for link in links if not link.startswith("#")] == ["data:,"]
     assert odd in texts
 
 

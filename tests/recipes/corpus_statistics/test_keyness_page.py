@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 import lexkit
 from browsing import LAPTOP, PHONE, chromium, left_of, overflow
+from layout import WIDTHS, faults, follow_contents
+from lexkit.reports._terms import TERMS
 
 MARKUP = '"><img src=x onerror="document.title=1"><script>document.title=1</script>'
 
@@ -64,6 +66,17 @@ def test_the_plot_leads_to_each_labels_words_and_lines(show, english, size):
     expect(section.locator("mark").first).to_be_in_viewport(ratio=0.9)
     assert set(section.locator("mark").all_inner_texts()) == {"Child", "Cook"}
     expect(page.locator("section.under .word")).to_have_text(["pie 20", "bun 10", "tart 10"])
+
+
+def test_large_figures_stay_apart_and_the_contents_lead_to_every_section(show, english):
+    tokens = tokens_of(english, [("story", ["Child"] * 10_000), ("menu", ["bun"] * 10_000)])
+    page = show(tokens, "group=story")
+    expect(page.locator(".plot a .number")).to_have_text(["13,862.9", "+14.29", "13,862.9", "-14.29"])
+    expect(page.locator("dt:text-is('Lexname') + dd")).to_contain_text(TERMS["Lexname"].definition)
+    for width in WIDTHS:
+        page.set_viewport_size({"width": width, "height": 700})
+        assert (width, faults(page)) == (width, [])
+        assert "Used more in the target (group=story)" in follow_contents(page)
 
 
 @pytest.mark.parametrize("table", ["lexnames", "lemma"])
