@@ -72,6 +72,7 @@ class Language:
     bracketed_entries: bool = False  # whether its dictionaries come as text with 【headwords】
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     model_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by the model's name
+    opposites: Mapping[str, Any] = field(default_factory=dict)  # how they are asked for; see English's
     prompt: str = "What does the word mean?"  # the search page shows this and the next two
     example_pattern: str = ""
     example_queries: Sequence[str] = ()

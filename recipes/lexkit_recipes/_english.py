@@ -59,6 +59,7 @@ OPTIONAL = {
 BENCHMARK_WORDS = 50_000
 _DEFINITIONS = pd.Index(["word", "definition", "pos", "sense_id", "source", "usage", "language", "spelling"])
 _LATER_QUERIES = {"dev": "en-everyday.tsv", "blind": "en-blind.tsv"}
+_KIND_QUERIES = {"dev": "en-dev-kinds.tsv"}  # which also ask for the words that the later extracts add
 
 _NAME_ZIPF = 3.0  # once in a million words
 
@@ -199,7 +200,8 @@ def _definitions_and_queries(
         )
     definitions = split_by_word(definitions, queries, pool, build.seed)
     earlier_words = pd.concat([found.general, definitions[is_earlier]]) if own.words is None else words
-    return definitions, with_later_queries(queries, _LATER_QUERIES, definitions[is_earlier], earlier_words)
+    queries = with_later_queries(queries, _LATER_QUERIES, definitions[is_earlier], earlier_words)
+    return definitions, with_later_queries(queries, _KIND_QUERIES, definitions[is_earlier], words)
 
 
 def _parts_of_speech(senses: pd.DataFrame, wiktionary: pd.DataFrame) -> pd.DataFrame:

@@ -21,6 +21,7 @@ from lexkit_recipes.readers._wiktionary_additions import COLUMNS, read_entries, 
 ENTRIES, IDIOMS = SOURCES = ("wiktionary-en-2026", "wiktionary-idioms")
 
 _CONTRACTION = re.compile(r"[a-z]+'(?:s|t|m|d|re|ve|ll)$")  # Running text splits it, and "women's" too.
+_FURTHER_SENSES = 3
 _LETTERS = re.compile("[a-z]+")
 
 
@@ -53,11 +54,15 @@ def additions(
     forms: pd.DataFrame,
     capitals: dict[str, str],
 ) -> Additions:
-    """Return the rows for the words that are not `defined` yet.
+    """Return the rows for the words that are not `defined` yet, and further definitions of idioms.
 
     `words` and `forms` are the dataset's words and inflections so far. `capitals` has the names' spellings.
     """
     rows = _senses(build, folders, set(words["word"].tolist()), defined)
+    is_known = is_in(rows["word"], defined)
+    # WordNet defines idioms tersely and does not label them, so they take the list's definitions too.
+    further = rows[is_known & ~is_in(rows["word"], words["word"][words["benchmark"]])]
+    rows = rows[~is_known]
     regular = inflections(forms[:0], forms[:0].assign(word=""), rows[:0], rows.dropna(subset="pos"))
     regular = regular[~is_in(regular["form"], forms["form"]) & ~is_in(regular["form"], words["word"])]
     forms = pd.concat([forms, regular])
@@ -68,7 +73,7 @@ def additions(
     tagged = rows[~is_form & ~is_in(rows["word"], function_words(build.language))]
     rows = rows[~is_form | is_gerund]
     return Additions(
-        definitions=rows,
+        definitions=pd.concat([rows, further.groupby("word").head(_FURTHER_SENSES)]),
         pos=tagged.dropna(subset="pos").rename(columns={"pos": "label"})[["word", "label", "source"]],
         inflections=regular[is_in(regular["lemma"], tagged["word"])],
         display=_display_forms(rows, capitals),
@@ -86,7 +91,7 @@ def _senses(build: Build, folders: dict[str, Path], known: set[str], defined: se
         entries = run_stage(ENTRIES, inputs, read_entries, folders[ENTRIES], wanted).assign(source=ENTRIES)
     if IDIOMS in folders:
         idioms = sources.read(IDIOMS, read_idioms, folders[IDIOMS])
-    lacking = idioms[~is_in(idioms["word"], defined) & ~is_in(idioms["word"], entries["word"])]
+    lacking = idioms[~is_in(idioms["word"], entries["word"])]
     rows = pd.concat([entries, lacking], ignore_index=True)
     rows["spelling"] = rows["word"].map(idioms.groupby("word")["spelling"].max()).fillna(rows["spelling"])
     is_unmarked = is_in(rows["word"], idioms["word"]) & ~rows["usage"].str.contains("idiomatic|literal")

@@ -7,9 +7,9 @@ make, and `_bulk` encodes a whole dataset.
 from pathlib import Path
 
 from lexkit.store._manifest import digest, digests
-from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder, Graph, token_ids
+from lexkit_model.encoder._encoder import MAX_TOKENS, Encoder, Graph, LazyGraph, token_ids
 
-__all__ = ["MAX_TOKENS", "Encoder", "Graph", "load_encoder", "token_ids"]
+__all__ = ["MAX_TOKENS", "Encoder", "Graph", "LazyGraph", "load_encoder", "token_ids"]
 
 
 def load_encoder(folder: Path) -> Encoder:

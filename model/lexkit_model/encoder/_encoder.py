@@ -1,6 +1,7 @@
 """A sentence encoder as ONNX Runtime runs it."""
 
 import json
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from lexkit import InputError
 from lexkit.store import cached
 from lexkit.store._manifest import Json, write_json
 from lexkit_model.arrays import Floats, equal_length_batches, unit
@@ -80,6 +82,24 @@ class Graph:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or they starve other work
         options.log_severity_level = 3
         return onnxruntime.InferenceSession(self.model, options, ["CPUExecutionProvider"])
+
+
+class LazyGraph:
+    """A run's graph that is opened on first use, so that a lookup which does without it pays nothing."""
+
+    def __init__(self, source: Graph | Path, threads: int = 1) -> None:
+        self._source, self._threads, self._lock = source, threads, threading.Lock()
+
+    def __call__(self) -> Graph:
+        with self._lock:
+            if isinstance(source := self._source, Path):
+                try:
+                    self._source = source = Graph.load(source, self._threads)
+                except (OSError, ValueError) as error:
+                    raise InputError(
+                        f"{source.parent} is damaged ({error}). Copy it again, or train it again."
+                    ) from None
+            return source
 
 
 def token_ids(tokenizer: Tokenizer, texts: Sequence[str], limit: int) -> list[list[int]]:

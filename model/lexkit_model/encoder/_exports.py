@@ -46,6 +46,15 @@ def open_large(name: str) -> Encoder:
     return Encoder(exported_once(name, "large", export))
 
 
+def open_masked_lm(name: str) -> Graph:
+    def export() -> Graph:
+        from lexkit_model.encoder._large import export_masked_lm
+
+        return export_masked_lm(name)
+
+    return exported_once(name, "masked", export)
+
+
 def exported_once(name: str, options: object, export: Callable[[], Graph]) -> Graph:
     """Cache the export of a model from the Hub, by its commit, the `options` and the code of this folder."""
     export = cache(export)

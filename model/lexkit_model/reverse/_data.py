@@ -37,6 +37,13 @@ _RELATIONS = {
     "derivations": ("derivation", "pertainym", "attribute"),
     "similar": ("similar_to", "also_see", "verb_group"),
 }
+_USAGES = {
+    "idiom": "idiom",
+    "informal": "slang|informal|colloquial|Internet|neologism",
+    "dated": "obsolete|archaic|dated|rare|dialect|historical",
+}
+_RECENT = "wiktionary-en-2026"  # It defines only what the older dictionaries lack.
+_GRAMMATICAL = 6.0  # the Zipf frequency of the small words that tell a saying from a term
 _MENTIONS = 20  # words that count, of each gloss
 
 
@@ -215,7 +222,20 @@ def relatives_of(dataset: Dataset, words: int) -> dict[str, Rows]:
             graph = SynsetGraph.of(dataset, synsets)
             for kind, names in _RELATIONS.items():
                 related[kind] = members @ graph.links(names).astype(bool) @ members.T
+            related["direct antonyms"] = _paired(dataset, "antonym", words).multiply(related["antonyms"])
     return {kind: _rows(matrix) for kind, matrix in ({"synonyms": synonyms} | related).items()}
+
+
+def _paired(dataset: Dataset, relation: str, words: int) -> sparse.csr_array:
+    """Return the links that name two words, and not only their synsets."""
+    rows = dataset.table("relations", ["relation", "word", "target_word"])
+    rows = rows[rows["relation"] == relation].dropna()
+    index = pd.Index(dataset.table("words", ["word"])["word"])
+    for end in ("word", "target_word"):
+        rows = rows.assign(**{end: [cell.split("; ") for cell in rows[end]]}).explode(end)
+    own, others = index.get_indexer(rows["word"]), index.get_indexer(rows["target_word"])
+    known = (own >= 0) & (others >= 0)
+    return _members(own[known], others[known], (words, words))
 
 
 def _members(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> sparse.csr_array:
@@ -225,6 +245,21 @@ def _members(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> s
 def _rows(matrix: sparse.csr_array) -> Rows:
     words, others = matrix.nonzero()
     return Rows.of_pairs(words[words != others], others[words != others], matrix.shape[0])
+
+
+def gloss_traits_of(data: ReverseData) -> dict[str, Mask]:
+    """Mark the glosses of each kind that there is. Frequencies underrate new words, and miss idioms."""
+    rows = data.dataset.table("definitions", ["usage", "source"]).fillna("")
+    marks = {name: rows["usage"].str.contains(labels).to_numpy() for name, labels in _USAGES.items()}
+    marks["recent"] = (rows["source"] == _RECENT).to_numpy()
+    lexicon = data.lexicon
+    grammatical = {lexicon.words[word] for word in np.flatnonzero(lexicon.zipf >= _GRAMMATICAL)}
+    sayings = np.array([" " in word and not grammatical.isdisjoint(word.split()) for word in lexicon.words])
+    marks["saying"] = sayings[data.glosses.word_ids]
+    marks["new word"] = (
+        marks["recent"] & np.array([word.isalpha() for word in lexicon.words])[data.glosses.word_ids]
+    )
+    return {name: own for name, own in marks.items() if own[~data.glosses.unseen].any()}
 
 
 def traits_of(data: ReverseData, content_words: ContentWords, gloss_words: Rows) -> dict[str, Floats]:

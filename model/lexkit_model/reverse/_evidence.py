@@ -123,6 +123,7 @@ class _Query:
             channel.table: not suggested.isdisjoint(table.rows[word_id].tolist())
             for (channel, table), suggested in zip(lexicon.channels.items(), self._suggested, strict=True)
         }
+        holds |= {part: word_id in words for part, words in self._found.true_of.items()}
         fit: Fit | None = None
         if judge.meanings and nearness is not None:
             similarity = round(similarity, 3) if definition and similarity is not None else None

@@ -53,6 +53,7 @@ class Found:
     labels: list[Floats]  # each channel's score for each of its labels
     match: Callable[[Indices], Floats] | None = None  # scores some glosses, if the model matches glosses
     second_stage: Callable[[], "Found"] | None = None
+    true_of: dict[str, Indices] = field(default_factory=dict)  # the words that some parts plainly speak for
 
     def reranked(self) -> "Found":
         """Return the same words with the second stage's part added, if there is a second stage."""

@@ -3,7 +3,7 @@
 import copy
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -28,7 +28,7 @@ from lexkit_model.arrays import (
     union,
     write_arrays,
 )
-from lexkit_model.encoder import Encoder, Graph, load_encoder, token_ids
+from lexkit_model.encoder import Encoder, Graph, LazyGraph, load_encoder, token_ids
 from lexkit_model.reverse._glosses import Glosses, TermIndex, spelling_terms
 from lexkit_model.reverse._words import CandidateWords, ContentWords
 from lexkit_model.reverse.fused._typos import Corrector
@@ -39,11 +39,22 @@ _SAME_TEXT = 0.999
 
 SLOTS = 4
 _SPELLER_TOKENS = 48
+_AROUND = 32  # tokens on each side of a blank
 
 SHARPNESS = 4.0  # Both sides' unit vectors are scaled by this, so that their softmax is not flat.
 HEADWORD = 0.7  # A gloss is matched together with this much of its word, which often says more.
-_FOLDER = "fused"
-_ARRAYS = ("head", "space", "style", "gloss_vectors", "gloss_words", "word_vectors", "relatives", "traits")
+_FOLDER, _MASKED_LM = "fused", "masked-lm"
+_ARRAYS = (
+    "head",
+    "space",
+    "style",
+    "gloss_vectors",
+    "gloss_words",
+    "word_vectors",
+    "relatives",
+    "traits",
+    "gloss_traits",
+)
 
 
 @dataclass(frozen=True)
@@ -143,6 +154,30 @@ def prompts(tokenizer: Tokenizer, texts: Sequence[str], limit: int) -> list[list
 
 
 @dataclass(frozen=True)
+class MaskedLM:
+    """A masked language model that guesses the word in a blank."""
+
+    graph: LazyGraph
+    words: Indices  # [2, tokens]: the word that each token spells, and its lemma, or -1
+
+    def __call__(self, before: str, after: str) -> tuple[Indices, Floats, Floats]:
+        """Return some sorted words, the probability of each as it is spelt, and that of any of its forms."""
+        graph = self.graph()
+        mask = graph.about["mask"]
+        ids = graph.tokenizer.encode(before + mask + after).ids
+        place = ids.index(graph.tokenizer.token_to_id(mask))
+        start, end = max(1, place - _AROUND), min(len(ids) - 1, place + _AROUND)
+        chances = softmax(graph("logits", [[ids[0], *ids[start:end], ids[-1]]])[0, 1 + place - start])
+        words, places = self._distinct
+        spelt, inflected = (np.bincount(own, chances[: len(own)], len(words)) for own in places)
+        return words[1:], spelt[1:], (spelt + inflected)[1:]  # The first is -1.
+
+    @cached_property
+    def _distinct(self) -> tuple[Indices, Indices]:
+        return np.unique(self.words, return_inverse=True)
+
+
+@dataclass(frozen=True)
 class Head:
     """It predicts a word from a query. Each word's target is a vector plus the embeddings of its labels."""
 
@@ -176,6 +211,9 @@ class Components:
     spelling: TermIndex
     speller: Speller | None
     corrects_spelling: bool
+    # Earlier runs have neither.
+    gloss_traits: dict[str, Mask] = field(default_factory=dict)
+    masked_lm: MaskedLM | None = None
 
     @cached_property
     def corrected(self) -> Callable[[str], str]:
@@ -183,11 +221,15 @@ class Components:
 
     def save(self, folder: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS} | {"spelling": self.spelling.arrays()}
-        write_arrays(folder / _FOLDER, arrays | ({"pieces": self.speller.pieces} if self.speller else {}))
+        arrays |= {"pieces": self.speller.pieces} if self.speller else {}
+        arrays |= {"token_words": self.masked_lm.words} if self.masked_lm else {}
+        write_arrays(folder / _FOLDER, arrays)
         (folder / _FOLDER / "lemmas.json").write_text(json.dumps(self.content_words.lemmas), encoding="utf-8")
         self.encoder.graph.save(folder / "encoder")
         if self.speller:
             self.speller.graph.save(folder / "speller")
+        if self.masked_lm:
+            self.masked_lm.graph().save(folder / _MASKED_LM)
 
     @classmethod
     def load(cls, folder: Path, lexicon: CandidateWords, glosses: Glosses, corrects_spelling: bool) -> Self:
@@ -211,4 +253,8 @@ class Components:
             TermIndex.stored(spelling_terms, arrays["spelling"]),
             Speller(Graph.load(folder / "speller"), arrays["pieces"]) if "pieces" in arrays else None,
             corrects_spelling,
+            arrays.get("gloss_traits", {}),
+            MaskedLM(LazyGraph(folder / _MASKED_LM), arrays["token_words"])
+            if "token_words" in arrays
+            else None,
         )

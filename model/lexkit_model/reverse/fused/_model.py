@@ -5,7 +5,7 @@ The fusion is a sum of the signals, with weights that a small network sets for e
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -19,6 +19,7 @@ from lexkit_model.reverse._scoring import Found, Scope, Search
 from lexkit_model.reverse._settings import ModelSettings, check_ranges
 from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._components import Components
+from lexkit_model.reverse.fused._kinds import KINDS
 from lexkit_model.reverse.fused._reranker import Reranker
 from lexkit_model.reverse.fused._retriever import Retriever, Shortlist
 from lexkit_model.reverse.fused._signals import Signal
@@ -26,6 +27,7 @@ from lexkit_model.reverse.fused._signals import Signal
 EXTREME = 8.0  # standard deviations; past them the network has seen nothing
 
 _FUSIONS = ("fusion", "fusion-without-glosses")
+_KIND_FUSION = "fusion-{}"
 _RERANKER = "reranker"
 
 
@@ -45,6 +47,7 @@ class FusedSettings(ModelSettings):
     fusion_queries: int = 2000
     mend_spelling: bool = True
     reranker: str = "auto"
+    masked_lm: str = "auto"
 
     def __post_init__(self) -> None:
         check_ranges(vars(self), also_positive=("speller_pairs", "fusion_queries"))
@@ -59,6 +62,7 @@ PRESETS: dict[str, Json] = {
         "epochs": 1,
         "fusion_queries": 400,
         "reranker": "none",
+        "masked_lm": "none",
     },
     "default": {},
     "full": {"sketch": False, "epochs": 3},
@@ -111,10 +115,11 @@ class FusedModel:
     fusion: Fusion
     glossless_fusion: Fusion
     reranker: Reranker | None = None
+    kind_fusions: dict[str, Fusion] = field(default_factory=dict)  # for opposites and blanks
 
     def search(self, scope: Scope, *, glosses: bool = True) -> Search:
-        fusion = self.fusion if glosses else self.glossless_fusion
-        return FusedSearch(Retriever(self.components, scope, glosses), fusion, self.reranker)
+        fusions = {"": self.fusion} | self.kind_fusions if glosses else {"": self.glossless_fusion}
+        return FusedSearch(Retriever(self.components, scope, glosses, fusions), fusions, self.reranker)
 
     def corrected(self, text: str) -> str:
         return self.components.corrected(text)
@@ -123,6 +128,8 @@ class FusedModel:
         self.components.save(folder)
         for name, fusion in zip(_FUSIONS, (self.fusion, self.glossless_fusion), strict=True):
             fusion.save(folder / name)
+        for kind, fusion in self.kind_fusions.items():
+            fusion.save(folder / _KIND_FUSION.format(kind))
         if self.reranker:
             self.reranker.encoder.graph.save(folder / _RERANKER)
 
@@ -131,12 +138,17 @@ class FusedModel:
         components = Components.load(folder, lexicon, glosses, settings.mend_spelling)
         fusion, glossless_fusion = (Fusion.load(folder / name) for name in _FUSIONS)
         reranker = Reranker(folder / _RERANKER) if (folder / _RERANKER).is_dir() else None
-        return cls(components, fusion, glossless_fusion, reranker)
+        folders = {kind: folder / _KIND_FUSION.format(kind) for kind in KINDS}
+        kind_fusions = {kind: Fusion.load(own) for kind, own in folders.items() if own.is_dir()}
+        return cls(components, fusion, glossless_fusion, reranker, kind_fusions)
 
 
 class FusedSearch:
-    def __init__(self, retriever: Retriever, fusion: Fusion, reranker: Reranker | None = None) -> None:
-        self.retriever, self.fusion, self.words = retriever, fusion, retriever.words
+    def __init__(
+        self, retriever: Retriever, fusions: dict[str, Fusion], reranker: Reranker | None = None
+    ) -> None:
+        """The `fusions` are by the kind of query."""
+        self.retriever, self.fusions, self.words = retriever, fusions, retriever.words
         self.reranker = reranker
 
     def __call__(
@@ -147,8 +159,10 @@ class FusedSearch:
             return [self._found(text, evidence) for text, evidence in zip(texts, gathered, strict=True)]
 
     def _found(self, text: str, evidence: Shortlist) -> Found:
-        found = Found(evidence.word_ids, self.fusion.parts(evidence), evidence.labels, evidence.match)
-        if not self.reranker or not evidence.match:  # The second stage reads glosses.
+        parts = self.fusions[evidence.kind].parts(evidence)
+        found = Found(evidence.word_ids, parts, evidence.labels, evidence.match, true_of=evidence.true_of)
+        # The second stage reads glosses, and would put a term's synonyms above its opposites.
+        if not self.reranker or not evidence.match or evidence.kind:
             return found
         model = self.retriever.model
         return replace(found, second_stage=partial(self.reranker, model, text, found, evidence.match))

@@ -1,15 +1,13 @@
 """The second stage: a larger encoder reads the first answers, each with its best gloss, and rescores them."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from lexkit import InputError
 from lexkit_model.arrays import Floats
-from lexkit_model.encoder import Encoder, Graph
+from lexkit_model.encoder import Encoder, LazyGraph
 from lexkit_model.reverse._scoring import Found
 from lexkit_model.reverse.fused._components import Components, Match
 
@@ -34,23 +32,12 @@ def reranker_name(setting: str, encoder: str) -> str | None:
 
 
 class Reranker:
-    """A stored encoder is opened on first use, so a lookup without the second stage pays nothing for it."""
-
     def __init__(self, source: Encoder | Path) -> None:
-        self._source, self._lock = source, threading.Lock()
+        self._graph = LazyGraph(source if isinstance(source, Path) else source.graph, _THREADS)
 
     @property
     def encoder(self) -> Encoder:
-        with self._lock:
-            if isinstance(folder := self._source, Path):
-                try:
-                    self._source = Encoder(Graph.load(folder, _THREADS))
-                except (OSError, ValueError) as error:
-                    raise InputError(
-                        f"{folder.parent} is damaged ({error}). Copy it again, or train it again."
-                    ) from None
-            assert isinstance(self._source, Encoder)
-            return self._source
+        return Encoder(self._graph())
 
     def cosines(self, query: str, texts: Sequence[str]) -> Floats:
         """Only the start of each of the `texts` is read."""

@@ -1,5 +1,6 @@
 """The fused model's evidence: a shortlist of words for a query, and what speaks for each of them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from lexkit_model.arrays import Floats, Indices, Mask, Signs, best, smallest, union
 from lexkit_model.reverse._scoring import WORST_RANK, Scope, open_words
 from lexkit_model.reverse.fused._components import Components, Match, Matcher
+from lexkit_model.reverse.fused._kinds import Request, evidence_for, recognise
 from lexkit_model.reverse.fused._signals import (
     Neighbours,
     Query,
@@ -33,12 +35,16 @@ class Shortlist:
     context: Floats  # the kind of query, which the fusion's weights vary with
     labels: list[Floats]
     match: Match | None
+    kind: str  # that of a `Request`, which is empty for a description
+    true_of: dict[str, Indices]  # as in `Found`
 
 
 class Retriever:
     """It gathers evidence on the words of one scope, from the glosses that it may read or from none."""
 
-    def __init__(self, model: Components, scope: Scope, glosses: bool) -> None:
+    def __init__(self, model: Components, scope: Scope, glosses: bool, kinds: Collection[str] = ()) -> None:
+        """Queries of the `kinds` get further evidence. Any other is taken for a description."""
+        self.kinds = kinds
         self.model, self.words, self.matcher = model, scope.words(model.lexicon), None
         retrievable = self.words
         if glosses:
@@ -59,7 +65,9 @@ class Retriever:
         senses: Mask | None = None,
     ) -> Shortlist:
         """`hidden` is for learning, as in `Match`. `senses` marks the glosses that speak for their words."""
-        model, query = self.model, Query.of(self.model, self.model.corrected(text))
+        model, request = self.model, self.request(text)
+        query = Query.of(model, request.text)
+        special = evidence_for(model, request)
         count = _depth(count, is_filtered=allowed is not None)
         is_open = open_words(text, model.lexicon, self.words if allowed is None else allowed)
         is_open = open_words(query.text, model.lexicon, is_open)
@@ -71,6 +79,7 @@ class Retriever:
             likely, predicted = self._likely(query, distances, depth, allowed)
         proposed = [likely[is_open[likely]][best(predicted[is_open[likely]], depth)]]
         proposed += self._by_spelling(query, is_open)
+        proposed += [own.proposed[is_open[own.proposed]] for own in special]
         links = list(query.relatives.values())
         context = [
             np.log(len(text)),
@@ -101,7 +110,15 @@ class Retriever:
         if match:
             signals |= neighbours.signals(ids, vectors)
             signals |= gloss_signals(model, query, match, neighbours, ids, likeness)
-        return Shortlist(ids, signals, np.array(context, np.float32), query.labels, match)
+        for own in special:
+            signals |= own.signals(ids, vectors)
+        true_of = {part: words for own in special for part, words in own.true_of.items()}
+        return Shortlist(
+            ids, signals, np.array(context, np.float32), query.labels, match, request.kind, true_of
+        )
+
+    def request(self, text: str) -> Request:
+        return recognise(self.model.corrected(text), self.model.lexicon.language, self.kinds)
 
     def _likely(
         self, query: Query, distances: Indices, depth: int, allowed: Mask | None = None

@@ -26,6 +26,7 @@ from lexkit_model.encoder._exports import open_encoder, open_large
 from lexkit_model.reverse._data import (
     ReverseData,
     content_words_of,
+    gloss_traits_of,
     mentioned_words,
     relatives_of,
     traits_of,
@@ -55,6 +56,7 @@ from lexkit_model.reverse.fused._model import FusedModel, FusedSettings
 from lexkit_model.reverse.fused._reranker import Reranker, reranker_name
 from lexkit_model.reverse.fused._signals import label_shares
 from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
+from lexkit_model.reverse.fused._train_kinds import masked_lm_of, train_kinds
 from lexkit_model.tensors import Sparse, device, with_bias
 
 if TYPE_CHECKING:
@@ -103,7 +105,10 @@ class _WordIndex:
 def train_fused(
     data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[FusedModel, Json]:
-    reranker = _reranker(settings)  # first, so that a wrong name fails early
+    reranker, masked_lm = (
+        _reranker(settings),
+        masked_lm_of(settings),
+    )  # first, so that a wrong name fails early
     components, record = train_components(data, settings, checkpoints)
     if not data.dev:
         warn("the dataset has no dev data, so the fusion has little to learn from.")
@@ -112,13 +117,15 @@ def train_fused(
             fit_fusion(examples(components, data, settings), settings.seed)
             for examples in (gloss_examples, glossless_examples)
         ]
-    return FusedModel(components, fusions[0], fusions[1], reranker), record
+        components, kind_fusions = train_kinds(components, masked_lm, data, settings)
+    return FusedModel(components, fusions[0], fusions[1], reranker, kind_fusions), record
 
 
 def fetch_models(settings: FusedSettings) -> None:
     """Download and export what `train_fused` will ask for."""
     open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
     _reranker(settings)
+    masked_lm_of(settings)
     _speller(settings)
 
 
@@ -183,6 +190,7 @@ def train_components(
         index.spelling,
         Speller(network.export(), network.pieces(lexicon.words)) if network else None,
         settings.mend_spelling,
+        gloss_traits_of(data),
     )
     return components, training | record
 

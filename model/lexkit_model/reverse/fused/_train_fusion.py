@@ -13,6 +13,7 @@ from lexkit_model.arrays import Floats, Indices, Mask, one_blas_thread
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._scoring import Pairs, Scope
 from lexkit_model.reverse.fused._components import Components
+from lexkit_model.reverse.fused._kinds import recognise
 from lexkit_model.reverse.fused._model import EXTREME, FusedSettings, Fusion, inputs_of
 from lexkit_model.reverse.fused._retriever import Retriever
 from lexkit_model.reverse.fused._signals import Signal
@@ -67,14 +68,20 @@ class FusionExamples:
         return cls(signals, np.vstack(typical), found)
 
 
+def kind_examples(model: Components, data: ReverseData, settings: FusedSettings, kind: str) -> FusionExamples:
+    retriever, pairs = (
+        Retriever(model, Scope.ALL, glosses=True, kinds=[kind]),
+        _descriptions(data, settings, kind),
+    )
+    # The retriever reads a query once its spelling is corrected, which may make it a description.
+    kept = [row for row, text in enumerate(pairs.texts) if retriever.request(text).kind]
+    return FusionExamples.of(retriever, [(_some(pairs, kept), False)], settings)
+
+
 def gloss_examples(model: Components, data: ReverseData, settings: FusedSettings) -> FusionExamples:
     """Descriptions teach how people ask. Definitions add rare words, and stand in where there are none."""
     rng, most = np.random.default_rng(settings.seed), settings.fusion_queries
-    descriptions = data.dev.get("dev descriptions", Pairs())
-    chosen = rng.permutation(len(descriptions))[:most]
-    descriptions = Pairs(
-        [descriptions.words[row] for row in chosen], [descriptions.texts[row] for row in chosen]
-    )
+    descriptions = _descriptions(data, settings)
     retriever = Retriever(model, Scope.ALL, glosses=True)
     rows = data.dataset.table("definitions", ["sense_id", "language"])
     is_foreign = (rows["language"].fillna(data.dataset.language) != data.dataset.language).to_numpy()
@@ -98,6 +105,18 @@ def glossless_examples(model: Components, data: ReverseData, settings: FusedSett
     rows = _one_each(data, np.r_[data.dev_rows, data.train_rows[:1]], np.random.default_rng(settings.seed))
     pairs = _pairs(data, rows[: 1 + settings.fusion_queries // 2])
     return FusionExamples.of(Retriever(model, Scope.BENCHMARK, glosses=False), [(pairs, False)], settings)
+
+
+def _descriptions(data: ReverseData, settings: FusedSettings, kind: str = "") -> Pairs:
+    """Return some of the dev descriptions that a lookup would take to be of this kind."""
+    pairs, language = data.dev.get("dev descriptions", Pairs()), data.lexicon.language
+    order = np.random.default_rng(settings.seed).permutation(len(pairs))
+    rows = [row for row in order if recognise(pairs.texts[row], language).kind == kind]
+    return _some(pairs, rows[: settings.fusion_queries])
+
+
+def _some(pairs: Pairs, rows: Sequence[int]) -> Pairs:
+    return Pairs([pairs.words[row] for row in rows], [pairs.texts[row] for row in rows])
 
 
 def _linked_examples(
