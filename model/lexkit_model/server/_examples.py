@@ -4,25 +4,27 @@ from fastapi.encoders import jsonable_encoder
 
 from lexkit import InputError
 from lexkit.store._manifest import Json
-from lexkit_model.reverse import ReverseDictionary
+from lexkit_model.reverse import Answer, ReverseDictionary
 from lexkit_model.server._shapes import DatamuseParameters, named_answers, named_label, word_objects
 
 _ANSWERS = 2
-_SAMPLE = 200  # of the most frequent words, whose definitions stand in for a language's examples
+_SAMPLE = 40  # of the most frequent words, which supply a label or a description if nothing else does
 
 Examples = dict[str, tuple[Json, object]]  # by route, the parameters of a request and its reply
 
 
 def examples_of(run: ReverseDictionary, rerank: bool) -> Examples:
-    q = _description(run)
+    common = run.commonest(_SAMPLE)
+    q = _description(run, common)
     answers = run.lookup(q, _ANSWERS, rerank=rerank)
     given = DatamuseParameters(ml=q, max=_ANSWERS, md="dp")
-    entry = run.entry((answers or run.commonest(1))[0].word) or {}
-    labels = [f"{table}={own[0]}" for table, own in entry["labels"].items() if own and table != "pos"][:1]
+    entries = [run.entry(answer.word) or {} for answer in [*answers, *common]]
+    tables = (table for entry in entries for table in entry["labels"].items())
+    labels = [f"{table}={own[0]}" for table, own in tables if own and table != "pos"][:1]
     return {
         "/words": (given.model_dump(exclude_unset=True), word_objects(answers, run, given)),
         "/search": ({"q": q, "k": _ANSWERS}, named_answers(answers, run, q)),
-        "/words/{word}": ({"word": entry["word"]}, entry),
+        "/words/{word}": ({"word": entries[0]["word"]}, entries[0]),
         "/labels": ({"label": labels}, [named_label(label, run) for label in labels]),
     }
 
@@ -43,8 +45,7 @@ def example_queries(run: ReverseDictionary) -> list[str]:
     return [] if run.about()["dictionary"] else list(run.language.example_queries)
 
 
-def _description(run: ReverseDictionary) -> str:
-    common = run.commonest(_SAMPLE)
+def _description(run: ReverseDictionary, common: list[Answer]) -> str:
     definitions = [(answer.definition or "")[: run.MAX_QUERY] for answer in reversed(common)]
     for text in [*example_queries(run), *definitions]:
         try:
