@@ -56,7 +56,7 @@ def diff(before: Path, after: Path, as_json: bool) -> None:
 def show(dataset: Path, words: tuple[str, ...], as_json: bool) -> None:
     """Print all that a dataset knows of some words, labels, synsets or sense keys.
 
-    A word wins where both fit, and TABLE=LABEL is always a label.
+    A text that is both a word and a label is taken as a word. TABLE=LABEL is always a label.
 
     \b
     lexkit show data/en mice noun.Tops car.n.01 car%1:06:00:: sememes=animal
@@ -95,7 +95,8 @@ def _with_lemmas(lexicon: "lexkit.Lexicon", entry: dict[str, Any]) -> list[dict[
 def find(dataset: Path, conditions: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List the words that have every given label, the commonest first.
 
-    A label is its code, its name or either half of a sememe, and includes the labels below it.
+    Give a label by its code or its name. A sememe's English or Chinese half is enough. A label also
+    matches the narrower labels below it.
 
     \b
     lexkit find data/en root=spect pos=verb
@@ -113,7 +114,7 @@ def find(dataset: Path, conditions: tuple[str, ...], as_json: bool, **options: A
 @click.command()
 @_dataset
 def validate(dataset: Path) -> None:
-    """Check the schemas, keys, digests and leaks of a dataset."""
+    """Check that a dataset is intact, and that its training split gives away no test query."""
     if problems := lexkit.validate(dataset):
         print(*problems, sep="\n")
         raise InputError(f"{dataset} is not valid; build it again.")
@@ -125,9 +126,11 @@ def validate(dataset: Path) -> None:
 @click.option(
     "--format", required=True, type=click.Choice(["multird", "csv", "jsonl", "parquet"], case_sensitive=False)
 )
-@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where to write.")
 @click.option(
-    "--shareable", is_flag=True, help="Leave out your own files, and what its terms forbid passing on."
+    "--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The folder to write to."
+)
+@click.option(
+    "--shareable", is_flag=True, help="Leave out your own files, and whatever may not be passed on."
 )
 @click.option("--vectors", metavar="FILE", help="For multird: a word2vec or GloVe file, or a spaCy model.")
 @min_confidence_option

@@ -38,12 +38,12 @@ def table_options(command: _Command) -> _Command:
             ),
             help="Your names, or numbers, for the columns word, definition, pos, label, query and text.",
         ),
-        click.option("--encoding", metavar="NAME", help="Of your files, if it is not found."),
+        click.option("--encoding", metavar="NAME", help="The encoding of your files, if it is not detected."),
         click.option(
             "--delimiter",
             metavar="CHAR",
             callback=lambda context, option, value: {"tab": "\t", r"\t": "\t"}.get(value, value),
-            help="Between the cells of your files, if it is not found.",
+            help="The character between the cells of your files, if it is not detected.",
         ),
         click.option("--sheet", metavar="NAME", help="The sheet to read, where a workbook has several."),
     ]

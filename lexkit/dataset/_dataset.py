@@ -40,6 +40,7 @@ class Dataset:
 
     @property
     def language(self) -> str:
+        """The code of the dataset's language, such as `en`."""
         return str(self.manifest["language"])
 
     @property
@@ -67,7 +68,7 @@ class Dataset:
         return list(self.manifest["notes"])
 
     def has(self, name: str) -> bool:
-        """Say whether lexkit's table of this name is here. A user's label table may have taken the name."""
+        """Say whether the dataset has lexkit's table of this name, and not a user's table in its place."""
         return name in self.tables and (
             name in ("lexnames", "pos") or is_built_in(name, _columns(self, name))
         )
@@ -79,9 +80,10 @@ class Dataset:
     def label_matrix(
         self, name: str, *, min_words: int = 1, min_confidence: float | None = None, glosses: bool = True
     ) -> LabelMatrix:
-        """Return words by labels, without the labels that fewer than `min_words` words have.
+        """Return a label table as a sparse matrix, with a row for each word and a column for each label.
 
-        With `min_confidence`, the labels that `predictions` gives count too.
+        Labels that fewer than `min_words` words have are left out. With `min_confidence`, predicted labels
+        count too, and `glosses` chooses them as it does for `predictions`.
         """
         from scipy import sparse  # slow to import, and no question about a word needs it
 
@@ -102,9 +104,10 @@ class Dataset:
         return LabelMatrix(sparse.csr_array((ones, (rows["word_id"], columns)), shape), list(labels))
 
     def predictions(self, min_confidence: float = 0, *, glosses: bool = True) -> pd.DataFrame:
-        """Return the rows of `predicted_labels` that have at least this confidence.
+        """Return the labels that `lexkit complete` predicted with at least this confidence.
 
-        Without `glosses` they are those of `gloss_free_labels`, which owe nothing to any definition.
+        With `glosses=False`, they are the predictions that were made without reading any definition. Use
+        those in a model that is tested on definitions.
         """
         if not 0 <= min_confidence <= 1:
             raise InputError(f"The minimum confidence must be from 0 to 1, as in 0.8, not {min_confidence}.")
@@ -114,7 +117,7 @@ class Dataset:
         return rows.filter(pc.field("confidence") >= min_confidence).to_pandas()
 
     def check_completed(self, tables: Iterable[str]) -> None:
-        """Say which of these tables were never completed. It is an error if none of them was."""
+        """Warn of the tables among these that have no predictions, and raise an error if none has any."""
         asked = [name for name in dict.fromkeys(tables) if name != "morphemes"]  # They are never predicted.
         completed = self.completed_tables
         if not (missing := [name for name in asked if name not in completed]):

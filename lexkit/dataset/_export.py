@@ -45,10 +45,12 @@ def export(
 ) -> Path:
     """Write a dataset to the folder `out` as `parquet`, `csv`, `jsonl` or `multird`, and return the folder.
 
-    `parquet` gives a dataset that lexkit opens. With `shareable`, rows and words are left out if their
-    source's terms forbid passing them on, or are not known, and then so are the predictions. Translations
-    stand in if no definitions are left. Predictions need a `min_confidence`.
-    `multird` takes its word `vectors` from a word2vec or GloVe file, or a spaCy model.
+    `parquet` gives a dataset that lexkit opens. `multird` is the layout of Zhang et al. (2020), which takes
+    its word `vectors` from a word2vec or GloVe file, or a spaCy model. Predicted labels are included only if
+    you give a `min_confidence`.
+
+    With `shareable`, rows and words are left out if their source's terms forbid passing them on, or are not
+    known. If any are left out, so are the predictions. If no definitions remain, translations replace them.
     """
     dataset, out = as_dataset(dataset), Path(out)
     if format not in FORMATS:

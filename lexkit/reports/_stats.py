@@ -60,7 +60,7 @@ class _WordGroups:
 
 
 def stats(dataset: Dataset | StrPath) -> Json:
-    """Return the coverage and the labels of each label table, and the coverage of the definitions.
+    """Report how many of a dataset's words have definitions, and labels of each kind.
 
     The result is what `lexkit stats --json` prints.
     """

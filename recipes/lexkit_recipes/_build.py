@@ -42,21 +42,23 @@ def build(
 ) -> Dataset:
     """Build the dataset of a language in the folder `out`, or else in `data/CODE`, and return it.
 
-    `languages` lists the codes. Any other needs a `dictionary` or a `wordnet`.
+    `languages` lists the codes that lexkit has sources for. Any other code needs a `dictionary` or a
+    `wordnet`.
 
-    `wordnet` is the user's own wordnet in WN-LMF or, for English, as Princeton's files. It takes the place of
-    a listed one. `hownet` is their OpenHowNet resources or HowNet's record text, for English and Chinese, and
-    `cilin` is their Cilin file, for Chinese. `rare_words` adds English words that wordfreq has never seen.
+    `words` is a list that limits the vocabulary, `dictionary` adds definitions, and `labels` maps the name of
+    each new label table to its file. `corrections` adds and removes single labels: it has the columns word,
+    table, label and action, and optionally sense_id. `columns`, `encoding`, `delimiter` and `sheet` say how
+    to read those files, if lexkit cannot detect it. With `clean=False`, a dictionary's definitions keep their
+    markup and cross-references, and are not split into senses.
 
-    `words` limits the vocabulary, `dictionary` adds definitions, and `labels` adds label tables by name.
-    `corrections` adds and removes single labels: it has the columns word, table, label and action, and
-    optionally sense_id. The last four keywords say how to read those files, where that cannot be told.
-    Without `clean`, a dictionary's definitions keep their markup and stubs, and are not split into senses.
+    `wordnet` is your own wordnet in WN-LMF or, for English, as Princeton's files. It replaces the listed one.
+    `hownet` is your copy of OpenHowNet's resources or of HowNet's record text, for English and Chinese, and
+    `cilin` is your Cilin file, for Chinese. `treebank` is a CoNLL-U file, or several, from which the tagger
+    and the lemmatiser of running text learn.
 
-    `treebank` is a CoNLL-U file, or several, from which the tagger and the lemmatiser of running text learn.
-
-    Sources named in `without` are left out; so are those that cannot be fetched, with `skip_missing`.
-    `seed` decides the dev split, any drawn test sets, and Morfessor's training.
+    `rare_words` adds English words that are too rare to have a known frequency. The sources named in
+    `without` are left out. With `skip_missing`, so are those that cannot be fetched. `seed` decides the dev
+    split, any test sets that are drawn at random, and the training of the morpheme segmenter.
     """
     listed = _wordnets.listed_wordnets()
     code = code.lower() if code.lower() in listed else Language.usual_code(code)

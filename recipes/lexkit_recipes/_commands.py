@@ -28,7 +28,7 @@ _WORDNET = click.Option(
 )
 _CILIN = click.Option(["--cilin"], type=_PATH, metavar="FILE", help="A Cilin file of your own, for Chinese.")
 _RARE_WORDS = click.Option(
-    ["--rare-words"], is_flag=True, help="Add the English words that wordfreq has never seen."
+    ["--rare-words"], is_flag=True, help="Add the English words that are too rare to have a known frequency."
 )
 
 
@@ -43,9 +43,9 @@ def _build_command(
             default=language and f"data/{language}",
             show_default=bool(language) or "data/CODE",
             metavar="DIR",
-            help="Where to write.",
+            help="The folder to write the dataset to.",
         ),
-        click.Option(["--words"], type=_PATH, metavar="FILE", help="Build for these words only."),
+        click.Option(["--words"], type=_PATH, metavar="FILE", help="Keep only the words of this list."),
         click.Option(
             ["--dictionary"],
             type=_PATH,
@@ -91,7 +91,7 @@ def _build_command(
             ["--skip-missing"], is_flag=True, help="Go on without the sources that cannot be fetched."
         ),
         click.Option(
-            ["--seed"], type=click.IntRange(0), default=0, show_default=True, help="For every random choice."
+            ["--seed"], type=click.IntRange(0), default=0, show_default=True, help="The random seed."
         ),
     ]
     return click.command(f"build-{language}" if language else "build", params=options)
@@ -100,14 +100,17 @@ def _build_command(
 @_build_command(None, click.Argument(["code"]), _WORDNET, _CILIN, _RARE_WORDS)
 @table_options
 def build(**options: Any) -> None:
-    """Build the dataset of the language CODE, such as fr."""
+    """Build the dataset of the language CODE, such as fr.
+
+    A dataset is a folder of Parquet tables, with a language's words, their definitions and their labels.
+    """
     _report(lexkit_recipes.build(**options))
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def languages(as_json: bool) -> None:
-    """List the codes that `build` knows, with their sizes and terms."""
+    """List the languages that `build` knows, with their sizes and terms of use."""
     listed = lexkit_recipes.languages()
     if as_json:
         click.echo(json.dumps(listed, indent=2))
@@ -140,9 +143,9 @@ def build_zh(**options: Any) -> None:
 
 @click.command("import-multird")
 @click.argument("folder", metavar="DIR", type=_PATH)
-@click.option("--out", type=_PATH, metavar="DIR", help="Where to write, if not to data/multird-en or -zh.")
+@click.option("--out", type=_PATH, metavar="DIR", help="The folder to write to, if not data/multird-CODE.")
 def import_multird(folder: Path, out: Path | None) -> None:
-    """Turn the data folder of the paper's authors into a dataset."""
+    """Turn the data folder of Zhang et al. (2020) into a dataset."""
     _report(lexkit_recipes.import_multird(folder, out))
 
 
@@ -167,7 +170,7 @@ def complete(dataset: Path, tables: tuple[str, ...]) -> None:
     "--out",
     type=_PATH,
     metavar="FILE",
-    help="Write here, in the format of its ending, and not CSV to the output.",
+    help="Write this file, in the format of its ending. The default is to print CSV.",
 )
 @click.option("--text", is_flag=True, help="CORPUS is running text: give a row for each token.")
 @corpus_options

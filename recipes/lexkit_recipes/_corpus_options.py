@@ -14,7 +14,10 @@ def corpus_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the keywords of `token_tables`, and make it fail at its end if a file was unreadable."""
 
     @click.option(
-        "--senses", type=click.Path(path_type=Path), metavar="RUN", help="Let this wsd run choose the senses."
+        "--senses",
+        type=click.Path(path_type=Path),
+        metavar="RUN",
+        help="Choose senses with this run of `lexkit wsd train`, which is more accurate and slower.",
     )
     @click.option(
         "--all-senses", is_flag=True, help="Give a token the labels of all its senses, commonest first."

@@ -89,9 +89,10 @@ def _label_rows(labels: Iterable[tuple[str, list[str]]]) -> pd.DataFrame:
 
 
 def import_multird(folder: StrPath, out: StrPath | None = None) -> Dataset:
-    """Turn the authors' data folder, or one from `lexkit.export`, into a dataset in `out`, and return it.
+    """Turn the data folder of Zhang et al. (2020) into a dataset in `out`, and return it.
 
-    The default is `data/multird-en` or `data/multird-zh`.
+    A folder that `lexkit.export` wrote in the format `multird` works too. By default, `out` is
+    `data/multird-en` or `data/multird-zh`.
     """
     places = (Path(folder), Path(folder, "data"))
     found = [place / name for place in places for name in _MAIN_FILES if (place / name).is_file()]

@@ -111,9 +111,10 @@ def listed_wordnets() -> dict[str, list[Listed]]:
 
 
 def languages() -> list[Json]:
-    """Return each `code` that builds with no file of the user's, and its language's `name`.
+    """List the languages that `build` has sources for.
 
-    `titles` name its wordnets or dictionaries, `lemmas` is their size, and `terms` are theirs.
+    Each entry has the language's `code` and `name`, the `titles` of its wordnets or dictionaries, their
+    number of `lemmas`, and their `terms` of use.
     """
     others: dict[str, Json] = {
         code: {

@@ -25,7 +25,7 @@ _FOLDER = click.Path(path_type=Path)
 def train_eval(dataset: Path, out: Path, **settings: Any) -> None:
     """Complete a dataset, train on it, and write the reports.
 
-    It does the work of complete, train, eval and stats, but for what is up to date.
+    It does the work of complete, train, eval and stats, and skips whatever is up to date.
     """
     from lexkit_model import reverse
     from lexkit_model.reverse._report import print_report

@@ -31,13 +31,18 @@ def wsd() -> None:
 @wsd.command()
 @click.argument("dataset", type=_FOLDER)
 @click.option("--out", required=True, type=_FOLDER, metavar="RUN", help="The folder to write the run to.")
-@click.option("--dimensions", type=int, help="Of the vectors: the paper's K.")
-@click.option("--regularization", type=float, help="The paper's lambda.")
+@click.option("--dimensions", type=int, help="The length of a sense vector (K in Guo and Diab).")
+@click.option("--regularization", type=float, help="The weight of the L2 penalty (lambda in Guo and Diab).")
 @click.option("--missing-weight", type=float, help="The weight of a word that a definition lacks.")
-@click.option("--iterations", type=int, help="Of alternating least squares.")
-@click.option("--lda-iterations", type=int, help="Of Gibbs sampling, for ldavec.")
-@click.option("--encoder", metavar="NAME", help="The Hugging Face encoder of the method best.")
-@click.option("--multilingual", is_flag=True, default=None, help="Make a run for every linked wordnet.")
+@click.option("--iterations", type=int, help="How many rounds of alternating least squares to run.")
+@click.option("--lda-iterations", type=int, help="How many rounds of Gibbs sampling to run for ldavec.")
+@click.option("--encoder", metavar="NAME", help="The Hugging Face encoder that the method `best` uses.")
+@click.option(
+    "--multilingual",
+    is_flag=True,
+    default=None,
+    help="Train one run that serves any language with a linked wordnet.",
+)
 @click.option("--layers", type=int, help="How many of the encoder's layers are kept and tuned; 0 for all.")
 @click.option("--seed", type=int, help="Decides every random draw.")
 @device_option
@@ -57,7 +62,7 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
 @click.option("--keys", type=_FOLDER, metavar="DIR", help="Where to write the key files, if not to RUN/keys.")
 @_JSON
 def evaluate(run: Path, as_json: bool, **options: Any) -> None:
-    """Score the methods beside the paper's figures."""
+    """Score a disambiguator's methods, beside the figures of Guo and Diab (2012)."""
     from lexkit_model import senses
 
     (print_json if as_json else _print_report)(senses.evaluate(run, **options))

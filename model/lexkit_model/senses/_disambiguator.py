@@ -27,7 +27,10 @@ _LETTERS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 @dataclass(frozen=True)
 class Tag:
-    """The characters `start` to `end` of a text. Where no sense fits, the last four are None."""
+    """A word or term of a text, from the character `start` to `end`, with its sense.
+
+    If no sense fits, `sense_id`, `synset`, `lexname` and `gloss` are None.
+    """
 
     text: str
     start: int
@@ -88,7 +91,11 @@ class Chooser:
 
 
 class Disambiguator:
-    """A run, loaded to tag text with one `method`. It needs neither its dataset nor a network."""
+    """Gives the words of a text their WordNet senses.
+
+    `run` is the folder that `lexkit wsd train` wrote, and `method` is one of its ways to choose a sense. It
+    needs neither the dataset nor a network.
+    """
 
     def __init__(self, run: StrPath, method: str = "best") -> None:
         self._run, self._name = SenseRun(Path(run)), method.lower()
@@ -130,7 +137,7 @@ class Disambiguator:
         return self._linked[key]
 
     def similar(self, sense: str, k: int = 10) -> list[Neighbour]:
-        """Return the `k` synsets whose wmfvec is nearest to a sense's, by cosine.
+        """Return the `k` synsets whose vectors are nearest to a sense's, by cosine.
 
         `sense` is a key (`mouse%1:05:00::`), a synset (`mouse.n.01`), the paper's form (`mouse#n#1`), or a
         word, which stands for its most frequent sense.

@@ -28,12 +28,15 @@ _LOCK = threading.Lock()  # Threads share what is loaded, which fills its indexe
 
 
 class Annotator:
-    """Labels texts with a dataset. It pickles as a reference to that, which loads once in each process.
+    """Labels the words of texts with a dataset. Call it with a text, a list of texts or a DataFrame.
 
-    A token has the labels of the sense that the dataset's own model chooses, or that `senses` does: the
-    folder of a wsd run, or a `Disambiguator`. With `all_senses` it has those of every sense with its part of
-    speech, commonest first. With `terms`, a multiword term is one row. With `min_confidence`, predicted
-    labels fill the empty cells.
+    Each token gets the labels of the sense that it has in its context. The dataset's own model chooses that
+    sense, unless `senses` gives a `Disambiguator` or the folder that `lexkit wsd train` wrote. With
+    `all_senses`, a token gets the labels of every sense with its part of speech, the commonest first. With
+    `terms`, a multiword term such as "gave up" is one row. With `min_confidence`, predicted labels fill the
+    empty cells.
+
+    An annotator can be pickled and sent to other processes, each of which loads the dataset once.
     """
 
     def __init__(

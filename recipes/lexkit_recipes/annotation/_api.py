@@ -44,15 +44,18 @@ def annotate(
     terms: bool = True,
     min_confidence: float | None = None,
 ) -> pd.DataFrame:
-    """Return words or running text with a column for each label table, and write that to any `out`.
+    """Label a table of words or running text, and return a DataFrame with a column for each label table.
 
-    `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. A
-    `pos` column narrows each row to that part of speech. With `text`, `file` is a file or a folder of a
-    corpus. A string that is no file's name is itself running text. `Annotator` explains `senses`,
-    `all_senses` and `terms`.
+    `file` is a table's file, a DataFrame or a list of words, whose rows and columns stay as they are. A `pos`
+    column narrows each row to that part of speech. With `text=True`, `file` is a file or a folder of running
+    text, and the result has a row for each token. A string that is not a file's name is itself taken as
+    running text. If `out` is given, the result is also written to that file.
 
     With `min_confidence`, predicted labels fill the empty cells. A table's `definition` column then chooses
     among a word's senses, and is what a new word or sense is predicted from.
+
+    `Annotator` explains `senses`, `all_senses` and `terms`. `columns`, `encoding`, `delimiter` and `sheet`
+    say how to read the file, if lexkit cannot detect it.
     """
     dataset, hints = as_dataset(dataset), Hints(columns or {}, encoding, delimiter, sheet)
     if isinstance(file, str) and (_names_file(file) or (text and os.path.isdir(file))):  # noqa: PTH112

@@ -35,12 +35,14 @@ _METADATA_BYTES = 50_000_000  # in one table, where each token repeats its docum
 def token_tables(
     dataset: Dataset | StrPath, corpus: StrPath | Iterable[StrPath], **options: Any
 ) -> Iterator[pd.DataFrame]:
-    """Yield the tokens of some files and folders in order, as tables of a bounded size, and at least one.
+    """Label the texts in some files and folders, and yield their tokens in order, a DataFrame at a time.
 
-    `senses`, `all_senses`, `terms` and `min_confidence` are those of `Annotator`, and `columns`, `encoding`,
-    `delimiter` and `sheet` say how to read the files. `jobs` is the number of processes. The files in
-    `exclude` are left out of a folder. An unreadable file among others is skipped with a warning, and its
-    error goes to any function `on_error`.
+    There is at least one DataFrame, and their size is bounded, so the corpus need not fit in memory.
+
+    The keywords `senses`, `all_senses`, `terms` and `min_confidence` are those of `Annotator`, and `columns`,
+    `encoding`, `delimiter` and `sheet` say how to read the files. `jobs` is the number of processes. The
+    files in `exclude` are left out of a folder. If one of several files is unreadable, it is skipped with a
+    warning, and the function `on_error`, if given, is called with the error.
     """
     with open_corpus(dataset, corpus, **options) as files:
         yield from files.tables()

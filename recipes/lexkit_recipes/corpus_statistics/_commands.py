@@ -18,14 +18,18 @@ _PATH = click.Path(path_type=Path)
 _dataset = click.argument("dataset", type=_PATH)
 _corpus = click.argument("corpus", type=_PATH, nargs=-1, required=True)
 _table = click.option(
-    "--table", metavar="NAME", help="A label table, lemma or sense_id. [default: lexnames, or categories]"
+    "--table",
+    metavar="NAME",
+    help="What to count: a label table, lemma or sense_id. [default: lexnames, or categories in Chinese]",
 )
-_level = click.option("--level", type=int, metavar="N", help="Only this level of categories; 1 is broadest.")
+_level = click.option(
+    "--level", type=int, metavar="N", help="Count only this level of the Cilin categories. 1 is the broadest."
+)
 _out = click.option(
     "--out",
     type=_PATH,
     metavar="FILE",
-    help="Write here, in the format of its ending, and not CSV to the output.",
+    help="Write this file, in the format of its ending. The default is to print CSV.",
 )
 
 
@@ -46,7 +50,10 @@ def count(
     out: Path | None,
     **options: Any,
 ) -> None:
-    """Count the labels of each document, or list a corpus's vocabulary."""
+    """Count the labels of each document, or list a corpus's vocabulary.
+
+    CORPUS is text files, folders, tables with a text column, CoNLL-U, or the tokens that `annotate` wrote.
+    """
     from lexkit_recipes.corpus_statistics._count import count_in_parts
 
     write, tokens = _writer(out), lexkit_recipes.token_tables(dataset, corpus, **options)
@@ -69,13 +76,15 @@ class _WithReferences(click.Command):
 @click.command(cls=_WithReferences)
 @_dataset
 @_corpus
-@click.option("--by", metavar="COLUMN=VALUE", help="Compare these documents with all the others.")
+@click.option(
+    "--by", metavar="COLUMN=VALUE", help="Compare the documents that have this value with all the others."
+)
 @click.option(
     "--reference",
     type=click.Path(exists=True, path_type=Path),
     multiple=True,
     metavar="CORPUS...",
-    help="Or compare the whole corpus with this one.",
+    help="Compare CORPUS with this other corpus, in place of --by.",
 )
 @_table
 @_level
@@ -93,7 +102,10 @@ def keyness(
     out: Path | None,
     **options: Any,
 ) -> None:
-    """Find the labels that a corpus uses more, or less, than another."""
+    """Find the labels that a corpus uses more, or less, than another.
+
+    CORPUS is text files, folders, tables with a text column, CoNLL-U, or the tokens that `annotate` wrote.
+    """
     write, titles = _writer(out), (_title(corpus), _title(reference)) if reference else None
     target = lexkit_recipes.token_tables(dataset, corpus, **options)
     other = lexkit_recipes.token_tables(dataset, reference, **options) if reference else None
@@ -109,13 +121,22 @@ def keyness(
 @_dataset
 @_corpus
 @click.option("--label", required=True, metavar="TABLE=LABEL", help="A label's code or name, or lemma=WORD.")
-@click.option("--width", type=click.IntRange(0), default=10, show_default=True, help="Tokens on each side.")
+@click.option(
+    "--width",
+    type=click.IntRange(0),
+    default=10,
+    show_default=True,
+    help="How many tokens to show on each side.",
+)
 @_out
 @corpus_options
 def concordance(
     dataset: Path, corpus: Sequence[Path], label: str, width: int, out: Path | None, **options: Any
 ) -> None:
-    """Print each token that has a label, in its context."""
+    """Print each token that has a label, in its context.
+
+    CORPUS is text files, folders, tables with a text column, CoNLL-U, or the tokens that `annotate` wrote.
+    """
     from lexkit_recipes.corpus_statistics._concordance import concordance_in_parts
 
     write, tokens = _writer(out), lexkit_recipes.token_tables(dataset, corpus, **options)

@@ -23,8 +23,9 @@ def concordance(
 ) -> pd.DataFrame:
     """Return a line for each token that has a label, with `width` tokens to its `left` and `right`.
 
-    `tokens` is a token table or an iterator of them. `label` is `TABLE=LABEL`, with the label's code or its
-    name. `dataset` names the labels, if the token table has lost its `attrs`.
+    `tokens` is a DataFrame from an `Annotator`, or an iterator of them. `label` is `TABLE=LABEL`, with the
+    label's code or its name, as in "lexnames=noun.food". Give the `dataset` only if `tokens` has lost its
+    `attrs`, as after a merge.
     """
     return pd.concat(concordance_in_parts(tokens, label, width=width, dataset=dataset), ignore_index=True)
 

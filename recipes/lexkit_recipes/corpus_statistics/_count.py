@@ -39,11 +39,12 @@ def count(
     level: int | None = None,
     dataset: Dataset | StrPath | None = None,
 ) -> pd.DataFrame:
-    """Return a row for each document, or each value of the column `by`, and a column for each label.
+    """Count labels, with a row for each document or each value of the column `by`, and a column per label.
 
-    `tokens` is a token table or an iterator of them. `table` is a label table, by default `lexnames` or
-    `categories`, and `level` keeps one level of the latter. The tables `lemma` and `sense_id` give a
-    vocabulary list instead. `dataset` names the labels, if the token table has lost its `attrs`.
+    `tokens` is a DataFrame from an `Annotator`, or an iterator of them. `table` is the label table to count,
+    by default `lexnames` or, in Chinese, `categories`. `level` keeps one level of the categories. If `table`
+    is `lemma` or `sense_id`, the result is a vocabulary list instead. Give the `dataset` only if `tokens` has
+    lost its `attrs`, as after a merge.
     """
     return pd.concat(count_in_parts(tokens, table, by=by, level=level, dataset=dataset), ignore_index=True)
 

@@ -44,9 +44,10 @@ def keyness(
 ) -> pd.DataFrame:
     """Compare each label's frequency in a target and a reference, the greatest log-likelihood first.
 
-    The target is `tokens`, a token table or an iterator of them, and `reference` is the same. Or else `by`
-    is `COLUMN=VALUE`, which picks the target's rows and leaves the others as the reference. `html` names a
-    page to write, and `titles` are what it calls the two sides. `count` explains the other keywords.
+    `tokens` is the target and `reference` is the reference. Each is a DataFrame from an `Annotator`, or an
+    iterator of them. To compare two parts of one corpus, give `by="COLUMN=VALUE"` in place of `reference`:
+    the rows with that value are the target, and the others are the reference. `html` names a page to write,
+    and `titles` are what it calls the two sides. `count` explains the other keywords.
     """
     if (by is None) == (reference is None):
         raise InputError("Give either --by COLUMN=VALUE, to compare two parts of the corpus, or --reference.")
