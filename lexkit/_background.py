@@ -21,11 +21,10 @@ from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import TypeVar
 
-from lexkit import LexkitError
+from lexkit._errors import LexkitError
 from lexkit.progress import say, warn
 
 _Result = TypeVar("_Result")
-# A stage makes millions of rows and few cycles, so that Python's usual 700 would waste much of its time.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _NICENESS = 10  # It then gets a tenth of a core that another process wants.
 _SPAWN = multiprocessing.get_context("spawn")  # A fork could copy a lock that one of Arrow's threads holds.
@@ -68,6 +67,17 @@ def in_background(
         finally:
             child.kill()
             child.join()
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """A stage makes millions of rows and few cycles, so that the usual collections would waste much time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _start(child: BaseProcess) -> None:
@@ -118,10 +128,9 @@ def _serve(parent: Connection, urgent: bool) -> None:
     logger.addHandler(_ToParent(parent))
     logger.setLevel(logging.INFO if urgent else logging.WARNING)
     logger.propagate = False
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    call = parent.recv()
     try:
-        outcome = call()
+        with seldom_collecting():
+            outcome = parent.recv()()
     except (LexkitError, OSError) as error:
         outcome = error
     parent.send(None)

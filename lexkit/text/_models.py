@@ -10,6 +10,8 @@ from lexkit.text._categories import CategoryModel
 from lexkit.text._senses import SenseModel
 from lexkit.text._trained import collecting
 
+_WORTH_TWO_PROCESSES = 50_000  # senses
+
 
 class SenseChooser(Protocol):
     """`lexkit_model.senses.Disambiguator` is one."""
@@ -27,10 +29,24 @@ def choosers_of(dataset: Dataset) -> list[SenseChooser]:
 
 def with_text_models(dataset: Dataset) -> Dataset:
     """Train the models that running text needs, and store them in the dataset."""
-    from lexkit.dataset._writer import extend_dataset  # Annotating would import it for nothing.
+    from lexkit._background import in_background  # Annotating would import these for nothing.
+    from lexkit.dataset._writer import extend_dataset
 
-    with collecting() as files:
-        tokens = next(Analyzer(dataset).analyze_documents(["Any text loads them."]))
-        for chooser in choosers_of(dataset):
-            tokens = chooser.choose(tokens)
+    if dataset.manifest["tables"].get("senses", {}).get("rows", 0) < _WORTH_TWO_PROCESSES:
+        files = _analyzer_files(dataset) | _chooser_files(dataset)
+    else:
+        with in_background(_chooser_files, dataset) as chooser_files:
+            files = _analyzer_files(dataset) | chooser_files()
     return extend_dataset(dataset, {}, files) if files else dataset
+
+
+def _analyzer_files(dataset: Dataset) -> dict[str, bytes]:
+    with collecting() as files:
+        next(Analyzer(dataset).analyze_documents(["Any text loads them."]))
+    return files
+
+
+def _chooser_files(dataset: Dataset) -> dict[str, bytes]:
+    with collecting() as files:
+        choosers_of(dataset)
+    return files

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lexkit import Dataset, InputError, Language
+from lexkit._background import seldom_collecting
 from lexkit.files import Hints
 from lexkit.store._places import StrPath
 from lexkit.store._replacing import check_replaceable
@@ -18,6 +19,7 @@ from lexkit_recipes.pipeline._sources import Sources
 from lexkit_recipes.pipeline._treebanks import gather_treebanks, listed_treebank
 
 
+@seldom_collecting()
 def build(
     code: str,
     out: StrPath | None = None,

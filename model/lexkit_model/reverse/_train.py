@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lexkit import Dataset, InputError, Language
+from lexkit._background import seldom_collecting
 from lexkit._errors import needing_extra
 from lexkit.dataset._dataset import as_dataset, load
 from lexkit.files import read_text
@@ -112,7 +113,8 @@ class Training:
         with on_device(device), joined_processes(), checkpoints.kept(None if self.is_begun else manifest):
             for note in dataset.notes:
                 warn(note)
-            data = ReverseData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
+            with seldom_collecting():
+                data = ReverseData.of(dataset, pick_channels(dataset, chosen), chosen.min_confidence)
             say(f"Training {chosen.model} on {len(data.train):,} definitions, on {tensors.device()}.")
             say(f"Channels: {', '.join(channel.table for channel in data.lexicon.channels) or 'none'}.")
             model, record = architecture_of(chosen.model).train(data, chosen, checkpoints)
