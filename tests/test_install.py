@@ -68,11 +68,15 @@ def test_each_target_adds_only_what_it_needs_and_only_once(machine):
     assert machine.install("model") == machine.install() == ""
 
 
-def test_installing_ahead_leaves_lexkit_alone_and_does_not_count_as_done(machine):
+def test_installing_ahead_only_adds_packages_and_leaves_a_conflict_for_later(machine):
     machine.install()
     ahead = machine.install("--ahead", "model").splitlines()[-1]
     assert "--constraints" in ahead and ahead.endswith("--extra=model") and "--editable" not in ahead
-    assert machine.install("model").endswith("[model]")
+    assert machine.install("model") == ""
+    machine.broken = "--constraints"
+    with pytest.raises(SystemExit):
+        machine.install("--ahead", "serve")
+    assert machine.install("serve").endswith("[model,serve]")
 
 
 @pytest.mark.parametrize(

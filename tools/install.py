@@ -70,18 +70,23 @@ def install(venv: Path, extras: set[str], torch: str, ahead: bool) -> None:
     if sys.dont_write_bytecode:  # Otherwise Python compiles each module, once, when it is first imported.
         uv.append("--compile-bytecode")
     pinned = [install_torch(python, uv, wanted["torch"])] if WITH_TORCH.intersection(wanted["extras"]) else []
-    if ahead:
+    if ahead and before.get("recipe") == wanted["recipe"]:
         add_packages(python, [*uv, *NO_COMPILER, *pinned], wanted["extras"])
-        return
-    project = [*pinned, "--editable", f"{ROOT}[{','.join(wanted['extras'])}]".removesuffix("[]")]
+    else:
+        install_project(
+            uv, [*pinned, "--editable", f"{ROOT}[{','.join(wanted['extras'])}]".removesuffix("[]")]
+        )
+    draft = stamp.with_suffix(".draft")
+    draft.write_text(json.dumps(wanted))
+    draft.replace(stamp)
+
+
+def install_project(uv: list[str], project: list[str]) -> None:
     try:  # Left to itself, uv takes a package's newest version even if only an older one has a wheel.
         run(*uv, *NO_COMPILER, *project)
     except subprocess.CalledProcessError:
         say("Wheels alone were not enough. Trying again with source packages, which may need a compiler.")
         run(*uv, *project)
-    draft = stamp.with_suffix(".draft")
-    draft.write_text(json.dumps(wanted))
-    draft.replace(stamp)
 
 
 def add_packages(python: str, uv: list[str], extras: list[str]) -> None:

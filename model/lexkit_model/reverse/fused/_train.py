@@ -17,6 +17,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lexkit._background import seldom_collecting
 from lexkit.progress import say, stage, warn
 from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices, Mask, Projection, Rows, Vectors, chunks, unit
@@ -105,10 +106,8 @@ class _WordIndex:
 def train_fused(
     data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[FusedModel, Json]:
-    reranker, masked_lm = (
-        _reranker(settings),
-        masked_lm_of(settings),
-    )  # first, so that a wrong name fails early
+    # These come first, so that a wrong name fails early.
+    reranker, masked_lm = _reranker(settings), masked_lm_of(settings)
     components, record = train_components(data, settings, checkpoints)
     if not data.dev:
         warn("the dataset has no dev data, so the fusion has little to learn from.")
@@ -152,7 +151,8 @@ def train_components(
     encoder = _encoder(data, settings, checkpoints, record)
     groups = word_groups(lexicon, settings), gloss_groups(data, settings)
     _announce_time(encoder, [*groups[0], *groups[1]])
-    with ThreadPoolExecutor(1) as beside:  # It would keep one core busy, and the encoder frees the GIL.
+    # Alone, this indexing would keep one core busy. The encoder frees the GIL.
+    with seldom_collecting(), ThreadPoolExecutor(1) as beside:
         indexing = beside.submit(_WordIndex.of, data)
         words, glosses = (encode(own, encoder) for own in groups)
     index = indexing.result()
@@ -162,7 +162,7 @@ def train_components(
         texts = Texts(_projected(glosses, data.glosses.unseen, space), data.glosses.word_ids)
         del glosses  # Memory peaks in this stage.
         own_mean = replace(space, mean=words[lexicon.benchmark].mean(0, np.float32))
-        word_codes = Vectors.of(map(own_mean, chunks(words)))
+        word_codes = Vectors.of(own_mean(_widened(part)) for part in chunks(words))
         used_in = contexts(data, index.gloss_words, texts.vectors, word_codes)
         related = related_means(index.relatives, word_codes)
         features = [word_vectors(lexicon, [], settings.vectors, lambda: words), used_in, related]
@@ -215,8 +215,13 @@ def _projected(glosses: Floats, withheld: Mask, space: Projection) -> Floats:
     """A row's place in a product affects its rounding, so the withheld glosses are kept apart here too."""
     vectors = np.empty((len(glosses), space.basis.shape[1]), np.float16)
     for rows in (*chunks(np.flatnonzero(~withheld)), *chunks(np.flatnonzero(withheld))):
-        vectors[rows] = space(glosses[rows])
+        torch.from_numpy(vectors)[rows] = torch.from_numpy(space(_widened(glosses[rows]))).half()
     return vectors
+
+
+def _widened(halves: Floats) -> Floats:
+    """NumPy takes several times as long to convert from float16, or to it."""
+    return torch.from_numpy(halves).float().numpy()
 
 
 def _dev_texts(data: ReverseData, glosses: Texts, encoder: Encoder, space: Projection) -> dict[str, Texts]:
