@@ -46,7 +46,7 @@ train-eval-%: install ## The same for another language, such as zh or fr
 ahead-%: FORCE
 	@test -e "$(RUNS)/$*/manifest.json" || { \
 		echo "Installing torch and fetching the pretrained models, beside the build." >&2; \
-		{ nice $(INSTALLER) --ahead model && nice $(LEXKIT) fetch-models $* --preset $(PRESET) $(TRAIN_ARGS); } \
+		{ nice -n 5 $(INSTALLER) --ahead model && nice -n 5 $(LEXKIT) fetch-models $* --preset $(PRESET) $(TRAIN_ARGS); } \
 			>/dev/null 2>&1 || true; }
 
 wsd: build-en install-model ## Train runs/wsd from data/en, and evaluate its disambiguation
