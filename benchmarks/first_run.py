@@ -109,7 +109,7 @@ def main():
     parser.add_argument("folder", type=Path, help="where the copies go, which must not hold any yet")
     parser.add_argument("variables", nargs="*", metavar="NAME=VALUE", help="for make, such as PRESET=quick")
     parser.add_argument("--target", default="train-eval")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     folder, arguments = options.folder.resolve(), [options.target, *options.variables]
     baseline, checkout = folder / "baseline", folder / "checkout"
     if baseline.exists() or checkout.exists():
