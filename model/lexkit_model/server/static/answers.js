@@ -13,7 +13,7 @@ const SAME_THING = "Its definition says much the same thing.";
 const REASONS = {
   dense: SAME_THING,
   rerank: SAME_THING,
-  lexical: "Like you, its definition says",
+  lexical: "Its definition has your word",
   vector: "The word itself is close in meaning.",
   neighbours: "It resembles other words that fit well.",
   relations: "It is related to one of your words.",
@@ -172,7 +172,10 @@ function reasons(answer, run) {
 
 function sentence({ part, labels: [label] }, answer, run) {
   const quoted = (words) => text("q", { lang: run.language }, words);
-  if (part === "lexical") return [REASONS.lexical, ...answer.shared.flatMap((word, at) => [at ? ", " : " ", quoted(word)]), "."];
+  if (part === "lexical") {
+    const words = answer.shared.flatMap((word, at) => [at ? ", " : " ", quoted(word)]);
+    return [REASONS.lexical, answer.shared.length > 1 && "s", ...words, "."];
+  }
   if (Object.hasOwn(REASONS, part)) return [REASONS[part]];
   if (part === "morphemes") return ["Your description suggests the word part ", quoted(label), "."];
   return ["Your description suggests ", quoted(labelName(answer.names, part, label)), "."];

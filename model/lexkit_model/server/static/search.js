@@ -113,7 +113,7 @@ function showSummary(answers, { run, given }) {
   if (isBlank(given)) showExamples(run);
   else if (!answers.length) say("notice", element("p", {}, isFiltered ? "No word passes the filters." : "No word was found."), clear);
   else if (arePoor) {
-    const advice = isFiltered ? "The filters may rule out the word that you want." : "Try describing it another way.";
+    const advice = isFiltered ? "Try other words, or fewer filters." : "Try other words.";
     say("notice poor", corrected, element("p", {}, element("strong", {}, "These are poor matches."), ` ${advice}`), clear);
   } else if (corrected) say("quiet", corrected);
   else sayCount();
