@@ -5,6 +5,7 @@ from fastapi.encoders import jsonable_encoder
 from lexkit import InputError
 from lexkit.store._manifest import Json
 from lexkit_model.reverse import Answer, ReverseDictionary
+from lexkit_model.reverse.fused._kinds import recognise
 from lexkit_model.server._shapes import DatamuseParameters, named_answers, named_label, word_objects
 
 _ANSWERS = 2
@@ -42,7 +43,16 @@ def with_examples(schema: Json, examples: Examples) -> Json:
 
 def example_queries(run: ReverseDictionary) -> list[str]:
     """A language's examples describe words that a glossary is unlikely to have."""
-    return [] if run.about()["dictionary"] else list(run.language.example_queries)
+    queries = [] if run.about()["dictionary"] else run.language.example_queries
+    return [query for query in queries if _knows_the_kind(run, query)]
+
+
+def _knows_the_kind(run: ReverseDictionary, query: str) -> bool:
+    """Only some runs have learnt opposites and blanks. The others would answer with synonyms."""
+    kind = recognise(query, run.language).kind
+    return not kind or any(
+        reason.part == kind for answer in run.lookup(query, 1) for reason in answer.reasons
+    )
 
 
 def _description(run: ReverseDictionary, common: list[Answer]) -> str:

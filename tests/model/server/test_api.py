@@ -12,6 +12,7 @@ import pytest
 import requests
 from datamuse import Datamuse
 
+from lexkit import Language
 from lexkit_model.server import _queue
 
 RUN = Path(__file__).parents[2] / "format-1" / "fused"
@@ -329,3 +330,11 @@ def test_the_answers_are_as_the_docs_describe_them(get, search):
     entry = get("/words/cow", v="writer").json()
     assert "an empty list" in said("WordEntry", "labels") and entry["labels"]["sememes"] == []
     assert "`{}` if there are none" in said("WordEntry", "predicted") and entry["predicted"] == {}
+
+
+def test_a_run_offers_no_example_of_a_kind_that_it_has_not_learnt(get):
+    offered = get("/runs").json()[0]["example_queries"]
+    assert set(Language.of("en").example_queries) - set(offered) == {
+        "the opposite of brave",
+        "he unlocked the door with his ___",
+    }

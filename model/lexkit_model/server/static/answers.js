@@ -15,14 +15,11 @@ const REASONS = {
   rerank: SAME_THING,
   lexical: "Its definition has your word",
   vector: "The word itself is close in meaning.",
-  neighbours: "It resembles other words that fit well.",
   relations: "It is related to one of your words.",
   antonym: "The dictionary lists it as an opposite of your word.",
   opposite: "It is close to an opposite of your word.",
   blank: "It is a likely word for the blank in your sentence.",
   spelling: "It is spelt partly like your words.",
-  speller: "Its characters suit your description.",
-  pos: "It is the kind of word that you seem to want.",
   prior: "It is a common word.",
 };
 const DOUBTS = {
