@@ -1,10 +1,11 @@
 """Measure the fused model beside an earlier release, whose checkout is given.
 
-    git worktree add ../release 3e83e82
+    git worktree add ../release 23dab88
     python benchmarks/beside_release.py ../release data/en runs/release runs/en
 
 A run that is missing is trained first, with an empty cache; the release builds its own dataset for that. With
-`--blind`, both also answer the blind descriptions over all words.
+`--blind`, both also answer the blind descriptions over all words. Times of lookups are wall times, so the
+machine should be idle. This version is measured without and with its second stage.
 """
 
 import argparse
@@ -19,19 +20,28 @@ from pathlib import Path
 import numpy as np
 
 import lexkit
-from lexkit.reports._console import print_table
 from lexkit_model.reverse._scoring import WORST_RANK, accuracies, summarize
+from printing import print_table
 
 ROUNDS, QUERIES = 3, 60
+MEASURES = {  # with the digits to print
+    "A cold lookup, the whole command, s": 1,
+    "A warm lookup, ms": 1,
+    "Its processor time, ms": 1,
+    "Peak memory of one lookup, MB": 0,
+    f"Peak memory of {QUERIES} lookups, MB": 0,
+    "The run on disk, MB": 0,
+}
 # It uses only what every release has.
 ANSWER = """
 import json, sys, time
 from lexkit_model.reverse import ReverseDictionary
 dictionary, replies = ReverseDictionary(sys.argv[1]), []
 for query in json.loads(sys.argv[3]):
-    start = time.perf_counter()
-    words = [answer.word for answer in dictionary.lookup(query, int(sys.argv[2]))]
-    replies.append((words, time.perf_counter() - start))
+    start, used = time.perf_counter(), time.process_time()
+    answers = dictionary.lookup(query, int(sys.argv[2]), **json.loads(sys.argv[4]))
+    times = time.perf_counter() - start, time.process_time() - used
+    replies.append(([answer.word for answer in answers], times))
 print(json.dumps(replies))
 """
 
@@ -64,16 +74,16 @@ def training(code, dataset, run, is_release):
     )
 
 
-def lookups(code, run, queries):
-    _, cold, _, memory = python(code, "-m", "lexkit", "lookup", run, queries[0])
-    warm = np.median(
-        [seconds for _, seconds in json.loads(python(code, "-c", ANSWER, run, 10, json.dumps(queries))[0])]
-    )
-    return cold, 1000 * warm, memory, sum(file.stat().st_size for file in run.rglob("*.*")) / 1e6
+def lookups(code, run, queries, rerank=True):
+    flags, keywords = ([], {}) if rerank else (["--no-rerank"], {"rerank": False})
+    _, cold, _, memory = python(code, "-m", "lexkit", "lookup", run, queries[0], *flags)
+    replies, _, _, later = python(code, "-c", ANSWER, run, 10, json.dumps(queries), json.dumps(keywords))
+    warm = 1000 * np.median([times for _, times in json.loads(replies)], 0)
+    return cold, *warm, memory, later, sum(file.stat().st_size for file in run.rglob("*.*")) / 1e6
 
 
 def blind_figures(code, run, blind):
-    replies = json.loads(python(code, "-c", ANSWER, run, 100, json.dumps(blind["query"].tolist()))[0])
+    replies = json.loads(python(code, "-c", ANSWER, run, 100, json.dumps(blind["query"].tolist()), "{}")[0])
     found = zip(blind["word"], replies, strict=True)
     ranks = np.array([words.index(word) if word in words else WORST_RANK for word, (words, _) in found])
     kinds = {kind: ranks[blind["kind"] == kind] for kind in sorted(set(blind["kind"]))} | {"all": ranks}
@@ -93,10 +103,13 @@ for code, run in sides:
 
 sets = dict(iter(options.dataset.table("queries").groupby("test_set")))
 queries = sets["dev"]["query"].tolist()[:QUERIES]
-old, new = np.median([[lookups(code, run, queries) for code, run in sides] for _ in range(ROUNDS)], 0)
-names = ["Cold lookup, s", "Warm lookup, ms", "Memory of a lookup, MB", "Run on disk, MB"]
-rows = [[name, f"{a:.1f}", f"{b:.1f}", f"{b / a:.2f}"] for name, a, b in zip(names, old, new, strict=True)]
-print_table(["", "Release", "Now", "Ratio"], rows, right=(1, 2, 3))
+ways = [(*sides[0], queries), (*sides[1], queries, False), (*sides[1], queries)]
+figures = np.median([[lookups(*way) for way in ways] for _ in range(ROUNDS)], 0)
+rows = [
+    [name, f"{old:.{digits}f}", *(f"{figure:.{digits}f} ({figure / old:.2f})" for figure in new)]
+    for (name, digits), (old, *new) in zip(MEASURES.items(), figures.T, strict=True)
+]
+print_table(["Measure", "Release", "First stage (ratio)", "Both stages (ratio)"], rows)
 if options.blind:
     old, new = (blind_figures(code, run, sets["blind"]) for code, run in sides)
     print_table(["Blind queries", "Release", "Now"], [[kind, old[kind], new[kind]] for kind in old])
