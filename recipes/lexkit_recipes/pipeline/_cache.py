@@ -71,7 +71,7 @@ def _fingerprints(out: Path) -> Fingerprints:
 def module_digest(module: str) -> str:
     """Return a digest of a module, of all the recipes' code that it imports, and of the libraries' versions.
 
-    Of the core, only `Language` shapes what a stage gives, so it counts where it is imported.
+    Of the core, only `Language` and `cleaning` shape what a stage gives, so each counts where it is imported.
     """
     names, waiting, files = set[str](), [module], dict[str, str]()
     while waiting:
@@ -83,6 +83,8 @@ def module_digest(module: str) -> str:
         raise ValueError(f"{module} is not a module of the recipes, so its code cannot be followed.")
     if "lexkit.Language" in names:
         files["lexkit.Language"] = code_digest(_LANGUAGE)
+    if any(name.startswith("lexkit.cleaning") for name in names):
+        files["lexkit.cleaning"] = code_digest(_CORE / "cleaning")
     return digest(files, _versions())
 
 

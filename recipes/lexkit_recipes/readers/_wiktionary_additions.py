@@ -10,8 +10,9 @@ import pandas as pd
 import yaml
 
 from lexkit import Language
+from lexkit.cleaning._wiktionary import STUB
 from lexkit.text._grammar import grammar_of
-from lexkit_recipes.readers._wiktionary import STUB, read_sense
+from lexkit_recipes.readers._wiktionary import read_sense
 
 _ENGLISH = Language.of("en")
 COLUMNS = ["word", "spelling", "pos", "definition", "usage"]

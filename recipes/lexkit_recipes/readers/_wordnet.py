@@ -15,6 +15,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lexkit import InputError, Language
+from lexkit.cleaning._wordnet import gloss_columns
 from lexkit.files._file import folder_or_zip
 from lexkit.progress import warn
 
@@ -85,12 +86,6 @@ _MENTION = re.compile(
 _LEAD = re.compile(r'(?:[;:, ]*\b(?:e\.g\.|as in))*(?:[;:] *(?:[;:,."]|-(?![a-z\d])).*|;[^;]*"|[;:, ]*)$')
 _AFTERWORD = re.compile(r" \((?:\d+-\d+|\w+ usage)\)$")  # which is about the word, though it follows examples
 # Only register and region go. A field or a subject, as in "(Greek mythology)" or "(of a horse)", is meaning.
-_USAGE_LABEL = re.compile(
-    r"\((?:(?:archaic|australian|british|chiefly|colloquial|dated|derogatory|dialect(?:al)?|ethnic slur"
-    r"|figurative|(?:in)?formal(?:ly)?|literary|obsolete|offensive|often|old-fashioned|pejorative|plural"
-    r"|poetic|rare|scottish|slang|sometimes|trademark|usage|used|usually|vulgar|and|or)\b[,; ]*)+\) ?",
-    re.IGNORECASE,
-)
 _POSITION_MARK = re.compile(r"\([a-z]+\)(?= |$)")
 # Usage domains are nouns. These have another name in Wiktionary, and one filter should serve both.
 _USAGE_NAMES = {
@@ -259,18 +254,6 @@ def read_synsets(files: WordNetFiles) -> pd.DataFrame:
         }
         for ((pos, offset), synset), its_links in zip(synsets.items(), links, strict=True)
     )
-
-
-def gloss_columns(gloss: str) -> dict[str, str]:
-    """Return an English gloss, and its two parts: the definition, and the labels of its usage."""
-    labels = (
-        label for group in _USAGE_LABEL.findall(gloss) for label in Language.split_usage(group.strip("() "))
-    )
-    return {
-        "gloss": gloss,
-        "definition": " ".join(_USAGE_LABEL.sub("", gloss).split()),
-        "usage": "; ".join(labels),
-    }
 
 
 def relations(synsets: pd.DataFrame) -> pd.DataFrame:

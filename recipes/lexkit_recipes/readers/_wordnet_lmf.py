@@ -7,9 +7,10 @@ from typing import Self
 import pandas as pd
 
 from lexkit import Language
+from lexkit.cleaning._wordnet import gloss_columns
 from lexkit.files._formats._wn_lmf import WnLmf
 from lexkit_recipes.readers._omw import bare_lemma
-from lexkit_recipes.readers._wordnet import POS, gloss_columns
+from lexkit_recipes.readers._wordnet import POS
 
 _POS = POS | {"c": "conj", "p": "prep"}
 # Where WN-LMF's name for a relation is not the tables'. Those that map to nothing repeat their inverses.

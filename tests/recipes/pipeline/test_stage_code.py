@@ -52,6 +52,7 @@ def digests():
         ("lexkit/progress.py", []),
         ("lexkit_recipes/readers/_moedict.py", ["_moedict"]),
         ("lexkit_recipes/readers/_wordnet.py", ["_wordnet", "_tagged_text"]),
+        ("lexkit/cleaning/_wordnet.py", ["_wordnet", "_tagged_text"]),
         ("lexkit/language/languages.toml", STAGES),
     ],
 )

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from wordfreq import tokenize, top_n_list, zipf_frequency
 
 from lexkit import Language
+from lexkit.cleaning._cedict import meaning
 from lexkit.files import read_text
 from lexkit.sources import fetch
-from lexkit_recipes.readers._cedict import meaning
 from lexkit_recipes.readers._cilin import categories_of, read_cilin
 from lexkit_recipes.readers._frequencies import read_frequencies
 from lexkit_recipes.readers._hownet import read_word_sememes

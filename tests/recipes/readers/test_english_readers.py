@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tiny_english
+from lexkit.cleaning._wiktionary import clean_definition
 from lexkit.sources import fetch
 from lexkit_recipes.pipeline._vocabulary import draw_tests, split_by_word
 from lexkit_recipes.readers import _hownet, _multird, _wordnet
-from lexkit_recipes.readers._wiktionary import clean_definition, read_wiktionary
+from lexkit_recipes.readers._wiktionary import read_wiktionary
 from lexkit_recipes.readers._wordnet import LEXNAMES, read_files, read_synsets, relations, usage_labels
 from tiny_files import as_macos_zips, saved
 
