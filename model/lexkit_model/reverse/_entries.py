@@ -11,7 +11,7 @@ from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices
 from lexkit_model.reverse._filters import Selection
 from lexkit_model.reverse._glosses import Glosses
-from lexkit_model.reverse._offence import Offence
+from lexkit_model.reverse._offence import RUDE, Offence
 from lexkit_model.reverse._word_parts import WordParts
 from lexkit_model.reverse._words import CandidateWords, PredictedLabels
 
@@ -27,7 +27,7 @@ class Entries:
 
     @cached_property
     def offence(self) -> Offence:
-        return Offence(self.glosses)
+        return Offence(self.glosses, self.lexicon.zipf)
 
     def entry(self, word_id: int) -> Json:
         lexicon = self.lexicon
@@ -108,7 +108,7 @@ class Entries:
         found = self._definition(row)
         return row, found | {
             "pos": found["pos"] or "/".join(own) or None,
-            "offensive": bool(offence) or "offensive" in found,
+            "offensive": offence >= RUDE or "offensive" in found,
         }
 
     def _definition(self, row: int) -> Json:

@@ -20,6 +20,7 @@ _CHANCE_RANGE = (0.3, 0.55)  # unless the glosses are too few, or too much alike
 _CLOSE, _LOOSE = 1.4, 1.0  # times chance
 _EMPTY = 5.9  # Zipf frequency; it says nothing that two texts share a commoner word
 _FAMILIAR = 3.5
+_IN_USE = 1e-7  # of running text; the frequency lists have slips and gibberish below it
 _SHARED_SPELLING = 0.4  # of a word's runs of letters
 _SUGGESTED, _ONE_IN = 10, 15  # A query suggests at most so many of a table's labels, and that share of them.
 _KINDS = ("opposite", "blank")
@@ -32,6 +33,7 @@ class Meanings:
 
     glosses: Vectors
     words: Vectors
+    owners: Indices  # each gloss's word
     chance: float
     relatives: Mapping[str, Rows] = field(default_factory=dict)
 
@@ -43,11 +45,11 @@ class Meanings:
         vectors = _definitions(glosses[rows], model.word_vectors[owners[rows]])
         pairs = (vectors @ vectors.T)[np.triu_indices(len(rows), 1)]
         chance = np.clip(np.quantile(pairs, _CHANCE) if len(pairs) else 1, *_CHANCE_RANGE)
-        return cls(glosses, model.word_vectors, float(chance), model.relatives)
+        return cls(glosses, model.word_vectors, owners, float(chance), model.relatives)
 
-    def similarities(self, vector: Floats, word_ids: Indices, rows: Indices) -> Floats:
-        """Return the cosines of a query and some glosses, to which their words add nothing."""
-        return np.asarray(_definitions(self.glosses[rows], self.words[word_ids]) @ vector)
+    def definitions(self, rows: Indices) -> Floats:
+        """Return the vectors of some glosses, to which their words add nothing."""
+        return _definitions(self.glosses[rows], self.words[self.owners[rows]])
 
 
 def _definitions(glosses: Floats, words: Floats) -> Floats:
@@ -85,7 +87,7 @@ class Judge:
         # No definition says what a sentence with a blank says, or a request for an opposite.
         if self.meanings and isinstance(found.match, Match) and found.parts.keys().isdisjoint(_KINDS):
             vector = found.match.vector
-            similarities = self.meanings.similarities(vector, word_ids, rows).clip(-1, 1).tolist()
+            similarities = (self.meanings.definitions(rows) @ vector).clip(-1, 1).tolist()
             nearness = self.meanings.words.dots(word_ids, vector).tolist()
         answers = zip(word_ids.tolist(), definitions, similarities, nearness, strict=True)
         return [query.evidence(*answer) for answer in answers]
@@ -128,8 +130,10 @@ class _Query:
         if judge.meanings and nearness is not None:
             similarity = round(similarity, 3) if definition and similarity is not None else None
             said, near = ((cosine or 0) / judge.meanings.chance for cosine in (similarity, nearness))
+            near *= similarity is None or said >= _LOOSE / 2  # or the word is near in another sense
             fit = "close" if said >= _CLOSE else "loose" if max(said, near) >= _LOOSE else "poor"
-            fit = fit if self._is_understood or shared or holds["spelling"] else "poor"
+            is_named = lexicon.words[word_id] in self._lemmas  # as a glossary's own term may be
+            fit = fit if shared or is_named or self._is_understood else "poor"
             holds |= {"dense": fit == "close", "rerank": fit == "close", "vector": near >= _LOOSE}
         parts = {
             part for part, does in holds.items() if does and (fit != "poor" or part in _WHATEVER_THE_FIT)
@@ -138,8 +142,21 @@ class _Query:
 
     @cached_property
     def _is_understood(self) -> bool:
-        """An encoder finds a likeness even in gibberish."""
-        return any(isinstance(lemma, int) for lemma in self._lemmas.values())
+        """An encoder finds a likeness even in gibberish, so most of the content words must be words."""
+        unknown = [
+            token for token, lemma in self._content.items() if isinstance(lemma, str) and token.isascii()
+        ]
+        if 2 * len(unknown) < len(self._content) or not self._content:
+            return bool(self._content) or len(self._lemmas) == 1
+        import wordfreq  # A small wordnet lacks many a word, and the query may be in English.
+
+        language = self._judge.lexicon.language
+        codes = {language.frequency_list or language.code, "en"}
+        if not codes <= wordfreq.available_languages().keys():
+            return True
+        lists = list(map(wordfreq.get_frequency_dict, codes))
+        unheard = [token for token in unknown if all(own.get(token, 0) < _IN_USE for own in lists)]
+        return 2 * len(unheard) < len(self._content)
 
     @cached_property
     def _relatives(self) -> set[int]:

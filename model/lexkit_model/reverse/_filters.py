@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lexkit import InputError
-from lexkit_model.arrays import Indices, Mask, Rows, spans
+from lexkit_model.arrays import Floats, Indices, Mask, Rows, spans
 from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._words import CandidateWords, LabelRows, SenseLabels
 
@@ -142,6 +142,13 @@ class Filters:
             masks.append(self._fitting(glob))
         return selection._replace(words=np.asarray(np.all(masks, 0))) if masks else selection
 
+    def shortfall(self, word_ids: Indices, match: Callable[[Indices], Floats], senses: Mask) -> Floats:
+        """Return how much worse each word's best gloss among the `senses` matches than its best of all."""
+        owners, rows = spans(self._glosses.starts, word_ids)
+        scores, best = match(rows), np.zeros((2, len(word_ids)), np.float32)
+        np.maximum.at(best, (senses[rows].astype(int), owners), scores)
+        return np.asarray((best[0] - best[1]).clip(min=0))
+
     def commonest(self, selection: Selection, count: int) -> Indices:
         """Under a label, its namesake comes first, and a word counts as far as its senses have the label.
 
@@ -154,9 +161,9 @@ class Filters:
             if (own := self._sense_labels.tables.get(name)) is not None and selection.senses is not None:
                 owners, rows = spans(self._glosses.starts, ids)
                 weights = (own.lengths(rows) > 0) / (1 + rows - self._glosses.starts[ids][owners])
-                having, every = (
-                    np.bincount(owners, weights * kept, len(ids)) for kept in (selection.senses[rows], 1)
-                )
+                # The frequency of `Jonathan` is not the apple's.
+                shares = selection.senses[rows] * np.where(self._glosses.have_capitals(rows), 0.1, 1)
+                having, every = (np.bincount(owners, weights * kept, len(ids)) for kept in (shares, 1))
                 usual = usual.clip(max=_COMMON) + 2 * np.log10((having + 1e-3) / (every + 1e-3))
         namesakes = [self._namesake(*condition.split("=", 1)) for condition in selection.labels]
         is_other = ~np.isin(ids, [word for word in namesakes if word is not None])

@@ -165,6 +165,14 @@ class Glosses:
     def tag(self, row: int) -> str:
         return self.tag_names[int(self.pos[row])]
 
+    def have_capitals(self, rows: Indices) -> Mask:
+        """Mark the glosses in whose sense the word is written with a capital."""
+        if (spellings := self.notes.get("spelling")) is None:
+            return np.zeros(len(rows), bool)
+        marks = spellings.lengths(rows) > 0
+        marks[marks] = [text != text.lower() for text in map(spellings.text, rows[marks].tolist())]
+        return marks
+
     def save(self, folder: Path) -> None:
         arrays = {
             name: getattr(self, name) for name in ("word_ids", "starts", "texts", "pos", "tags", "unseen")

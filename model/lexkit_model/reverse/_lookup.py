@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 _BATCH = 16
 _FEW = 100  # words, whose average is no measure of any one of them
+# Much of a score is of the whole word, and is not earned where only a sense that is filtered out matches.
+_OTHER_SENSE = 8.0
 _LETTER = re.compile(r"[^\W_](?![\ufe0f\u20e3])")  # but not one that is drawn as an emoji
 _UNREAD_SOURCES = ("semcor", "ud-en", "wordnet-ic", "wsd-eval")  # no run holds anything of theirs
 
@@ -245,7 +247,7 @@ class ReverseDictionary:
         model = self._run.model
         meanings = Meanings.of(model.components) if isinstance(model, FusedModel) else None
         if (own := self._glossary) and meanings:
-            meanings = Meanings(own.matcher.vectors, own.word_vectors, meanings.chance)
+            meanings = Meanings(own.matcher.vectors, own.word_vectors, own.glosses.word_ids, meanings.chance)
         return Judge(self._lexicon, self._content_words, meanings)
 
     def _word_id(self, text: str) -> int | None:
@@ -279,7 +281,7 @@ class ReverseDictionary:
         def earliness(rows: Indices) -> Floats:
             return -rows.astype(np.float64)
 
-        levels = entries.offence.of_words(ids, earliness, selection.senses).tolist()
+        levels = entries.offence.of_words(ids, earliness, selection.senses, None).tolist()
         return [
             Answer(
                 words[word],
@@ -303,8 +305,15 @@ class ReverseDictionary:
             return []
         words, entries = self._lexicon.words, self._entries
         match = found.match or self._glosses.index.overlap(text).cosines
-        levels = entries.offence.of_words(found.word_ids, match, selection.senses)
+        meanings = self._judge.meanings
+        levels = entries.offence.of_words(
+            found.word_ids, match, selection.senses, meanings.definitions if meanings else None
+        )
         named = {part: own - rivals.parts.get(part, own).mean() for part, own in found.parts.items()}
+        if selection.senses is not None and found.match and not self._file:
+            named["sense"] = -_OTHER_SENSE * self._filters.shortfall(
+                found.word_ids, found.match, selection.senses
+            )
         if (lost := penalties(text, levels)).any():
             named["offensive"] = -lost
         parts = np.stack(list(named.values()), 1)

@@ -12,7 +12,10 @@ import numpy as np
 from lexkit_model.arrays import Floats, Indices, Mask, Rows, spans, union
 from lexkit_model.reverse._glosses import Glosses, phrase_terms
 
-NEUTRAL, RUDE, SLUR = range(3)  # A rude word is vulgar or disparaging, as "idiot" is.
+# A rude word is vulgar or disparaging, as "idiot" is. A slur is for a group of people. A doubtful word has
+# no mark, but is defined as slurs are.
+NEUTRAL, DOUBTFUL, RUDE, OFFENSIVE, SLUR = range(5)
+_PENALTIES = np.array([0, 3, 0.5, 6, 7], np.float32)  # by level, in the units of a score
 
 # The starts of usage labels, in English and as the French Wiktionary has them.
 _LABELS = {
@@ -27,7 +30,8 @@ _LABELS = {
         "coarse",
         "profane",
     ),
-    SLUR: ("offensive", "slur", "racist", "injurieux"),
+    OFFENSIVE: ("offensive", "injurieux"),
+    SLUR: ("slur", "racist"),
 }
 _DENIED = re.compile(rb"(?:[a-z]|non-|not |originally |formerly )$")
 # Some definitions say it themselves, and have no label. Each wording has one of the `_CLUES`.
@@ -57,9 +61,16 @@ _REQUEST = re.compile(
       | \((?:offensive|derogatory|vulgar) | [蔑鄙贬]称|骂人|脏话|粗话|侮辱性|歧视性|蔑称|差別[用]?語
       | péjoratif|injurieux|insulte|schimpfwort|abwertend"""
 )
+_OLD_SLANG = re.compile(r"(?=.*slang).*(?:dated|obsolete|archaic|rare|historical)")
+
 # A gloss is of the sense that is meant if it matches, and little worse than the word's best.
 _LEAST_MATCH, _MARGIN = 0.3, 0.1
-_PENALTIES = np.array([0, 0.5, 5], np.float32)  # by level, in the units of a score
+_SAME_SENSE = 0.63  # the cosine of two dictionaries' definitions
+_RELATED = 0.35
+_GROUP_MATCH, _GROUP_SLURS = 0.55, 2  # A query is about a group of people if so many slurs match so well.
+_EVERYDAY, _UNFAMILIAR = 4.5, 3.0  # Zipf frequencies
+
+Scorer = Callable[[Indices], Floats]  # of some glosses
 
 
 def asks_for_offence(query: str) -> bool:
@@ -71,8 +82,8 @@ def asks_for_offence(query: str) -> bool:
 
 
 class Offence:
-    def __init__(self, glosses: Glosses) -> None:
-        self._glosses = glosses
+    def __init__(self, glosses: Glosses, zipf: Floats) -> None:
+        self._glosses, self._zipf = glosses, zipf
 
     @cached_property
     def levels(self) -> Indices:
@@ -81,10 +92,11 @@ class Offence:
         levels = np.zeros(len(glosses.word_ids), np.int8)
         suspects = union(*(glosses.index.having(phrase_terms(clue)[-1]) for clue in _CLUES.split()))
         texts = list(map(glosses.texts.text, suspects.tolist()))
-        for level in (RUDE, SLUR):
-            levels[suspects[[bool(_WORDINGS[level].search(text)) for text in texts]]] = level
+        for level, labels in _LABELS.items():
+            if level in _WORDINGS:
+                levels[suspects[[bool(_WORDINGS[level].search(text)) for text in texts]]] = level
             if "usage" in glosses.notes:
-                levels[_labelled(glosses.notes["usage"], _LABELS[level])] = level
+                levels[_labelled(glosses.notes["usage"], labels)] = level
         return levels
 
     @cached_property
@@ -93,46 +105,92 @@ class Offence:
         marks[self._glosses.word_ids[self.levels > 0]] = True
         return marks
 
-    def of_words(self, word_ids: Indices, match: Callable[[Indices], Floats], senses: Mask | None) -> Indices:
+    def of_words(
+        self, word_ids: Indices, match: Scorer, senses: Mask | None, vectors: Scorer | None
+    ) -> Indices:
         """Return each word's level in the sense that a query means, which is one of the `senses`.
 
         One dictionary may leave unmarked what another marks. So a mark counts if it is on any gloss of that
-        sense, or on most of the word's glosses.
+        sense, which the `vectors` of the definitions help to tell, or on two thirds of the word's glosses.
         """
         found = np.zeros(len(word_ids), np.int8)
         places = np.flatnonzero(self._suspects[word_ids])
-        owners, rows = spans(self._glosses.starts, word_ids[places])
-        if not len(rows):
-            return found
-        starts, levels, scores = np.flatnonzero(np.diff(owners, prepend=-1)), self.levels[rows], match(rows)
-
-        def highest(values: Floats | Indices | Mask) -> Indices:
-            return np.maximum.reduceat(values, starts)
-
-        best = highest(scores if senses is None else np.where(senses[rows], scores, -np.inf))[owners]
-        is_meant = (scores == best) | ((np.abs(scores - best) <= _MARGIN) & (scores >= _LEAST_MATCH))
-        # A people's name has a capital. A mark on the word without one is about that spelling.
-        has_capital = self._has_capital(rows)
-        is_meant &= has_capital | ~highest(is_meant & has_capital)[owners]
-        sizes = np.diff(starts, append=len(rows))
-        usual = sum(2 * np.add.reduceat(levels >= level, starts, dtype=int) > sizes for level in (RUDE, SLUR))
-        found[places] = np.maximum(highest(levels * is_meant), usual)
+        owners, rows, scores, best = self._matched(word_ids[places], match, senses)
+        levels = self.levels[rows]
+        found[places[3 * np.bincount(owners, levels > 0, len(places)) >= 2 * np.bincount(owners)]] = RUDE
+        marked = np.flatnonzero(levels)
+        own, first = scores[marked], best[owners[marked]]
+        is_meant = (marked == first) | ((np.abs(own - scores[first]) <= _MARGIN) & (own >= _LEAST_MATCH))
+        if vectors:
+            is_meant |= np.vecdot(vectors(rows[marked]), vectors(rows[first])) >= _SAME_SENSE
+        meant = marked[is_meant]
+        is_outweighed = self._are_outweighed(rows[meant], vectors) if vectors else np.zeros(len(meant), bool)
+        meant, cleared = meant[~is_outweighed], places[owners[meant[is_outweighed]]]
+        np.maximum.at(found, places[owners[meant]], levels[meant])
+        slurs = rows[meant[(levels[meant] == SLUR) & (scores[meant] >= _GROUP_MATCH)]]
+        if vectors and len(slurs) >= _GROUP_SLURS:
+            before = found[cleared]
+            self._extend(found, word_ids, vectors(slurs), match, senses, vectors)
+            found[cleared] = before
         return found
 
     def shown(self, rows: Indices, scores: Floats, level: int) -> int:
-        """Return a word's best gloss: a neutral one or, if the word has a `level`, one that says so."""
+        """Return a word's best gloss: a neutral one or, if the word is marked, one that says why."""
         is_marked = self.levels[rows] > 0
         is_preferred = (
-            (is_marked & (scores >= max(scores.max() - _MARGIN, _LEAST_MATCH))) if level else ~is_marked
+            is_marked & (scores >= max(scores.max() / 2, _LEAST_MATCH)) if level >= RUDE else ~is_marked
         )
         return int(rows[np.lexsort((-scores, ~is_preferred))[0]])
 
-    def _has_capital(self, rows: Indices) -> Mask:
-        if (spellings := self._glosses.notes.get("spelling")) is None:
-            return np.zeros(len(rows), bool)
-        marks = spellings.lengths(rows) > 0
-        marks[marks] = [not spellings.text(row).islower() for row in rows[marks].tolist()]
-        return marks
+    def _matched(
+        self, word_ids: Indices, match: Scorer, senses: Mask | None
+    ) -> tuple[Indices, Indices, Floats, Indices]:
+        """Return the owners, rows and scores of some words' glosses, and the place of each word's best."""
+        owners, rows = spans(self._glosses.starts, word_ids)
+        scores = match(rows)
+        order = np.lexsort((-scores, np.zeros_like(rows) if senses is None else ~senses[rows], owners))
+        return owners, rows, scores, order[np.flatnonzero(np.diff(owners, prepend=-1))]
+
+    def _are_outweighed(self, rows: Indices, vectors: Scorer) -> Mask:
+        """Mark the offensive glosses whose sense another dictionary gives plainly, and is right to.
+
+        That is so of an everyday word, such as "girl". It is also so of a people's name, where the mark is on
+        the spelling without a capital.
+        """
+        words = self._glosses.word_ids[rows]
+        owners, others = spans(self._glosses.starts, words)
+        is_name = self._glosses.have_capitals(others) & ~self._glosses.have_capitals(rows)[owners]
+        kept = self._are_plain(others) & (is_name | (self._zipf[words] >= _EVERYDAY)[owners])
+        owners, others, least = owners[kept], others[kept], np.where(is_name[kept], _RELATED, _SAME_SENSE)
+        are_same = np.vecdot(vectors(rows[owners]), vectors(others)) >= least
+        return np.bincount(owners, are_same, len(rows)) > 0
+
+    def _extend(
+        self,
+        found: Indices,
+        word_ids: Indices,
+        slurs: Floats,
+        match: Scorer,
+        senses: Mask | None,
+        vectors: Scorer,
+    ) -> None:
+        """Raise the level of the words that are defined as the `slurs` are. Many such words have no label."""
+        places = np.flatnonzero(self._glosses.starts[word_ids + 1] > self._glosses.starts[word_ids])
+        owners, rows, _, best = self._matched(word_ids[places], match, senses)
+        is_alike = (vectors(rows) @ slurs.T).max(1) >= _SAME_SENSE
+        is_plain = np.bincount(owners, is_alike & self._are_plain(rows)) > 0
+        is_usual = is_plain & (
+            (self._zipf[word_ids[places]] >= _UNFAMILIAR) | self._glosses.have_capitals(rows[best])
+        )
+        usage = self._glosses.notes.get("usage")
+        for owner in np.flatnonzero(is_alike[best] & ~is_usual).tolist():
+            is_old_slang = usage is not None and _OLD_SLANG.match(usage.text(rows[best[owner]]))
+            found[places[owner]] = SLUR if found[places[owner]] or is_old_slang else DOUBTFUL
+
+    def _are_plain(self, rows: Indices) -> Mask:
+        """Mark the glosses that are neutral, and have no usage label of any kind."""
+        usage = self._glosses.notes.get("usage")
+        return np.asarray((self.levels[rows] == NEUTRAL) & (usage is None or usage.lengths(rows) == 0))
 
 
 def penalties(query: str, levels: Indices) -> Floats:
