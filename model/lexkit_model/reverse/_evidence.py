@@ -18,6 +18,7 @@ _SAMPLE = 400  # glosses, whose pairs show how near unrelated texts come under a
 _CHANCE = 0.999  # of those pairs are less alike than the cosine that is called chance here,
 _CHANCE_RANGE = (0.3, 0.55)  # unless the glosses are too few, or too much alike, to tell.
 _CLOSE, _LOOSE = 1.4, 1.0  # times chance
+LOOSE_IN_GLOSSARY = 0.7  # Among few definitions, fewer come near a query by chance.
 _EMPTY = 5.9  # Zipf frequency; it says nothing that two texts share a commoner word
 _FAMILIAR = 3.5
 _IN_USE = 1e-7  # of running text; the frequency lists have slips and gibberish below it
@@ -36,6 +37,7 @@ class Meanings:
     owners: Indices  # each gloss's word
     chance: float
     relatives: Mapping[str, Rows] = field(default_factory=dict)
+    loose: float = _LOOSE
 
     @classmethod
     def of(cls, model: Components) -> Self:
@@ -130,15 +132,21 @@ class _Query:
         if judge.meanings and nearness is not None:
             similarity = round(similarity, 3) if definition and similarity is not None else None
             said, near = ((cosine or 0) / judge.meanings.chance for cosine in (similarity, nearness))
-            near *= similarity is None or said >= _LOOSE / 2  # or the word is near in another sense
-            fit = "close" if said >= _CLOSE else "loose" if max(said, near) >= _LOOSE else "poor"
-            is_named = lexicon.words[word_id] in self._lemmas  # as a glossary's own term may be
-            fit = fit if shared or is_named or self._is_understood else "poor"
+            loose = judge.meanings.loose
+            near *= similarity is None or said >= loose / 2  # or the word is near in another sense
+            fit = "close" if said >= _CLOSE else "loose" if max(said, near) >= loose else "poor"
+            fit = fit if shared or self._is_understood else "poor"
+            if fit == "poor" and self._is_named(lexicon.words[word_id]):
+                fit = "loose"
             holds |= {"dense": fit == "close", "rerank": fit == "close", "vector": near >= _LOOSE}
         parts = {
             part for part, does in holds.items() if does and (fit != "poor" or part in _WHATEVER_THE_FIT)
         }
         return Evidence(fit, similarity, shared, parts)
+
+    def _is_named(self, word: str) -> bool:
+        """Say whether the query is just this word, as it may be in a glossary."""
+        return self._judge.lexicon.language.tokenize(word) == list(self._lemmas)
 
     @cached_property
     def _is_understood(self) -> bool:

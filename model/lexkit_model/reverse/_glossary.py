@@ -7,6 +7,8 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from lexkit import InputError, Language
 from lexkit.cleaning._definitions import reported_cleaning, without_shares
@@ -24,7 +26,7 @@ from lexkit_model.reverse.fused._model import FusedModel
 MAX_DEFINITIONS = 10_000
 MAX_MEGABYTES = 20
 
-_WEIGHTS = {"dense": 20.0, "lexical": 5.0, "spelling": 1.0}
+_WEIGHTS = {"dense": 20.0, "lexical": 2.0, "spelling": 1.0}
 _TOO_LARGE = "For a larger dictionary, give it to lexkit build with --dictionary, and train a run on that."
 
 
@@ -111,13 +113,18 @@ class Glossary:
         return self.lexicon.benchmark
 
     def corrected(self, text: str) -> str:
-        """A word of the glossary stays, though the run would take "laches" for a slip."""
-        own, language = text.split(" "), self.lexicon.language
-        corrected = self.model.corrected(text).split(" ")
-        return " ".join(
-            word if self.vocabulary.intersection(language.tokenize(word)) else other
-            for word, other in zip(own, corrected, strict=True)
-        )
+        """The glossary's words come before the run's, which would take "laches" for a slip."""
+
+        def chosen(typed: str, corrected: str) -> str:
+            tokens = self.lexicon.language.tokenize(typed)
+            if corrected == typed or self.vocabulary.intersection(tokens):
+                return typed
+            own = process.extractOne(
+                "".join(tokens), sorted(self.vocabulary), scorer=OSA.distance, score_cutoff=1
+            )
+            return own[0] if own else corrected
+
+        return " ".join(map(chosen, text.split(" "), self.model.corrected(text).split(" ")))
 
     def __call__(
         self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0, senses: Mask | None = None

@@ -17,7 +17,7 @@ from lexkit_model._devices import on_device
 from lexkit_model.arrays import Floats, Indices
 from lexkit_model.reverse._answers import Answer, Reason
 from lexkit_model.reverse._entries import Entries
-from lexkit_model.reverse._evidence import Judge, Meanings
+from lexkit_model.reverse._evidence import LOOSE_IN_GLOSSARY, Judge, Meanings
 from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters, Selection
 from lexkit_model.reverse._offence import penalties
 from lexkit_model.reverse._run import load_run
@@ -247,7 +247,13 @@ class ReverseDictionary:
         model = self._run.model
         meanings = Meanings.of(model.components) if isinstance(model, FusedModel) else None
         if (own := self._glossary) and meanings:
-            meanings = Meanings(own.matcher.vectors, own.word_vectors, own.glosses.word_ids, meanings.chance)
+            meanings = Meanings(
+                own.matcher.vectors,
+                own.word_vectors,
+                own.glosses.word_ids,
+                meanings.chance,
+                loose=LOOSE_IN_GLOSSARY,
+            )
         return Judge(self._lexicon, self._content_words, meanings)
 
     def _word_id(self, text: str) -> int | None:

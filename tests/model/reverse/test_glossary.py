@@ -36,7 +36,7 @@ def test_only_the_terms_are_searched_and_keep_their_spelling(glossary):
     assert (answers[0].fit, answers[0].shared) == ("close", ["a", "red", "tree"])
     assert sum(reason.score for reason in answers[0].reasons) == pytest.approx(answers[0].score, abs=1e-4)
     assert shown(glossary.lookup("green stone", 1)) == [("max_hat", "a green stone")]
-    assert are_poor(glossary.lookup("xqzjkw"))
+    assert are_poor(glossary.lookup("xqzjkw")) and not are_poor(glossary.lookup("sail"))
 
 
 def test_the_filters_and_entries_are_the_glossarys(glossary):
