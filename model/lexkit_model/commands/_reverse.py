@@ -65,9 +65,7 @@ _TRAINING_OPTIONS = [
     click.option("--channels", callback=_names, metavar="A,B", help="The label tables to use, or none."),
     min_confidence_option,
     click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder."),
-    click.option(
-        "--reranker", metavar="NAME", help="The larger encoder that rescores the first answers, or none."
-    ),
+    click.option("--reranker", metavar="NAME", help="The larger model of the second stage, or none."),
     click.option(
         "--vectors",
         multiple=True,

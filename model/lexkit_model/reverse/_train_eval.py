@@ -61,7 +61,7 @@ def fetch_models(language: str, *, config: StrPath | None = None, **settings: An
     if isinstance(chosen, FusedSettings):
         from lexkit_model.reverse.fused._train import fetch_models
 
-        fetch_models(chosen)
+        fetch_models(chosen, Language.of(language))
     elif "encoder" in chosen.vectors:
         open_encoder(chosen.encoder, chosen.encoder_layers, chosen.prefix)
 

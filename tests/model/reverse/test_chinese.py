@@ -4,11 +4,12 @@ import itertools
 
 import pandas as pd
 import pytest
-from transformers import BertConfig, BertModel, BertTokenizer
+from transformers import BertConfig, BertForMaskedLM, BertModel, BertTokenizer
 
 from lexkit_model import reverse
 from lexkit_model.reverse._models import model_settings
 from lexkit_model.reverse._run import load_run
+from lexkit_model.reverse._scoring import Scope
 
 COLOURS, THINGS = "红蓝绿黄黑白", "鱼树鸟船帽伞"
 WORDS = list(map("".join, itertools.product(COLOURS, THINGS)))
@@ -81,3 +82,35 @@ def test_traditional_script_finds_the_same_words(trained):
 
 def test_the_bilstm_has_the_papers_size_in_each_language():
     assert [model_settings(language, model="bilstm").hidden for language in ("en", "zh")] == [300, 200]
+
+
+@pytest.fixture(scope="module")
+def with_cloze(chinese, encoder, tmp_path_factory):
+    """Its masked language model guesses 蓝 and 船 whatever it reads, and does not know 伞."""
+    folder = tmp_path_factory.mktemp("cloze")
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *COLOURS, *THINGS[:-1]]
+    BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)
+    model = BertForMaskedLM(BertConfig.from_pretrained(encoder, vocab_size=len(pieces)))
+    model.cls.predictions.bias.data[[pieces.index(piece) for piece in ("蓝", "船", "[UNK]")]] = 8
+    model.save_pretrained(folder)
+    settings = {"encoder": str(folder), "reranker": str(folder), "hidden": 8, "tuning_pairs": 0}
+    return reverse.train(chinese, folder / "run", **settings, epochs=1)
+
+
+def test_the_second_stage_favours_the_characters_that_it_guesses(with_cloze):
+    answers = reverse.ReverseDictionary(with_cloze).lookup("一种东西[MASK]{}" * 50, k=len(WORDS))
+    reasons = {a.word: reason for a in answers for reason in a.reasons if reason.part == "speller"}
+    scores = [reasons[word].score for word in ("蓝船", "蓝鱼", "红鱼", "红伞")]
+    assert scores == sorted(scores, reverse=True)
+
+
+@pytest.mark.parametrize("glosses", [True, False])
+def test_the_second_stage_needs_chinese_but_no_glosses(with_cloze, glosses):
+    search = load_run(with_cloze).model.search(Scope.BENCHMARK, glosses=glosses)
+    chinese, english = (found.reranked() for found in search(["红色的东西", "a red thing"]))
+    assert "speller" in chinese.parts and "speller" not in english.parts
+    assert chinese.true_of["speller"].tolist() == [sorted(WORDS).index("蓝船")]
+
+
+def test_the_second_stage_takes_a_search_that_finds_nothing(with_cloze):
+    assert reverse.ReverseDictionary(with_cloze).lookup("红鱼", pattern="红鱼") == []

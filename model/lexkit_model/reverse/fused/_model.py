@@ -18,9 +18,10 @@ from lexkit_model.reverse._glosses import Glosses
 from lexkit_model.reverse._scoring import Found, Scope, Search
 from lexkit_model.reverse._settings import ModelSettings, check_ranges
 from lexkit_model.reverse._words import CandidateWords
+from lexkit_model.reverse.fused._cloze import Cloze
 from lexkit_model.reverse.fused._components import Components
 from lexkit_model.reverse.fused._kinds import KINDS
-from lexkit_model.reverse.fused._reranker import Reranker
+from lexkit_model.reverse.fused._reranker import Reranker, second_stage_of
 from lexkit_model.reverse.fused._retriever import Retriever, Shortlist
 from lexkit_model.reverse.fused._signals import Signal
 
@@ -114,7 +115,7 @@ class FusedModel:
     components: Components
     fusion: Fusion
     glossless_fusion: Fusion
-    reranker: Reranker | None = None
+    reranker: Reranker | Cloze | None = None
     kind_fusions: dict[str, Fusion] = field(default_factory=dict)  # for opposites and blanks
 
     def search(self, scope: Scope, *, glosses: bool = True) -> Search:
@@ -131,13 +132,14 @@ class FusedModel:
         for kind, fusion in self.kind_fusions.items():
             fusion.save(folder / _KIND_FUSION.format(kind))
         if self.reranker:
-            self.reranker.encoder.graph.save(folder / _RERANKER)
+            self.reranker.graph().save(folder / _RERANKER)
 
     @classmethod
     def load(cls, folder: Path, lexicon: CandidateWords, glosses: Glosses, settings: FusedSettings) -> Self:
         components = Components.load(folder, lexicon, glosses, settings.mend_spelling)
         fusion, glossless_fusion = (Fusion.load(folder / name) for name in _FUSIONS)
-        reranker = Reranker(folder / _RERANKER) if (folder / _RERANKER).is_dir() else None
+        stored = folder / _RERANKER
+        reranker = second_stage_of(stored, lexicon.language) if stored.is_dir() else None
         folders = {kind: folder / _KIND_FUSION.format(kind) for kind in KINDS}
         kind_fusions = {kind: Fusion.load(own) for kind, own in folders.items() if own.is_dir()}
         return cls(components, fusion, glossless_fusion, reranker, kind_fusions)
@@ -145,7 +147,7 @@ class FusedModel:
 
 class FusedSearch:
     def __init__(
-        self, retriever: Retriever, fusions: dict[str, Fusion], reranker: Reranker | None = None
+        self, retriever: Retriever, fusions: dict[str, Fusion], reranker: Reranker | Cloze | None = None
     ) -> None:
         """The `fusions` are by the kind of query."""
         self.retriever, self.fusions, self.words = retriever, fusions, retriever.words
@@ -161,8 +163,8 @@ class FusedSearch:
     def _found(self, text: str, evidence: Shortlist) -> Found:
         parts = self.fusions[evidence.kind].parts(evidence)
         found = Found(evidence.word_ids, parts, evidence.labels, evidence.match, true_of=evidence.true_of)
-        # The second stage reads glosses, and would put a term's synonyms above its opposites.
-        if not self.reranker or not evidence.match or evidence.kind:
+        # The second stage would put a term's synonyms above its opposites.
+        if not self.reranker or evidence.kind or not self.reranker.applies(text, evidence):
             return found
         model = self.retriever.model
-        return replace(found, second_stage=partial(self.reranker, model, text, found, evidence.match))
+        return replace(found, second_stage=partial(self.reranker, model, text, found, evidence))

@@ -17,13 +17,14 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lexkit import Language
 from lexkit._background import seldom_collecting
 from lexkit.progress import say, stage, warn
 from lexkit.store._manifest import Json
 from lexkit_model.arrays import Floats, Indices, Mask, Projection, Rows, Vectors, chunks, unit
 from lexkit_model.encoder import Encoder, Graph
 from lexkit_model.encoder._bulk import encode_all, uncached
-from lexkit_model.encoder._exports import open_encoder, open_large
+from lexkit_model.encoder._exports import open_encoder, open_large, open_masked_lm
 from lexkit_model.reverse._data import (
     ReverseData,
     content_words_of,
@@ -45,6 +46,7 @@ from lexkit_model.reverse._vectors import (
     word_vectors,
 )
 from lexkit_model.reverse._words import ContentWords
+from lexkit_model.reverse.fused._cloze import Cloze
 from lexkit_model.reverse.fused._components import (
     HEADWORD,
     SHARPNESS,
@@ -54,7 +56,7 @@ from lexkit_model.reverse.fused._components import (
     Speller,
 )
 from lexkit_model.reverse.fused._model import FusedModel, FusedSettings
-from lexkit_model.reverse.fused._reranker import Reranker, reranker_name
+from lexkit_model.reverse.fused._reranker import Reranker, reranker_name, second_stage_of, uses_cloze
 from lexkit_model.reverse.fused._signals import label_shares
 from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
 from lexkit_model.reverse.fused._train_kinds import masked_lm_of, train_kinds
@@ -107,7 +109,7 @@ def train_fused(
     data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[FusedModel, Json]:
     # These come first, so that a wrong name fails early.
-    reranker, masked_lm = _reranker(settings), masked_lm_of(settings)
+    reranker, masked_lm = _reranker(settings, data.lexicon.language), masked_lm_of(settings)
     components, record = train_components(data, settings, checkpoints)
     if not data.dev:
         warn("the dataset has no dev data, so the fusion has little to learn from.")
@@ -120,19 +122,20 @@ def train_fused(
     return FusedModel(components, fusions[0], fusions[1], reranker, kind_fusions), record
 
 
-def fetch_models(settings: FusedSettings) -> None:
+def fetch_models(settings: FusedSettings, language: Language) -> None:
     """Download and export what `train_fused` will ask for."""
     open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
-    _reranker(settings)
+    _reranker(settings, language)
     masked_lm_of(settings)
     _speller(settings)
 
 
-def _reranker(settings: FusedSettings) -> Reranker | None:
-    if (name := reranker_name(settings.reranker, settings.encoder)) is None:
+def _reranker(settings: FusedSettings, language: Language) -> Reranker | Cloze | None:
+    if (name := reranker_name(settings.reranker, settings.encoder, language)) is None:
         return None
     with stage("Fetching the reranker"):
-        return Reranker(open_large(name))
+        graph = open_masked_lm(name) if uses_cloze(language) else open_large(name).graph
+    return second_stage_of(graph, language)
 
 
 def _speller(settings: FusedSettings) -> "SpellerNetwork | None":
