@@ -86,6 +86,8 @@ def evaluate(
     }
     if report["model"] == "fused" and queries is None:
         report["notes"] += [note for name, note in _NOTES.items() if name in chosen]
+    if report["reranked"] and queries is None and "seen" in chosen:
+        report["notes"].append("The seen set is scored without the second stage.")
     if report["paper"]:
         report["notes"].append("The paper's model was trained on other definitions, with other word vectors.")
     if queries is None and not sets and prior is None and rerank and scope is Scope.BENCHMARK:
@@ -128,12 +130,19 @@ def ranks_by_set(
     own: bool,
     rerank: bool = True,
 ) -> dict[str, Ranks]:
-    """The run's `own` unseen targets lack glosses, and would stand out if their rivals' were read."""
+    """The run's `own` unseen targets lack glosses, and would stand out if their rivals' were read.
+
+    Its seen queries are copies of glosses, on which a second stage would spend most of an evaluation's time.
+    """
     search = cache(partial(run.model.search, scope))
     with on_device(run.device):
         return {
             name: ranks(
-                search(glosses=not (own and name == "unseen")), run.lexicon, pairs, fits, rerank=rerank
+                search(glosses=not (own and name == "unseen")),
+                run.lexicon,
+                pairs,
+                fits,
+                rerank=rerank and not (own and name == "seen"),
             )
             for name, pairs in sets.items()
         }
