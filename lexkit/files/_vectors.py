@@ -1,11 +1,10 @@
-"""Reading word vectors from a word2vec or GloVe file, or from a spaCy model."""
+"""Reading word vectors from a word2vec or GloVe file, from a spaCy model, or from a pinned source."""
 
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexkit._errors import InputError
+from lexkit.files._spacy_vectors import spacy_entries, vocab_folder
 from lexkit.language import Language
+from lexkit.sources import fetch
+from lexkit.sources._catalogue import SOURCES
 
 Entries = Iterator[tuple[str, NDArray[np.float32]]]
 
@@ -24,13 +26,13 @@ _NOT_VECTORS = re.compile(r"(?i)/$|\.json$|(^|/)(\.|readme|licen[cs]e)")
 
 
 def read_vectors(words: Sequence[str], source: str, language: Language) -> NDArray[np.float32]:
-    """Return a row for each word, from a word2vec or GloVe file or a spaCy model, or zeros if it has none.
+    """Return a row for each word, or zeros if the source has none for it.
 
     A word's own spelling wins; failing that, the first entry that differs only in case or underscores.
     """
     rows = {word: row for row, word in enumerate(words)}
     found: dict[int, NDArray[np.float32]] = {}
-    for key, vector in _file_entries(Path(source)) if Path(source).is_file() else _spacy_entries(source):
+    for key, vector in _entries(source):
         row = rows.get(language.normalize_word(key))
         if row is not None and (key == words[row] or row not in found):
             found[row] = vector
@@ -42,6 +44,17 @@ def read_vectors(words: Sequence[str], source: str, language: Language) -> NDArr
     vectors = np.zeros((len(words), values.shape[1]), np.float32)
     vectors[list(found)] = values
     return vectors
+
+
+def is_pinned(source: str) -> bool:
+    """Say whether these vectors are one of lexkit's sources, each of which is a spaCy model's vocabulary."""
+    return source.startswith("vectors-") and source in SOURCES
+
+
+def _entries(source: str) -> Entries:
+    if is_pinned(source):
+        return spacy_entries(fetch(source))
+    return _file_entries(Path(source)) if Path(source).is_file() else spacy_entries(vocab_folder(source))
 
 
 def _file_entries(path: Path) -> Entries:
@@ -109,15 +122,3 @@ def _binary_entries(path: Path, file: io.BufferedReader, count: int, width: int)
         if len(values := file.read(4 * width)) < 4 * width:
             raise InputError(f"{path} ends after {index:,} of its {count:,} vectors. Download it again.")
         yield key.strip().decode(errors="replace"), np.frombuffer(values, "<f4")
-
-
-def _spacy_entries(name: str) -> Entries:
-    if not Path(name, "meta.json").exists() and not (name.isidentifier() and find_spec(name)):
-        raise InputError(
-            f"--vectors {name} is no file, no spaCy model's folder and no installed spaCy model."
-        )
-    import spacy
-
-    vocab = spacy.load(name).vocab
-    for key, row in vocab.vectors.key2row.items():
-        yield vocab.strings[key], vocab.vectors.data[row]

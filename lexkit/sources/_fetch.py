@@ -1,5 +1,6 @@
 """How the files of a source reach the cache, where only their owner can write them."""
 
+import fnmatch
 import lzma
 import re
 import shutil
@@ -11,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
+import pyarrow as pa
 from filelock import FileLock
 
 from lexkit._errors import SourceError
@@ -98,7 +100,7 @@ def _obtain(source: Source, scratch: Path) -> None:
 
 def _take(source: Source, download: Path, scratch: Path) -> None:
     with _caching(source, scratch, source.url) as draft:
-        if download.name.endswith((".zip", ".whl", ".tar.gz")):
+        if download.name.endswith((".zip", ".whl", ".conda", ".tar.gz")):
             _unpack(download, f"[^/]+/{re.escape(source.folder)}({source.files})", draft, source.url)
         else:
             Path(shutil.copyfile(download, draft / download.name)).chmod(0o644)
@@ -147,7 +149,9 @@ def _unpack(archive: Path, wanted: str, folder: Path, origin: str) -> None:
             with path.open("wb") as file:
                 shutil.copyfileobj(content, file)
             path.chmod(0o644)
-    except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError) as error:
+    except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, OSError) as error:
+        if isinstance(error, OSError) and error.errno:  # It is the system's, and not a decompressor's.
+            raise
         raise SourceError(f"{origin} is damaged, or is not an archive") from error
 
 
@@ -159,11 +163,21 @@ def _members(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
                 if not entry.is_dir():
                     with zipped.open(entry) as file:
                         yield entry.filename, file
+    elif archive.suffix == ".conda":  # a zip, in which one compressed tar holds the package's files
+        with zipfile.ZipFile(archive) as zipped:
+            for name in fnmatch.filter(zipped.namelist(), "pkg-*.tar.zst"):
+                stream = pa.input_stream(zipped.open(name), compression="zstd")
+                with stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+                    yield from _tar_members(tar)
     else:
         with tarfile.open(archive) as tar:
-            for member in tar:
-                if member.isfile() and (content := tar.extractfile(member)):
-                    yield member.name, content
+            yield from _tar_members(tar)
+
+
+def _tar_members(tar: tarfile.TarFile) -> Iterator[tuple[str, IO[bytes]]]:
+    for member in tar:
+        if member.isfile() and (content := tar.extractfile(member)):
+            yield member.name, content
 
 
 def _make_private(folder: Path) -> None:

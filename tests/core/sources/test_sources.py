@@ -16,6 +16,7 @@ from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+import pyarrow as pa
 import pytest
 
 from lexkit import SourceError
@@ -51,6 +52,10 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def conda(files):
+    return zipped({"metadata.json": "{}", "pkg-toy-1.tar.zst": pa.compress(tar(files, ""), "zstd", True)})
 
 
 def contents(folder):
@@ -218,7 +223,7 @@ def test_two_sources_in_one_archive_take_one_download(server, pin, monkeypatch, 
 
 
 def test_every_address_names_a_commit_or_a_version():
-    pinned = re.compile(r"/[0-9a-f]{40}[/.]|^pip:.*==\d")
+    pinned = re.compile(r"/[0-9a-f]{40}[/.]|^pip:.*==\d|-[\d.]+-\w+\.conda$")
     assert [name for name, source in SOURCES.items() if not pinned.search(source.url)] == []
 
 
@@ -240,12 +245,21 @@ def test_a_terminal_gets_a_progress_bar(server, pin, capsys, monkeypatch):
     assert out == "" and "100%" in err
 
 
-@pytest.mark.parametrize(("name", "pack"), [("c0ffee.tar.gz", lambda f: tar(f, "gz")), ("toy.zip", zipped)])
+@pytest.mark.parametrize(
+    ("name", "pack"), [("c0ffee.tar.gz", lambda f: tar(f, "gz")), ("toy.zip", zipped), ("toy.conda", conda)]
+)
 def test_an_upstream_archive_gives_only_the_wanted_files(server, pin, name, pack):
     pin(MANY, f"{server.url}/{name}", folder="data/")
     others = {"top/README.txt": b"x", "top/data/train.py": b"x", "top/old/data/words.txt": b"x"}
     server.replies = [pack(others | {f"top/data/{path}": content for path, content in MANY.items()})]
     assert contents(fetch("toy")) == MANY
+
+
+def test_a_damaged_conda_package_is_refused(server, pin):
+    pin(ONE, f"{server.url}/toy.conda")
+    server.replies = [zipped({"pkg-toy-1.tar.zst": "no zstd"})]
+    with pytest.raises(SourceError, match="is damaged"):
+        fetch("toy")
 
 
 def test_the_mirror_comes_before_upstream_and_offline_forbids_upstream(server, pin, archive, monkeypatch):
@@ -393,8 +407,8 @@ def test_a_mistyped_name_lists_the_real_ones(cli):
 @pytest.mark.parametrize("name", SOURCES)
 def test_each_pin_matches_the_mirror(name, mirror, monkeypatch):
     monkeypatch.setenv("LEXKIT_MIRROR", str(mirror))
-    if SOURCES[name].sample and SOURCES[name].status() == "missing":
-        pytest.skip("there are no samples beside the mirror")
+    if (SOURCES[name].sample or name.startswith("vectors-")) and SOURCES[name].status() == "missing":
+        pytest.skip("a mirror need have neither samples nor word vectors")
     assert sum(path.stat().st_size for path in fetch(name).rglob("*") if path.is_file()) == SOURCES[name].size
 
 
