@@ -15,14 +15,22 @@ import numpy as np
 import pandas as pd
 
 import lexkit
-from lexkit.progress import stage
+from lexkit.progress import say, stage
 from lexkit.store._manifest import digest
 from lexkit_model import reverse
-from lexkit_model.reverse._evaluate import PRIORS, agreement, difference
+from lexkit_model.reverse._evaluate import PRIORS, agreement
 from lexkit_model.reverse._models import model_settings, pick_channels
-from lexkit_model.reverse._report import change
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse._scoring import Pairs, Scope, accuracies, query_pairs, ranks, summarize
+from lexkit_model.reverse._scoring import (
+    MISSING,
+    WORST_RANK,
+    Pairs,
+    Scope,
+    accuracies,
+    query_pairs,
+    ranks,
+    summarize,
+)
 from lexkit_model.reverse.paper import PaperSettings
 from paper_figures import draw_figures
 from paper_rows import PUBLISHED
@@ -33,8 +41,10 @@ PLOTTED = [*BASELINES, PLAIN, FULL]
 SETS = ("seen", "unseen", "description", "question")
 SAMPLE = 4000
 BEST = "`--preset full`"
-# The paper's rows share this size, which a laptop can train.
-SIZE = {"epochs": 2, "hidden": 128, "batch_size": 256, "learning_rate": 0.003, "copying": 0}
+HELD_OUT = "held out"  # every definition of the unseen words, of which the set `unseen` has one a word
+RESAMPLES = 10_000
+# The paper's rows share this size, which a laptop can train, and the word vectors of `BEST`.
+SIZE = {"epochs": 2, "hidden": 128, "alignment": 256, "batch_size": 256, "learning_rate": 0.003, "copying": 0}
 
 
 def main():
@@ -74,7 +84,9 @@ def rows(dataset):
         name: {"model": "bilstm", "channels": channels}
         for name, channels in ({PLAIN: []} | alone | {FULL: None}).items()
     }
-    return {name: SIZE | own for name, own in models.items()} | {BEST: {"model": "bilstm", "preset": "full"}}
+    best = {"model": "bilstm", "preset": "full"}
+    shared = SIZE | {"vectors": model_settings(dataset.language, **best).vectors}
+    return {name: shared | own for name, own in models.items()} | {BEST: best}
 
 
 def ranked(path, name, chosen, out):
@@ -103,6 +115,7 @@ def scored(run, dataset, name):
         for test_set in SETS
         if test_set in sets
     ]
+    jobs.append((HELD_OUT, held_out(run, dataset), "none"))
     if name in PLOTTED and dataset.has("senses"):
         jobs.append(("sample", trained_on(run, dataset), "none"))
     frames = []
@@ -119,24 +132,34 @@ def trained_on(run, dataset):
         "source == 'wordnet' and split == 'train'"
     )
     found = found[run.lexicon.benchmark[found["word_id"]]]
-    found = found.sample(min(SAMPLE, len(found)), random_state=0)
-    return Pairs(
-        found["word"].tolist(), list(map(run.lexicon.language.mask, found["definition"], found["word"]))
-    )
+    return masked(found.sample(min(SAMPLE, len(found)), random_state=0), run.lexicon.language)
+
+
+def held_out(run, dataset):
+    found = dataset.table("definitions").query("split == 'unseen'")
+    return masked(found[run.lexicon.benchmark[found["word_id"]]], run.lexicon.language)
+
+
+def masked(definitions, language):
+    words = definitions["word"].tolist()
+    return Pairs(words, list(map(language.mask, definitions["definition"], words)))
 
 
 def report(dataset, found, out):
     legend = "A cell has the median rank, the accuracy at 1/10/100 and the rank variance."
-    text = "\n\n".join([legend, *tables(found, PUBLISHED.get(dataset.language, {})), *dataset.notes])
+    own = list(tables(found, dataset.language))
+    text = "\n\n".join([legend, *own, *dataset.notes])
     (out / f"tables-{dataset.language}.md").write_text(text + "\n", encoding="utf-8")
-    print(text)
+    say(legend)
+    print(*own, sep="\n\n", end="\n\n")
     if dataset.has("senses"):
         draw_figures(found[found["set"] == "sample"], dataset, out)
 
 
-def tables(found, published):
-    found = found[found["set"] != "sample"]
-    plain = found[found["prior"] == "none"]
+def tables(found, code):
+    language, published = lexkit.Language.of(code).name, PUBLISHED.get(code, {})
+    standard = found[found["set"].isin(SETS)]
+    plain = standard[standard["prior"] == "none"]
     ours = cells(plain, "model").assign(Epoch=plain.groupby("model")["epoch"].first())
     both = {}
     for name, row in ours.iterrows():
@@ -145,14 +168,41 @@ def tables(found, published):
             both[f"*{name}, paper*"] = pd.Series(
                 dict(zip(map(str.capitalize, SETS), published[name].split(" | "), strict=False))
             )
-    yield markdown(pd.DataFrame(both).T[ours.columns].rename_axis("model"))
+    yield markdown(pd.DataFrame(both).T[ours.columns].rename_axis(f"{language} model"))
     # Channels are judged on the queries that no model has trained on.
-    new = plain[plain["set"] != "seen"].groupby("model", sort=False)["rank"].apply(np.array)
-    changes = {name: difference(new[name], new[PLAIN]) for name in new.index if name != PLAIN}
-    verdicts = {name: (change(entry), entry["verdict"]) for name, entry in changes.items()}
-    columns = ["MRR beside BiLSTM, without seen", "Verdict"]
-    yield markdown(pd.DataFrame.from_dict(verdicts, "index", columns=columns).rename_axis("model"))
-    yield markdown(cells(found[found["model"] == BEST], "prior"))
+    groups = {
+        "test queries": plain[plain["set"] != "seen"],
+        "definitions of unseen words": found[found["set"] == HELD_OUT],
+    }
+    for title, group in groups.items():
+        by_model = dict(iter(group.groupby("model", sort=False)))
+        baseline = by_model.pop(PLAIN)
+        table = pd.DataFrame({name: changes(own, baseline) for name, own in by_model.items()}).T
+        yield markdown(table.rename_axis(f"Beside {PLAIN}, on {len(baseline):,} {language} {title}"))
+    yield markdown(cells(standard[standard["model"] == BEST], "prior").rename_axis(f"{language} prior"))
+
+
+def measures(found):
+    """The reciprocal rank sees only the first few places, and the log rank sees a move at any depth."""
+    rank = found["rank"].replace(MISSING, WORST_RANK).to_numpy()
+    reciprocal = (rank < WORST_RANK) / (1 + rank)
+    return pd.DataFrame(
+        {"Log rank": np.log2(1 + rank), "Accuracy at 100": 1.0 * (rank < 100), "MRR": reciprocal}
+    )
+
+
+def changes(found, baseline):
+    """Return each measure's change with its 95% interval, and a verdict on the log rank.
+
+    The bootstrap draws words, since the definitions of one word succeed and fail together.
+    """
+    by_word = (measures(found) - measures(baseline)).groupby(baseline["word"].to_numpy())
+    gains, sizes = by_word.sum(), by_word.size().to_numpy()
+    draws = np.random.default_rng(0).multinomial(len(sizes), np.ones(len(sizes)) / len(sizes), RESAMPLES)
+    lows, highs = np.quantile(draws @ gains.to_numpy() / (draws @ sizes)[:, None], [0.025, 0.975], axis=0)
+    means = zip(gains, gains.sum() / sizes.sum(), lows, highs, strict=True)
+    row = {name: f"{mean:+.3f} ({low:+.3f} to {high:+.3f})" for name, mean, low, high in means}
+    return row | {"Verdict": "better" if highs[0] < 0 else "worse" if lows[0] > 0 else "no clear difference"}
 
 
 def cells(found, by):
@@ -165,7 +215,7 @@ def cells(found, by):
 
 def markdown(table):
     rows = [
-        [table.index.name.capitalize(), *table],
+        [table.index.name, *table],
         ["---"] * (1 + table.shape[1]),
         *table.fillna("").itertuples(),
     ]
