@@ -73,10 +73,12 @@ def model_settings(language: str, **chosen: Any) -> Any:
     if unknown := sorted(chosen.keys() - kinds):
         raise InputError(f"{unknown[0]!r} is not a setting. The settings are {', '.join(kinds)}.")
     preset = _name("preset", chosen, architecture.presets, ModelSettings.preset)
+    own = spoken.model_settings.get(model, {})  # A table in it holds what one preset changes.
     values = {
         **asdict(architecture.settings(model=model, encoder=spoken.encoder)),
-        **spoken.model_settings.get(model, {}),
+        **own,
         **architecture.presets[preset],
+        **{name: _typed(name, value, kinds[name]) for name, value in own.get(preset, {}).items()},
         **{name: _typed(name, value, kinds[name]) for name, value in chosen.items() if value is not None},
         "model": model,
         "preset": preset,

@@ -8,7 +8,7 @@ from lexkit import InputError, Language
 from lexkit.store._manifest import Json
 
 _POSITIVE = ("hidden", "epochs", "batch_size", "learning_rate")
-_MOST = {"hidden": 16_384, "features": 2048, "copying": 2048}
+_MOST = {"hidden": 16_384, "features": 2048, "copying": 2048, "alignment": 2048}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +43,8 @@ def check_ranges(settings: Json, also_positive: Sequence[str] = ()) -> None:
             raise InputError(f"{name} must be above 0, not {value}.")
         if name == "minutes" and not 0 <= value < math.inf:
             raise InputError(f"minutes must be above 0, or 0 for no limit, not {value}.")
+        if name == "frequency" and not 0 <= value < math.inf:
+            raise InputError(f"frequency must be above 0, or 0 for no prior, not {value}.")
         if name == "min_confidence" and not 0 <= value <= 1:
             raise InputError(f"min_confidence must be from 0 to 1, not {value}.")
         if name.endswith("dropout") and not 0 <= value < 1:
@@ -52,3 +54,5 @@ def check_ranges(settings: Json, also_positive: Sequence[str] = ()) -> None:
             raise InputError(f"{name} must be from 0 to {most:,}, not {value}.")
     if not settings["vectors"]:
         raise InputError("vectors must name at least one source, such as 'encoder'.")
+    if settings["vectors"][0] == "subwords":
+        raise InputError("vectors must name another source before 'subwords', which is made from that one.")

@@ -31,6 +31,7 @@ from lexkit_model.reverse._words import CandidateWords
 
 _WORDS_PER_TEXT = 1 / 3  # of `exact_texts`
 _COMMON = 3.5  # Past this Zipf frequency, a word is not asked for more often.
+_RARE = 2.0  # Below it, a corpus has seen too little of a word.
 
 _SPELLING_WIDTH = 256
 
@@ -100,12 +101,15 @@ def word_vectors(
     Each source is centred on the benchmark words and scaled to unit length, so that one learning rate serves
     all. A word that a source lacks is zero there.
     """
-    blocks, texts = [], [*lexicon.words, *tokens]
+    blocks: list[Floats] = []
+    texts = [*lexicon.words, *tokens]
     for source in sources:
         if source == "encoder":
             block = encoded()
         elif source == "spelling":
             block = _spelling_vectors(texts)
+        elif source == "subwords":
+            block = _subword_vectors(texts, blocks[-1], lexicon.zipf)
         else:
             block = unit(read_vectors(texts, source, lexicon.language))
         known = np.asarray(block.any(1))
@@ -148,6 +152,15 @@ def _spelling_vectors(words: Sequence[str]) -> Floats:
     """Each spelling term has a random direction, and a word has the sum of its own."""
     present = spelling_matrix(words)
     return unit(present @ _directions(present, _SPELLING_WIDTH))
+
+
+def _subword_vectors(words: Sequence[str], vectors: Floats, zipf: Floats) -> Floats:
+    """A spelling term has the mean of the `vectors` of its commoner words, and a word the sum of its own."""
+    present = spelling_matrix(words)
+    rows = np.flatnonzero(vectors[: len(zipf)].any(1) & (zipf > _RARE))
+    owners = present[rows].T
+    terms = (owners @ vectors[rows].astype(np.float32)) / (_FEW_SHARING + owners.sum(1))[:, None]
+    return unit(present @ terms)
 
 
 def spelling_matrix(words: Sequence[str]) -> sparse.csr_array:

@@ -1,5 +1,7 @@
 import gzip
 import json
+import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,9 +10,13 @@ import spacy
 import torch
 from safetensors.torch import load_file
 
-from lexkit import InputError
+from lexkit import InputError, Language
+from lexkit.files._vectors import read_vectors
+from lexkit.sources._catalogue import SOURCES, folder_digest
 from lexkit_model import reverse
-from lexkit_model.reverse._vectors import _spelling_vectors
+from lexkit_model.reverse._models import model_settings
+from lexkit_model.reverse._vectors import _spelling_vectors, _subword_vectors
+from lexkit_model.reverse.paper._alignment import aligned
 from tiny_files import zipped
 
 KEYS = ["Red", "red", "Tree", "rutal", "rumip", "bofen", "fish", "at home", "null"]
@@ -76,6 +82,23 @@ def test_a_spacy_model_gives_them_too(vectors_from, glove, tmp_path):
     assert torch.equal(vectors_from(tmp_path / "spacy"), vectors_from(glove))
 
 
+def test_spacys_files_are_read_as_spacy_reads_them(tmp_path, monkeypatch):
+    """spaCy keys some words by a number, and the hash of the others depends on their length."""
+    labels = [name for name in spacy.symbols.IDS if name.isalpha() and name.islower()]
+    words = [*labels, "银河", "café", *("abcdefghijklmnopq"[:length] for length in range(1, 18))]
+    nlp = spacy.blank("en")
+    for row, word in enumerate(words):
+        nlp.vocab.set_vector(word, np.float32([row, 1]))
+    (tmp_path / "toy_model").mkdir()
+    nlp.to_disk(tmp_path / "toy_model" / "toy_model-1.0")
+    monkeypatch.syspath_prepend(tmp_path)
+    found = read_vectors([*words, "absent"], "toy_model", Language.of("en"))
+    assert found.tolist() == [nlp.vocab.get_vector(word).tolist() for word in [*words, "absent"]]
+    (tmp_path / "toy_model" / "toy_model-1.0" / "vocab" / "key2row").write_bytes(b"\x85\x01")
+    with pytest.raises(InputError, match="Is the spaCy model whole"):
+        read_vectors(words, "toy_model", Language.of("en"))
+
+
 def test_several_sources_stand_side_by_side(vectors_from, glove):
     assert torch.equal(
         vectors_from(glove, "encoder"), torch.cat([vectors_from(glove), vectors_from("encoder")], 1)
@@ -123,7 +146,8 @@ def test_copying_finds_a_word_by_the_spelling_of_its_definition(make_dataset, sm
 
 def test_a_withheld_definition_reaches_no_feature(wordnet_tables, make_dataset, small, tmp_path):
     def vectors(name):
-        run = reverse.train(make_dataset(wordnet_tables), tmp_path / name, **small, preset="full", steps=1)
+        settings = small | {"preset": "full", "vectors": ["encoder", "subwords"], "steps": 1}
+        run = reverse.train(make_dataset(wordnet_tables), tmp_path / name, **settings)
         return load_file(run / "vectors.safetensors")["vectors"]
 
     before, rows = vectors("before"), wordnet_tables["definitions"].reset_index(drop=True)
@@ -134,8 +158,64 @@ def test_a_withheld_definition_reaches_no_feature(wordnet_tables, make_dataset, 
 
 
 def test_a_run_from_before_the_features_opens_whatever_its_preset(dataset, small, tmp_path):
-    run = reverse.train(dataset, tmp_path / "run", **small, preset="full", features=0)
+    later = dict.fromkeys(["features", "copying", "alignment", "frequency"], 0)
+    run = reverse.train(dataset, tmp_path / "run", **small, **later, preset="full", vectors=["encoder"])
     expected, manifest = reverse.evaluate(run), json.loads((run / "manifest.json").read_text())
-    del manifest["settings"]["features"], manifest["settings"]["copying"]
+    manifest["settings"] = {name: value for name, value in manifest["settings"].items() if name not in later}
     (run / "manifest.json").write_text(json.dumps(manifest))
     assert reverse.evaluate(run) == expected
+
+
+def test_pinned_vectors_are_fetched(vectors_from, glove, tmp_path, monkeypatch):
+    nlp, vocab = spacy.blank("en"), tmp_path / "vocab"
+    for key, row in zip(KEYS, VALUES, strict=True):
+        nlp.vocab.set_vector(key, row)
+    nlp.vocab.to_disk(vocab)
+    shutil.make_archive(tmp_path / "vectors-en", "xztar", vocab)
+    monkeypatch.setitem(
+        SOURCES, "vectors-en", replace(SOURCES["vectors-en"], files=".+", digest=folder_digest(vocab))
+    )
+    monkeypatch.setenv("LEXKIT_MIRROR", str(tmp_path))
+    assert torch.equal(vectors_from("vectors-en"), vectors_from(glove))
+
+
+def test_only_the_full_preset_of_a_language_that_has_vectors_downloads_them():
+    def vectors(language, **chosen):
+        return model_settings(language, model="bilstm", **chosen).vectors
+
+    assert vectors("zh", preset="full") == ("encoder", "vectors-zh", "subwords")
+    assert vectors("zh") == vectors("fr", preset="full") == ("encoder",)
+    assert vectors("zh", preset="full", vectors=["spelling"]) == ("spelling",)
+
+
+def test_subwords_give_a_word_the_vectors_of_those_that_share_its_characters():
+    words, zipf = ["雨伞", "道路", "雨衣", "雨露"], np.float32([4, 4, 4, 1])
+    vectors = np.float16([[1, 0], [0, 1], [0, 0], [0, 1]])
+    assert _subword_vectors(words, vectors, zipf)[2].tolist() == [1, 0]
+
+
+def test_subwords_need_a_source_before_them(vectors_from):
+    with pytest.raises(InputError, match="another source before 'subwords'"):
+        vectors_from("subwords", "encoder")
+
+
+def test_alignment_finds_words_that_it_has_not_seen():
+    """A word's features are a turned sum of its definition's tokens, and its own vector says nothing."""
+    rng = np.random.default_rng(0)
+    vectors, texts = rng.normal(size=(700, 24)).astype(np.float16), rng.integers(600, 700, (600, 3))
+    features = vectors[texts].sum(1) @ np.linalg.qr(rng.normal(size=(24, 24))).Q
+    read, scored = aligned(vectors, features.astype(np.float16), texts[:500].tolist(), np.arange(500), 32)
+    answers = (read[texts[500:]].sum(1) @ scored.T).argmax(1)
+    assert (answers == np.arange(500, 600)).mean() >= 0.9
+
+
+@pytest.mark.parametrize("chosen", [{"model": "bow"}, {"copying": 16, "features": 8}], ids=["bow", "bilstm"])
+def test_a_model_learns_from_aligned_vectors(dataset, small, tmp_path, chosen):
+    run = reverse.train(dataset, tmp_path / "run", **small | chosen, alignment=32, epochs=15)
+    assert reverse.evaluate(run)["sets"]["seen"]["acc10"] >= 0.9
+
+
+def test_frequency_brings_the_commonest_words_first(tables, make_dataset, small, tmp_path):
+    tables["words"]["zipf"] = np.where(tables["words"]["word"] == "wozed", 4.0, 2.0)
+    run = reverse.train(make_dataset(tables), tmp_path / "run", **small, steps=1, frequency=100)
+    assert reverse.ReverseDictionary(run).lookup("a red tree")[0].word == "wozed"

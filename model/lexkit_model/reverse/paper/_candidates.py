@@ -23,6 +23,7 @@ from lexkit_model.tensors import Sparse, device, linear, pooled_linear, sent
 Wanted = list[Tensor] | None  # the numbers of some labels of each channel
 
 _MARGIN = 0.1
+_COMMON = 4.5  # Past this Zipf frequency, a word is not asked for more often.
 
 
 class LabelPredictor(nn.Module):
@@ -170,12 +171,13 @@ class Candidates:
 
 @dataclass(frozen=True)
 class ChannelSearch:
-    """Every candidate is scored by the sum of the channels."""
+    """Every candidate is scored by the sum of the channels, and by `frequency` times its Zipf frequency."""
 
     lexicon: CandidateWords
     words: Mask
     candidates: Candidates
     predict: Callable[[Sequence[str]], Prediction]
+    frequency: float = 0
 
     @torch.no_grad()
     def __call__(
@@ -183,7 +185,12 @@ class ChannelSearch:
     ) -> list[Found]:
         prediction, ids = self.predict(texts), self.candidates.ids.numpy()
         names = ["vector", *(channel.table for channel in self.lexicon.channels)]
-        by_channel = torch.stack([scores.T for scores in self.candidates.channel_scores(prediction)], 1)
+        channels = [scores.T for scores in self.candidates.channel_scores(prediction)]
+        if self.frequency:
+            names.append("prior")
+            prior = self.frequency * self.lexicon.zipf[ids].clip(max=_COMMON)
+            channels.append(sent(prior.astype(np.float32)).expand_as(channels[0]))
+        by_channel = torch.stack(channels, 1)
         shortlists = []
         for row, (text, parts) in enumerate(zip(texts, by_channel.cpu().numpy(), strict=True)):
             is_open = open_words(text, self.lexicon, self.words if allowed is None else allowed)

@@ -25,6 +25,7 @@ from lexkit_model.reverse._models import Architecture
 from lexkit_model.reverse._scoring import Pairs, Scope, summaries
 from lexkit_model.reverse._vectors import copied_spellings, encode, target_features, word_groups, word_vectors
 from lexkit_model.reverse._words import CandidateWords, every_channel
+from lexkit_model.reverse.paper._alignment import aligned
 from lexkit_model.reverse.paper._candidates import Candidates, ChannelSearch, Prediction
 from lexkit_model.reverse.paper._networks import (
     BILSTM_PRESETS,
@@ -45,7 +46,8 @@ MAX_TRAINING_TOKENS = 32
 class TokenModel:
     """`vectors` has a row for each word, then for each of the other `tokens`, then zeros for all the rest.
 
-    Its last `settings.features` columns describe a word as a target, and a query is read without them.
+    A query is read without its last columns, which describe a word as a target. They are the word's
+    `features`, which follow the columns that are read, or its `alignment`, which replaces the first of those.
     """
 
     def __init__(
@@ -57,15 +59,20 @@ class TokenModel:
         settings: PaperSettings,
     ) -> None:
         self.lexicon, self.tokens, self.vectors, self.settings = lexicon, tokens, vectors, settings
-        self._width = vectors.shape[1] - settings.features
+        self._width = vectors.shape[1] - (settings.alignment or settings.features)
         self.network = network(self._width, lexicon, settings).to(device()).eval()
         self._rows = {token: row for row, token in enumerate([*lexicon.words, *tokens])}
+
+    def targets(self) -> Tensor:
+        """Return the vector that each word is scored by."""
+        words, width = self.vectors[: len(self.lexicon.words)], self.settings.alignment
+        return torch.cat([words[:, -width:], words[:, width:-width]], 1) if width else words
 
     def search(self, scope: Scope, *, glosses: bool = True) -> ChannelSearch:
         """It never reads a gloss."""
         words = scope.words(self.lexicon)
-        candidates = Candidates.of(self.lexicon, self.vectors, words)
-        return ChannelSearch(self.lexicon, words, candidates, self.predict)
+        candidates = Candidates.of(self.lexicon, self.targets(), words)
+        return ChannelSearch(self.lexicon, words, candidates, self.predict, self.settings.frequency)
 
     def corrected(self, text: str) -> str:
         return text
@@ -130,13 +137,18 @@ class Tokenized:
             return np.vstack([words, encode_all(encoder, tokens, "tokens")])
 
         vectors = word_vectors(lexicon, tokens, settings.vectors, encoded)
-        blocks = [torch.from_numpy(vectors)]
-        if settings.copying:
-            blocks.append(torch.from_numpy(copied_spellings(lexicon, tokens, settings.copying)))
+        described = np.zeros((len(lexicon.words), settings.features), np.float16)
         if settings.features:
-            features = torch.from_numpy(target_features(data, vectors, settings.features))
-            blocks.append(F.pad(features, (0, settings.features - features.shape[1], 0, len(tokens))))
-        return cls(texts, tokens, F.pad(torch.cat(blocks, 1), (0, 0, 0, 1)))
+            features = target_features(data, vectors, settings.features)
+            described[:, -features.shape[1] :] = features
+        if settings.alignment:
+            row_of = lexicon.ids | {token: row for row, token in enumerate(tokens, len(lexicon.words))}
+            rows = [[row_of[token] for token in text if token != Language.MASK] for text in texts]
+            word_ids = lexicon.ids_of(data.train.words)
+            vectors, described = aligned(vectors, described, rows, word_ids, settings.alignment)
+        spellings = [copied_spellings(lexicon, tokens, settings.copying)] if settings.copying else []
+        table = np.hstack([vectors, *spellings, np.pad(described, ((0, len(tokens)), (0, 0)))])
+        return cls(texts, tokens, F.pad(torch.from_numpy(table), (0, 0, 0, 1)))
 
     def model(self, network: type[Network], lexicon: CandidateWords, settings: PaperSettings) -> TokenModel:
         """Return a model with the starting weights of the settings' seed."""

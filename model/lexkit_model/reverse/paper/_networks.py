@@ -35,6 +35,12 @@ class PaperSettings(ModelSettings):
     negatives: int = 1024
     features: int = 0  # the width of what a word has beside its vector, as a target
     copying: int = 0  # the width of its spelling, which `bilstm` can copy from a query's words
+    alignment: int = 0  # the width of the space that vectors and features are mapped into, if any
+    frequency: float = 0  # what a search adds to a word's score for each unit of Zipf frequency
+
+    def target_width(self, read: int) -> int:
+        """Return the width of a target's vector, given that of the vectors that a network reads."""
+        return read if self.alignment else read + self.features
 
 
 PAPER_PRESETS: dict[str, Json] = {
@@ -44,7 +50,15 @@ PAPER_PRESETS: dict[str, Json] = {
 }
 
 BILSTM_PRESETS = PAPER_PRESETS | {
-    "full": {"epochs": 4, "features": 384, "dropout": 0.2, "batch_size": 256, "learning_rate": 0.002}
+    "full": {
+        "epochs": 4,
+        "features": 384,
+        "alignment": 320,
+        "frequency": 0.5,
+        "dropout": 0.2,
+        "batch_size": 256,
+        "learning_rate": 0.002,
+    }
 }
 
 
@@ -68,7 +82,7 @@ class BiLSTM(Network):
     def __init__(self, width: int, lexicon: CandidateWords, settings: PaperSettings) -> None:
         super().__init__(width, lexicon, settings)
         self.lstm = nn.LSTM(width - settings.copying, settings.hidden, batch_first=True, bidirectional=True)
-        self.word = nn.Linear(2 * settings.hidden, width + settings.features)
+        self.word = nn.Linear(2 * settings.hidden, settings.target_width(width))
         self.labels = LabelPredictor(2 * settings.hidden, lexicon.channels)
         self.copier = _Copier(2 * settings.hidden, settings.copying) if settings.copying else None
         self._start_as_bag_of_words(self.lstm.input_size)
@@ -117,7 +131,7 @@ class BagOfWords(Network):
 
     def __init__(self, width: int, lexicon: CandidateWords, settings: PaperSettings) -> None:
         super().__init__(width, lexicon, settings)
-        self.word = nn.Linear(width, width + settings.features)
+        self.word = nn.Linear(width, settings.target_width(width))
         nn.init.eye_(self.word.weight)
 
     def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
@@ -148,7 +162,7 @@ class Recurrent(Network):
     def __init__(self, width: int, lexicon: CandidateWords, settings: PaperSettings) -> None:
         super().__init__(width, lexicon, settings)
         self.lstm = nn.LSTM(width, settings.hidden, batch_first=True)
-        self.word = nn.Linear(settings.hidden, width + settings.features)
+        self.word = nn.Linear(settings.hidden, settings.target_width(width))
 
     def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
         return Prediction(F.normalize(self.word(lstm_states(self.lstm, embedded * INPUT_SCALE)[:, -1])), [])

@@ -126,7 +126,7 @@ class PolysemyModel:
         lexicon = self.reader.lexicon
         words = scope.words(lexicon)
         candidates = SenseCandidates.among(self.senses, lexicon.zipf, np.flatnonzero(words))
-        return ChannelSearch(lexicon, words, candidates, self.reader.predict)
+        return ChannelSearch(lexicon, words, candidates, self.reader.predict, self.reader.settings.frequency)
 
     def corrected(self, text: str) -> str:
         return self.reader.corrected(text)
@@ -173,7 +173,7 @@ def _train_supersense(
     wordnet = SenseGraph.of(data.dataset, settings.model)
     tokenized = Tokenized.of(data, settings)
     reader = tokenized.model(BagOfWords, data.lexicon, settings)
-    model = PolysemyModel(reader, lexname_groups(wordnet, reader.vectors[: len(data.lexicon.words)].numpy()))
+    model = PolysemyModel(reader, lexname_groups(wordnet, reader.targets().numpy()))
     task = token_task(reader, tokenized.texts, data.train.words, data.dev, model.search)
     return model, fit(task, settings, checkpoints)
 
