@@ -73,6 +73,7 @@ nav:
   - Internals:
       - internals/architecture.md
       - internals/extending.md
+      - internals/building.md
       - internals/models.md
       - internals/sense-model.md
       - internals/morphemes.md
