@@ -81,7 +81,7 @@ def make(folder, arguments, log):
     (logging := threading.Thread(target=write_log)).start()
     while logging.is_alive():
         peak = max(peak, memory_of(process))
-        logging.join(1)
+        logging.join(3)
     status, seconds, after = process.wait(), time.monotonic() - start, os.times()
     used = after.children_user + after.children_system - before.children_user - before.children_system
     print("It failed." if status else f"It took {seconds:.0f} s.", file=sys.stderr, flush=True)

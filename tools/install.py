@@ -23,8 +23,8 @@ TORCH = "torch==2.13.0"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")  # those for which that torch has wheels
 WITH_TORCH = {"model", "ms-lstm", "paper", "serve"}
 EXTRAS = sorted({"dev", "lookup", "spacy", *WITH_TORCH})
-# jieba and ipadic come only as source, but it is plain Python.
-NO_COMPILER = ("--only-binary", ":all:", "--no-binary", "jieba", "--no-binary", "ipadic")
+# jieba and ipadic come only as source, like lexkit itself, but it is plain Python.
+NO_COMPILER = ("--only-binary=:all:", *(f"--no-binary={name}" for name in ("jieba", "ipadic", "lexkit")))
 # The settings by which pip reaches a mirror, and uv's variables for them.
 PIP_SETTINGS = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE", "trusted-host": "UV_INSECURE_HOST"}
 
@@ -91,7 +91,9 @@ def install_project(uv: list[str], project: list[str]) -> None:
 
 def add_packages(python: str, uv: list[str], extras: list[str]) -> None:
     """Install what the extras need, without changing any package that a running process may yet import."""
-    installed = output(python, "-m", "uv", "pip", "freeze", "--python", python, "--exclude-editable")
+    # Torch needs a newer setuptools than Python 3.11 brings, and lexkit does not use it.
+    freeze = ["-m", "uv", "pip", "freeze", "--python", python, "--exclude-editable", "--exclude=setuptools"]
+    installed = output(python, *freeze)
     with tempfile.TemporaryDirectory() as scratch:
         (kept := Path(scratch, "kept.txt")).write_text(installed or "")
         chosen = [f"--extra={extra}" for extra in extras]
