@@ -131,7 +131,7 @@ def wordnet(shift=0):
     }
 
 
-def sources(new_words=NEW_WORDS, idioms=IDIOMS):
+def sources(new_words=NEW_WORDS, idioms=IDIOMS, antonyms=None):
     """Return the files of each source."""
     entries = {
         word: {
@@ -163,7 +163,12 @@ def sources(new_words=NEW_WORDS, idioms=IDIOMS):
         },
         "wiktionary-en": {"api/a/aa.json": json.dumps(entries)},
         "wiktionary-en-2026": {
-            "aa.json": json.dumps({word: {"w": word, "s": senses} for word, senses in new_words.items()})
+            "aa.json": json.dumps(
+                {
+                    word: {"w": word, "s": senses, "ant": (antonyms or {}).get(word, [])}
+                    for word, senses in new_words.items()
+                }
+            )
         },
         "wiktionary-idioms": {"idioms.yml": idioms},
         "hownet-synsets": {

@@ -153,6 +153,11 @@ _LATER_SCHEMAS = {
         key=("word_id", "language", "translation"),
         order=("word_id",),
     ),
+    "antonyms": TableSchema(
+        pa.schema([*_WORD, *map(_required, ["antonym", "source"])]),
+        key=("word_id", "antonym"),
+        order=("word_id",),
+    ),
     "label_names": TableSchema(
         pa.schema(
             [

@@ -200,10 +200,12 @@ class Signs:
         return self if kept.all() else Signs(self.bits.compress(kept, 1))
 
     def distances(self, vector: Floats) -> Indices:
-        distances, wanted = np.empty(self.bits.shape[1], np.uint16), _packed(vector[None] > 0).T
+        # Bytes add up more quickly. Of 256 signs, only a vector's exact negative differs in too many.
+        kind = np.uint8 if len(self.bits) <= 4 else np.uint16
+        distances, wanted = np.empty(self.bits.shape[1], kind), _packed(vector[None] > 0).T
         for start in range(0, len(distances), _CHUNK):
             chunk = slice(start, start + _CHUNK)
-            np.bitwise_count(self.bits[:, chunk] ^ wanted).sum(0, np.uint16, distances[chunk])
+            np.bitwise_count(self.bits[:, chunk] ^ wanted).sum(0, kind, distances[chunk])
         return distances
 
 

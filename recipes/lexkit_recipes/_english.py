@@ -11,7 +11,7 @@ from lexkit.dataset._columns import is_in
 from lexkit.progress import say, stage
 from lexkit.store._places import StrPath
 from lexkit.text._grammar import CLOSED_CLASSES
-from lexkit_recipes._english_additions import SOURCES, Additions, additions
+from lexkit_recipes._english_additions import SOURCES, Additions, additions, antonyms
 from lexkit_recipes._english_forms import (
     count_spellings,
     display_forms,
@@ -40,7 +40,7 @@ from lexkit_recipes.readers._wordnet import join_senses, read_concept_counts, re
 # What a dataset lacks without each source.
 OPTIONAL = {
     "wiktionary-en": "Wiktionary's definitions and inflections are absent",
-    "wiktionary-en-2026": "recent words and most of Wiktionary's phrases are absent",
+    "wiktionary-en-2026": "recent words, most of Wiktionary's phrases and its antonyms are absent",
     "wiktionary-idioms": "long idioms are absent, and no idiom is labelled as one",
     "hownet-synsets": "there are no sememes",
     "cili": "synsets have no ili, and sememes reach only WordNet 3.0",
@@ -145,6 +145,7 @@ def tables(build: Build, resources: Resources) -> Tables:
         sources = [_without_usual_spellings(rows, words) for rows in sources]
         definitions, queries = _definitions_and_queries(build, sources, resources.paper_tests, found)
         for_disambiguation = _sense_tables(build, resources.sense_folders, resources.wordnet, senses)
+        opposites = antonyms(build, resources.later_folders, words)
         morpheme_tables, build.files[MODEL_FILE] = learning()
 
     return {
@@ -160,6 +161,7 @@ def tables(build: Build, resources: Resources) -> Tables:
         "senses": senses,
         "synsets": synsets,
         "relations": links,
+        "antonyms": opposites,
         "inflections": pd.concat([found.inflections, found.added.inflections], ignore_index=True),
         **for_disambiguation,
     }

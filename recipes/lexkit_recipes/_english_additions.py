@@ -16,7 +16,7 @@ from lexkit.text._grammar import function_words
 from lexkit_recipes._english_forms import inflections
 from lexkit_recipes.pipeline._build import Build
 from lexkit_recipes.pipeline._cache import run_stage
-from lexkit_recipes.readers._wiktionary_additions import COLUMNS, read_entries, read_idioms
+from lexkit_recipes.readers._wiktionary_additions import COLUMNS, read_antonyms, read_entries, read_idioms
 
 ENTRIES, IDIOMS = SOURCES = ("wiktionary-en-2026", "wiktionary-idioms")
 
@@ -78,6 +78,15 @@ def additions(
         inflections=regular[is_in(regular["lemma"], tagged["word"])],
         display=_display_forms(rows, capitals),
     )
+
+
+def antonyms(build: Build, folders: dict[str, Path], words: pd.DataFrame) -> pd.DataFrame | None:
+    """Return the table `antonyms`, of the pairs whose words are both in `words`, if there are any."""
+    if ENTRIES not in folders:
+        return None
+    rows = run_stage("antonyms", build.sources.records[ENTRIES]["digest"], read_antonyms, folders[ENTRIES])
+    rows = rows[is_in(rows["word"], words["word"]) & is_in(rows["antonym"], words["word"])]
+    return rows.assign(source=ENTRIES) if len(rows) else None
 
 
 def _senses(build: Build, folders: dict[str, Path], known: set[str], defined: set[str]) -> pd.DataFrame:

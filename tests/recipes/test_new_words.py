@@ -24,11 +24,15 @@ NEW_WORDS = {
     "dog book": [{"p": "noun", "d": "A register of hounds."}],
     "guard dog": [{"p": "noun", "d": "A pet that barks."}],
 }
+ANTONYMS = {"cat": ["Dog", "cat", "zorbleflux"], "zorbleflux": ["dog"]}
 IDIOMS = """
 - lemma: drive the ledger home
   senses:
   - content: ( informal ) To prove a point , with figures . She drove the ledger home .
   - content: You drove it home!
+- lemma: United States
+  senses:
+  - content: A pair of like moods .
 - lemma: on the road
   senses:
   - content: Travelling .
@@ -41,7 +45,7 @@ def build(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(folder))
         patch.setenv("LEXKIT_HOME", str(folder / "home"))
-        tiny_english.use_mirror(folder / "mirror", patch, tiny_english.sources(NEW_WORDS, IDIOMS))
+        tiny_english.use_mirror(folder / "mirror", patch, tiny_english.sources(NEW_WORDS, IDIOMS, ANTONYMS))
         yield lambda name, **options: lexkit.build("en", folder / name, **options)
 
 
@@ -69,6 +73,7 @@ def test_only_real_definitions_of_words_that_lack_one_are_added(dataset):
         "selfie": "A photograph of oneself.",
         "the road": "A life of touring.",
         "toll road": "A way for cars that costs money.",
+        "united states": "A pair of like moods.",  # An idiom gets one beside WordNet's.
     }
     assert lexkit.validate(dataset) == []
 
@@ -80,6 +85,10 @@ def test_new_words_have_labels_capitals_and_forms(dataset):
     assert ["selfies", "noun", "selfie"] in dataset.table("inflections").to_numpy().tolist()
 
 
+def test_antonyms_are_kept_for_the_words_of_the_dataset(dataset):
+    assert dataset.table("antonyms", ["word", "antonym"]).to_numpy().tolist() == [["cat", "dog"]]
+
+
 def test_a_copy_of_a_held_out_gloss_is_withheld(dataset):
     assert added(dataset)["split"][["guard dog", "selfie"]].tolist() == ["withheld", "train"]
 
@@ -87,7 +96,8 @@ def test_a_copy_of_a_held_out_gloss_is_withheld(dataset):
 def test_the_benchmark_the_test_sets_and_the_morpheme_model_are_the_same_without_them(build, dataset):
     def fixed(own):
         benchmark = own.table("words").query("benchmark")["word"].tolist()
-        return benchmark, own.table("queries").to_dict(), (own.path / "morfessor.json").read_bytes()
+        tests = own.table("queries").query("test_set != 'dev'")
+        return benchmark, tests.to_dict("list"), (own.path / "morfessor.json").read_bytes()
 
     assert fixed(build("without", without=SOURCES)) == fixed(dataset)
 

@@ -222,20 +222,27 @@ def relatives_of(dataset: Dataset, words: int) -> dict[str, Rows]:
             graph = SynsetGraph.of(dataset, synsets)
             for kind, names in _RELATIONS.items():
                 related[kind] = members @ graph.links(names).astype(bool) @ members.T
-            related["direct antonyms"] = _paired(dataset, "antonym", words).multiply(related["antonyms"])
+            related["direct antonyms"] = _direct_antonyms(dataset, related["antonyms"])
     return {kind: _rows(matrix) for kind, matrix in ({"synonyms": synonyms} | related).items()}
 
 
-def _paired(dataset: Dataset, relation: str, words: int) -> sparse.csr_array:
-    """Return the links that name two words, and not only their synsets."""
-    rows = dataset.table("relations", ["relation", "word", "target_word"])
-    rows = rows[rows["relation"] == relation].dropna()
+def _direct_antonyms(dataset: Dataset, by_synset: sparse.csr_array) -> sparse.csr_array:
+    """Return the pairs that a dictionary names, where a wordnet's other links only join their synsets."""
     index = pd.Index(dataset.table("words", ["word"])["word"])
+
+    def paired(words: pd.Series, others: pd.Series) -> sparse.csr_array:
+        rows, columns = index.get_indexer(words), index.get_indexer(others)
+        known = (rows >= 0) & (columns >= 0)
+        return _members(rows[known], columns[known], by_synset.shape)
+
+    rows = dataset.table("relations", ["relation", "word", "target_word"]).query("relation == 'antonym'")
     for end in ("word", "target_word"):
-        rows = rows.assign(**{end: [cell.split("; ") for cell in rows[end]]}).explode(end)
-    own, others = index.get_indexer(rows["word"]), index.get_indexer(rows["target_word"])
-    known = (own >= 0) & (others >= 0)
-    return _members(own[known], others[known], (words, words))
+        rows = rows.assign(**{end: [cell.split("; ") for cell in rows[end].fillna("")]}).explode(end)
+    pairs = paired(rows["word"], rows["target_word"]).multiply(by_synset)  # A linked wordnet names English's.
+    if dataset.has("antonyms") and "antonyms" not in dataset.label_tables:
+        rows = dataset.table("antonyms")
+        pairs += paired(rows["word"], rows["antonym"])
+    return pairs + pairs.T
 
 
 def _members(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, ...]) -> sparse.csr_array:

@@ -21,6 +21,7 @@ from lexkit_model.encoder._bulk import encode_all, sketch
 from lexkit_model.reverse._data import (
     ReverseData,
     content_words_of,
+    gloss_traits_of,
     mentioned_words,
     relatives_of,
     traits_of,
@@ -32,6 +33,7 @@ from lexkit_model.reverse._words import CandidateWords
 _WORDS_PER_TEXT = 1 / 3  # of `exact_texts`
 _COMMON = 3.5  # Past this Zipf frequency, a word is not asked for more often.
 _RARE = 2.0  # Below it, a corpus has seen too little of a word.
+_BONUS = {"idiom": 1.3, "new word": 0.7, "dated": -1.0}  # to the Zipf frequency, for such a gloss
 
 _SPELLING_WIDTH = 256
 
@@ -68,6 +70,7 @@ def gloss_groups(data: ReverseData, settings: ModelSettings) -> list[Group]:
     is_first = (np.diff(ids, prepend=-1) != 0) | (np.diff(glosses.pos[rows].astype(int), prepend=-1) != 0)
     place = np.arange(len(rows)) - np.flatnonzero(is_first)[is_first.cumsum() - 1]
     worth = lexicon.zipf[ids].clip(max=_COMMON) + lexicon.benchmark[ids] - np.log2(1 + place)
+    worth += sum(_BONUS.get(name, 0) * marks[rows] for name, marks in gloss_traits_of(data).items())
     exact = settings.exact_texts if settings.sketch else len(rows)
     return [
         _group("definitions", data.masked, rows[np.argsort(-worth, kind="stable")], exact),

@@ -82,6 +82,18 @@ def read_entries(folder: Path, wanted: Container[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS, dtype="str")
 
 
+def read_antonyms(folder: Path) -> pd.DataFrame:
+    """Return word and antonym for each pair that the extract of 2026 lists."""
+    pairs = [
+        (word, _ENGLISH.normalize_word(antonym))
+        for file in sorted(folder.glob("*.json"))
+        for word, entry in json.loads(file.read_bytes()).items()
+        if "ant" in entry
+        for antonym in entry["ant"]
+    ]
+    return pd.DataFrame(pairs, columns=["word", "antonym"], dtype="str").query("word != antonym")
+
+
 def _is_remnant(definition: str, text: str) -> bool:
     """Of the stub "Abbreviation of St. John's", the cleaning leaves the part after the full stop."""
     follows_stop = not text.startswith(definition[:-1]) and f". {definition[:-1]}" in text

@@ -89,7 +89,9 @@ def toy(wordnet_dataset, make_dataset, tiny, tmp_path_factory):
     opposites = dict(zip(words, words[::-1], strict=True))
     following = dict(zip(words, words[7:] + words[:7], strict=True))
     pairs = {"synset": words, "target": words[::-1], "word": words, "target_word": words[::-1]}
-    tables["relations"] = pd.DataFrame(pairs).assign(relation="antonym")
+    tables["relations"] = pd.DataFrame(pairs).assign(relation="antonym")[1::2]
+    listed = pd.DataFrame({"word": words, "antonym": words[::-1], "source": "model-written"})
+    tables["antonyms"] = listed[::2]
     tables["inflections"] = pd.DataFrame({"form": [f"{w}s" for w in words], "pos": "noun", "lemma": words})
     dev = [(opposites[word], f"opposite of {word}") for word in words[:28]]
     dev += [(following[word], f"___ after {word}") for word in words[:28]]

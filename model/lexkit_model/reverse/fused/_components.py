@@ -158,23 +158,19 @@ class MaskedLM:
     """A masked language model that guesses the word in a blank."""
 
     graph: LazyGraph
-    words: Indices  # [2, tokens]: the word that each token spells, and its lemma, or -1
+    # For forms of one token, of two and so on: [forms, 1 + tokens], with the word that each stands for first.
+    forms: dict[str, Indices]
 
-    def __call__(self, before: str, after: str) -> tuple[Indices, Floats, Floats]:
-        """Return some sorted words, the probability of each as it is spelt, and that of any of its forms."""
-        graph = self.graph()
+    def __call__(self, before: str, after: str, tokens: int = 1) -> tuple[Indices, Floats]:
+        """Return the words of the forms that have so many `tokens`, and the probability of each form."""
+        graph, forms = self.graph(), self.forms[str(tokens)]
         mask = graph.about["mask"]
-        ids = graph.tokenizer.encode(before + mask + after).ids
+        ids = graph.tokenizer.encode(before + mask * tokens + after).ids
         place = ids.index(graph.tokenizer.token_to_id(mask))
         start, end = max(1, place - _AROUND), min(len(ids) - 1, place + _AROUND)
-        chances = softmax(graph("logits", [[ids[0], *ids[start:end], ids[-1]]])[0, 1 + place - start])
-        words, places = self._distinct
-        spelt, inflected = (np.bincount(own, chances[: len(own)], len(words)) for own in places)
-        return words[1:], spelt[1:], (spelt + inflected)[1:]  # The first is -1.
-
-    @cached_property
-    def _distinct(self) -> tuple[Indices, Indices]:
-        return np.unique(self.words, return_inverse=True)
+        logits = graph("logits", [[ids[0], *ids[start:end], ids[-1]]])[0, 1 + place - start :]
+        chances = [softmax(logits[slot])[forms[:, 1 + slot]] for slot in range(tokens)]
+        return forms[:, 0], np.prod(chances, 0, np.float64)
 
 
 @dataclass(frozen=True)
@@ -222,7 +218,7 @@ class Components:
     def save(self, folder: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS} | {"spelling": self.spelling.arrays()}
         arrays |= {"pieces": self.speller.pieces} if self.speller else {}
-        arrays |= {"token_words": self.masked_lm.words} if self.masked_lm else {}
+        arrays |= {"forms": self.masked_lm.forms} if self.masked_lm else {}
         write_arrays(folder / _FOLDER, arrays)
         (folder / _FOLDER / "lemmas.json").write_text(json.dumps(self.content_words.lemmas), encoding="utf-8")
         self.encoder.graph.save(folder / "encoder")
@@ -254,7 +250,5 @@ class Components:
             Speller(Graph.load(folder / "speller"), arrays["pieces"]) if "pieces" in arrays else None,
             corrects_spelling,
             arrays.get("gloss_traits", {}),
-            MaskedLM(LazyGraph(folder / _MASKED_LM), arrays["token_words"])
-            if "token_words" in arrays
-            else None,
+            MaskedLM(LazyGraph(folder / _MASKED_LM), arrays["forms"]) if "forms" in arrays else None,
         )

@@ -26,9 +26,11 @@ _BLANK = re.compile(
 )
 _DOTS = re.compile(r"\.{3,}|…+")
 _HINT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
+_LIKE, _OPPOSED = ("synonyms", "similar"), ("antonyms", "direct antonyms")  # kinds of relative
 _GUESSES = 100
-_LIKELY = 0.005  # probability
-_LEAST = -16.0  # log probability
+_LIKELY, _LEAST = 0.005, 1e-7  # probabilities
+_CONTENDERS = 6.0  # how far their log probability may be below the best
+MOST_TOKENS = 3  # of a word in a blank
 
 
 @dataclass(frozen=True)
@@ -78,33 +80,53 @@ class Evidence(Protocol):
 
 
 class Guesses:
-    """The words that the masked language model expects in a blank."""
+    """The words that the masked language model expects in a blank, in any of their forms.
+
+    It guesses the tokens of a longer word each by itself, so those words compete only with each other.
+    """
 
     def __init__(self, model: Components, request: Request) -> None:
         assert model.masked_lm
         self._model, self._part = model, request.kind
-        self._words, self._exact, self._any_form = model.masked_lm(*request.sentence)
-        self._top = best(self._any_form, _GUESSES)
-        self.proposed: Indices = self._words[self._top]
-        self.true_of = {BLANK: self._words[self._any_form >= _LIKELY]} if request.kind == BLANK else {}
+        self._short = _summed(*model.masked_lm(*request.sentence))
+        self._long = []
+        for tokens in range(2, 1 + MOST_TOKENS) if request.kind == BLANK else ():
+            words, chances = _summed(*model.masked_lm(*request.sentence, tokens))
+            self._long.append((words, chances / chances.sum()))
+        words, chances = self._short
+        top = best(chances, _GUESSES)
+        weights = np.sqrt(chances[top]) * model.content_words.weights[words[top]]
+        self._centre = unit(weights @ model.word_vectors[words[top]])
+        self.proposed = union(words[top], *(own[best(shares, _GUESSES // 2)] for own, shares in self._long))
+        self.true_of = {BLANK: words[chances >= _LIKELY]} if request.kind == BLANK else {}
 
     def signals(self, ids: Indices, vectors: Floats) -> Signals:
-        """A word that is no single token has no probability, but may resemble the words that have."""
-        places = np.searchsorted(self._words, ids).clip(max=len(self._words) - 1)
-        known = self._words[places] == ids
-        exact, any_form = (
-            np.log(np.where(known, chances[places], 0) + np.exp(_LEAST)) - _LEAST
-            for chances in (self._exact, self._any_form)
-        )
-        weights = np.sqrt(self._any_form[self._top]) * self._model.content_words.weights[self.proposed]
+        short = _log_tally(ids, *self._short)
         signals = {
-            "in any form": any_form,
-            "as it is spelt": exact,
-            "among the likeliest": (any_form - any_form.max(initial=0) + 6).clip(min=0),
-            "is a token": known.astype(np.float32),
-            "like the guesses": vectors @ unit(weights @ self._model.word_vectors[self.proposed]),
+            "probability": short,
+            "among the likeliest": (short - _log(self._short[1].max(initial=0)) + _CONTENDERS).clip(min=0),
+            "is a token": np.isin(ids, self._short[0]).astype(np.float32),
+            "like the guesses": vectors @ self._centre,
         }
+        if self._long:
+            signals["as several tokens"] = _log_tally(ids, *_joined(*self._long)) * (
+                1 - signals["is a token"]
+            )
         return {(self._part, name): values for name, values in signals.items()}
+
+
+def _summed(words: Indices, chances: Floats) -> Votes:
+    distinct, places = np.unique(words, return_inverse=True)
+    return distinct, np.bincount(places, chances)
+
+
+def _log(chances: Floats) -> Floats:
+    """Return logarithms that start from 0."""
+    return np.log1p(chances / _LEAST)
+
+
+def _log_tally(ids: Indices, words: Indices, chances: Floats) -> Floats:
+    return _log(tally(ids, words, chances) ** 2)
 
 
 class Opposites:
@@ -123,15 +145,15 @@ class Opposites:
         self._indirect = {
             "antonym of its sense": walk("antonyms"),
             "negated": self._negated(),
-            "antonym of a like word": _joined(walk("similar", "antonyms"), walk("synonyms", "antonyms")),
-            "like an antonym": _joined(walk("antonyms", "similar"), walk("antonyms", "synonyms")),
+            "antonym of a like word": _joined(*(walk(like, step) for like in _LIKE for step in _OPPOSED)),
+            "like an antonym": _joined(*(walk(step, like) for like in _LIKE for step in _OPPOSED)),
             "like an antonym of a like word": walk("similar", "antonyms", "similar"),
             "by derivation": _joined(
-                walk("derivations", "antonyms", "derivations"),
+                *(walk("derivations", step, "derivations") for step in _OPPOSED),
                 walk("derivations", "similar", "antonyms", "derivations"),
             ),
         }
-        self._alike = _joined(walk("synonyms"), walk("similar"))
+        self._alike = _joined(*map(walk, _LIKE))
         self._all = _joined(self._listed, *self._indirect.values())
         distinct = union(self._all[0])
         self.proposed: Indices = distinct[best(tally(distinct, *self._all), 2 * _GUESSES)]

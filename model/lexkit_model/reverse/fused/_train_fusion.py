@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 import torch
+from scipy import optimize
 from torch import Tensor, nn
 
 from lexkit.progress import track
-from lexkit_model.arrays import Floats, Indices, Mask, one_blas_thread
+from lexkit_model.arrays import Floats, Indices, Mask, one_blas_thread, softmax
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._scoring import Pairs, Scope
 from lexkit_model.reverse.fused._components import Components
@@ -24,6 +25,7 @@ _EPOCHS = 7
 _BATCH = 32
 _RATE = 0.01
 _PENALTY = 45.0  # on leaving the start, divided by the number of examples
+_LINEAR_PENALTY = 6.0
 _FOR_SCALE = 100  # queries that only show how widely each signal varies
 _SOME_LINKED, _MOSTLY_LINKED = 0.1, 0.5  # shares of the glosses; with no descriptions, definitions must teach
 _PARAPHRASE = (0.77, 0.97)  # Below this cosine two glosses are of different senses; above it one is a copy.
@@ -192,3 +194,22 @@ def fit_fusion(examples: FusionExamples, seed: int) -> Fusion:
         loss(batch).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
     return Fusion(signals, mean, spread, with_bias(hidden), with_bias(gates))
+
+
+def fit_linear_fusion(examples: FusionExamples) -> Fusion:
+    """Learn one fixed weight for each signal. From a hundred examples a network would learn accidents."""
+    signals, count = examples.signals, len(examples.signals)
+    mean, spread = examples.typical.mean(0), examples.typical.std(0).clip(min=0.03)
+    standard = [((example.inputs - mean) / spread)[:, :count] for example in examples.found]
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        total, gradient = _LINEAR_PENALTY * weights @ weights, 2 * _LINEAR_PENALTY * weights
+        for inputs, example in zip(standard, examples.found, strict=True):
+            chances = softmax((inputs @ weights.astype(np.float32)).astype(np.float64))
+            total -= np.log(chances[example.target] + 1e-300)
+            gradient += chances.astype(np.float32) @ inputs - inputs[example.target]
+        return float(total), gradient
+
+    weights = optimize.minimize(loss, np.zeros(count), method="L-BFGS-B", jac=True, tol=1e-4).x
+    gates = np.array([np.zeros(count), weights], np.float32)
+    return Fusion(signals, mean, spread, np.zeros((len(mean) + 1, 1), np.float32), gates)

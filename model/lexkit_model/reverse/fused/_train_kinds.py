@@ -13,12 +13,13 @@ from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._scoring import Pairs
 from lexkit_model.reverse._words import ContentWords
 from lexkit_model.reverse.fused._components import Components, MaskedLM
-from lexkit_model.reverse.fused._kinds import BLANK, OPPOSITE, recognise
+from lexkit_model.reverse.fused._kinds import BLANK, MOST_TOKENS, OPPOSITE, recognise
 from lexkit_model.reverse.fused._model import FusedSettings, Fusion
-from lexkit_model.reverse.fused._train_fusion import fit_fusion, kind_examples
+from lexkit_model.reverse.fused._train_fusion import fit_linear_fusion, kind_examples
 
 # As with the reranker, a user who names another encoder gets no further download.
 _PARTNERS = {"sentence-transformers/all-MiniLM-L6-v2": "distilbert/distilbert-base-uncased"}
+_IN_USE = 2.6  # Zipf frequency, just above any that is estimated for a phrase
 _ENOUGH = 20  # dev descriptions of a kind
 
 
@@ -37,21 +38,22 @@ def train_kinds(
     has_evidence = {OPPOSITE: "antonyms" in model.relatives, BLANK: masked_lm is not None}
     kinds = [kind for kind, has in has_evidence.items() if has and counts[kind] >= _ENOUGH]
     if masked_lm and kinds:
-        words = _token_words(masked_lm.tokenizer, model.content_words)
-        model = replace(model, masked_lm=MaskedLM(LazyGraph(masked_lm), words))
-    return model, {
-        kind: fit_fusion(kind_examples(model, data, settings, kind), settings.seed) for kind in kinds
+        forms = _forms(masked_lm.tokenizer, model.content_words)
+        model = replace(model, masked_lm=MaskedLM(LazyGraph(masked_lm), forms))
+    return model, {kind: fit_linear_fusion(kind_examples(model, data, settings, kind)) for kind in kinds}
+
+
+def _forms(tokenizer: Tokenizer, content_words: ContentWords) -> dict[str, Indices]:
+    """Return the tokens of the words in use and of their inflected forms, as `MaskedLM` has them."""
+    lexicon = content_words.lexicon
+    is_used = lexicon.benchmark | (lexicon.zipf >= _IN_USE)
+    words = [(lexicon.words[word], word) for word in np.flatnonzero(is_used).tolist()]
+    words += [(form, word) for form, word in content_words.lemmas.items() if word >= 0 and is_used[word]]
+    encodings = tokenizer.encode_batch_fast([f" {form}" for form, _ in words], add_special_tokens=False)
+    rows = [[word, *encoding.ids] for (_, word), encoding in zip(words, encodings, strict=True)]
+    return {
+        str(tokens): np.array([row for row in rows if len(row) == 1 + tokens], np.int32).reshape(
+            -1, 1 + tokens
+        )
+        for tokens in range(1, 1 + MOST_TOKENS)
     }
-
-
-def _token_words(tokenizer: Tokenizer, content_words: ContentWords) -> Indices:
-    lexicon, count = content_words.lexicon, tokenizer.get_vocab_size()
-    spellings = [text.strip() for text in tokenizer.decode_batch([[token] for token in range(count)])]
-    # A token that does not come back from its own spelling is the end of a word, such as "ing".
-    again = tokenizer.encode_batch_fast([f" {text}" for text in spellings], add_special_tokens=False)
-    forms = [
-        lexicon.language.normalize_word(text) if encoding.ids == [token] else ""
-        for token, (text, encoding) in enumerate(zip(spellings, again, strict=True))
-    ]
-    lemmas = [content_words.lemmas.get(form, -1) for form in forms]
-    return np.array([lexicon.ids_of(forms), lemmas], np.int32)
