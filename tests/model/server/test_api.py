@@ -302,7 +302,7 @@ def test_a_request_or_the_server_may_switch_the_second_stage_off(address, servin
     q = "a red bird"
     both, first = (ask(address, "/search", q=q, **given) for given in ({}, {"rerank": "false"}))
     parts = [{reason["part"] for reason in answers[0]["reasons"]} for answers in (both, first)]
-    assert parts[0] - parts[1] == {"rerank"} and reranks(address) == {"english", "chinese"}
+    assert parts[0] - parts[1] == {"everyday", "rerank"} and reranks(address) == {"english", "chinese"}
     with serving([runs["english"]], rerank=False) as server:
         assert ask(server, "/search", q=q) == first and not reranks(server)
         assert ask(server, "/words", ml=q) == ask(address, "/words", ml=q, rerank="false")

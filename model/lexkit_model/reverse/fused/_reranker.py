@@ -1,5 +1,9 @@
-"""The second stage: a larger encoder reads the first answers, each with its best gloss, and rescores them."""
+"""The second stage: everyday words move up, and then a larger encoder rescores the first answers.
 
+Its weights are fixed. They were chosen on dev descriptions by people, and on model-written ones.
+"""
+
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,23 +11,35 @@ from pathlib import Path
 import numpy as np
 
 from lexkit import Language
-from lexkit_model.arrays import Floats
+from lexkit_model.arrays import Floats, softmax
 from lexkit_model.encoder import Encoder, Graph, LazyGraph
 from lexkit_model.reverse._scoring import Found
 from lexkit_model.reverse.fused._cloze import Cloze
 from lexkit_model.reverse.fused._components import Components, Match
 from lexkit_model.reverse.fused._retriever import Shortlist
-
-PART = "rerank"
+from lexkit_model.reverse.fused._signals import Signals
 
 # The weights below were chosen for this pair. A user who names another encoder gets no second download.
 _PARTNERS = {"sentence-transformers/all-MiniLM-L6-v2": "sentence-transformers/all-mpnet-base-v2"}
 _CHINESE_PARTNERS = {Language.encoder: "google-bert/bert-base-chinese"}
 
-_ANSWERS = 14
-_TOKENS = 13
+# How an everyday word is scored: by its first score, its Zipf frequency up to a limit, and these signals.
+_FIRST, _ZIPF, _FAMILIAR = 0.6, 1.2, 4.0
+_EVERYDAY = {
+    ("prior", "phrase"): -1.5,
+    ("prior", "length"): -0.6,
+    ("neighbours", "vector"): 3.0,
+    ("relations", "synonyms"): 1.2,
+    ("spelling", "of the word"): -2.0,
+}
+# The log odds that a query asks for one. Their limit keeps the first stage's best answers in sight.
+_ODDS, _BY_LENGTH, _BY_ZIPF, _MOST_ODDS = -10.5, 2.0, 0.9, 1.2
+
+_ANSWERS = 12
+_TOKENS, _QUERY_TOKENS = 13, 32  # Nearly all of a lookup's time goes by these.
 _WEIGHT = 8.0
 _THREADS = 2
+_FILLER = re.compile(r"\([^)]*\)|\b(?:an?|the)\b", re.IGNORECASE)  # would use up the few tokens
 
 
 def reranker_name(setting: str, encoder: str, language: Language) -> str | None:
@@ -56,25 +72,45 @@ class Reranker:
 
     def cosines(self, query: str, texts: Sequence[str]) -> Floats:
         """Only the start of each of the `texts` is read."""
-        return np.asarray(self.encoder(texts, _TOKENS) @ self.encoder([query])[0])
+        return np.asarray(self.encoder(texts, _TOKENS) @ self.encoder([query], _QUERY_TOKENS)[0])
 
     def applies(self, text: str, evidence: Shortlist) -> bool:
         """It reads glosses."""
         return evidence.match is not None
 
     def __call__(self, model: Components, text: str, found: Found, evidence: Shortlist) -> Found:
-        """Return the same shortlist with one more part."""
+        """Return the same shortlist with two more parts."""
         assert evidence.match
-        places = np.lexsort((found.word_ids, -found.scores))[:_ANSWERS]
-        own = np.zeros(len(found.word_ids), np.float32)
-        if len(places):
-            entries = [_entry(model, evidence.match, word) for word in found.word_ids[places].tolist()]
-            cosines = self.cosines(model.corrected(text), entries)
-            own[places] = _WEIGHT * (cosines - cosines.min())
-        return replace(found, parts=found.parts | {PART: own}, second_stage=None)
+        if not len(found.word_ids):
+            return found
+        text, own = model.corrected(text), np.zeros(len(found.word_ids))
+        everyday = _everyday(text, found.scores, evidence.signals)
+        places = np.lexsort((found.word_ids, -found.scores - everyday))[:_ANSWERS]
+        entries = [_entry(model, evidence.match, word) for word in found.word_ids[places].tolist()]
+        cosines = self.cosines(text, entries)
+        own[places] = _WEIGHT * (cosines - cosines.min())  # so that no word that was not read passes them
+        return replace(found, parts=found.parts | {"everyday": everyday, "rerank": own}, second_stage=None)
+
+
+def _everyday(text: str, scores: Floats, signals: Signals) -> Floats:
+    """Return what each score gains when the first stage's probabilities are mixed with an everyday word's.
+
+    A mixture interleaves two lists, where a stronger prior would bury every rare word. A long query whose
+    first answers are common words is the likeliest to ask for an everyday one.
+    """
+    zipf = signals["prior", "zipf"].astype(np.float64).clip(max=_FAMILIAR)
+    other = _FIRST * scores + _ZIPF * zipf
+    for signal, weight in _EVERYDAY.items():
+        other += weight * signals[signal]
+    odds = min(_ODDS + _BY_LENGTH * np.log(len(text)) + _BY_ZIPF * softmax(scores) @ zipf, _MOST_ODDS)
+    return np.asarray(np.logaddexp(0, odds + _log_softmax(other) - _log_softmax(scores)))
+
+
+def _log_softmax(scores: Floats) -> Floats:
+    return np.asarray(scores - np.logaddexp.reduce(scores))
 
 
 def _entry(model: Components, match: Match, word_id: int) -> str:
     _, rows = match.glosses_of(np.array([word_id]))
     glosses = [model.glosses.texts.text(row) for row in rows[np.argsort(-match(rows), kind="stable")[:2]]]
-    return f"{model.lexicon.words[word_id]}: {'; '.join(glosses)}"
+    return f"{model.lexicon.words[word_id]}: {_FILLER.sub('', '; '.join(glosses))}"
