@@ -184,7 +184,8 @@ def test_only_the_full_preset_of_a_language_that_has_vectors_downloads_them():
         return model_settings(language, model="bilstm", **chosen).vectors
 
     assert vectors("zh", preset="full") == ("encoder", "vectors-zh", "subwords")
-    assert vectors("zh") == vectors("fr", preset="full") == ("encoder",)
+    assert vectors("en", preset="full") == ("encoder", "vectors-en")
+    assert vectors("en") == vectors("zh") == vectors("fr", preset="full") == ("encoder",)
     assert vectors("zh", preset="full", vectors=["spelling"]) == ("spelling",)
 
 
