@@ -7,7 +7,7 @@ import itertools
 from types import SimpleNamespace
 
 import torch
-from transformers import BertModel
+from transformers import BertForMaskedLM
 
 from lexkit import Draft, write_dataset
 from lexkit_model import reverse
@@ -93,12 +93,16 @@ def train(folder):
 
 
 def _bag_of_words(encoder):
-    """Silence what every text has, so that texts are alike only as far as they share words."""
-    model = BertModel.from_pretrained(encoder)
+    """Silence what every text has, so that texts are alike only as far as they share words.
+
+    It also gains the head that guesses masked tokens, which the Chinese second stage needs.
+    """
+    model = BertForMaskedLM.from_pretrained(encoder)
+    embeddings = model.bert.embeddings
     with torch.no_grad():
-        model.embeddings.position_embeddings.weight.zero_()
-        model.embeddings.token_type_embeddings.weight.zero_()
-        model.embeddings.word_embeddings.weight[:5].zero_()
+        embeddings.position_embeddings.weight.zero_()
+        embeddings.token_type_embeddings.weight.zero_()
+        embeddings.word_embeddings.weight[:5].zero_()
     model.save_pretrained(encoder)
     return encoder
 

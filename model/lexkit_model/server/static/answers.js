@@ -20,6 +20,7 @@ const REASONS = {
   opposite: "It is close to an opposite of your word.",
   blank: "It is a likely word for the blank in your sentence.",
   spelling: "It is spelt partly like your words.",
+  speller: "Its characters suit your description.",
   prior: "It is a common word.",
 };
 const DOUBTS = {
