@@ -15,10 +15,13 @@ validation:
 markdown_extensions:
   - attr_list
   - mkdocs-click
+  - pymdownx.highlight
   - pymdownx.superfences
   - tables
   - toc:
       permalink: true
+      # These are GitHub's anchors, so that one link works there and here.
+      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
 
 plugins:
   - search
@@ -27,10 +30,13 @@ plugins:
         python:
           paths: [., recipes, model]
           options:
+            filters: ["!^_", "^__call__$"]
             heading_level: 3
             members_order: source
             merge_init_into_class: true
+            preload_modules: [lexkit_recipes, lexkit_model]
             separate_signature: true
+            show_overloads: false
             show_root_heading: true
             show_signature_annotations: true
             show_source: false

@@ -1,8 +1,11 @@
-"""The Python examples in the docs run, and their links lead somewhere."""
+"""The examples in the docs run, and their links lead somewhere."""
 
+import json
 import re
+import shlex
 import shutil
 import socket
+import subprocess
 import threading
 from contextlib import chdir
 from pathlib import Path
@@ -25,7 +28,12 @@ PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
-EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# A reader follows these from top to bottom, so their commands run too. Those of other pages only show syntax.
+WALKTHROUGHS = [page for page in PAGES if page.startswith(("README.md", "docs/index.md", "docs/guides/"))]
+# A block with a title is a file that the reader is told to save.
+BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+# These set up the environment that the tests already run in.
+SETUP = ("source", "pip", "git", "cd")
 
 # What the examples name: words that the tiny wordnet lacks, and the reader's own files.
 SYNSETS = {
@@ -38,7 +46,9 @@ SYNSETS = {
     "give": ("v", 40, "give", "hand over", []),
     "give_up": ("v", 41, "give_up", "stop trying", []),
     "child": ("n", 18, "child", "someone who is young", ["@ animal"]),
+    "inspect": ("v", 39, "inspect", "look at with care", []),
     "means": ("n", 4, "road", "a means of getting something", []),
+    "hour": ("n", 28, "hour", "a part of a day", []),
 }
 FILES = {
     "mine.csv": "word\ndog\n",
@@ -46,19 +56,34 @@ FILES = {
     "novel.txt": "The cat ate two mice.\n",
     "dictionnaire.csv": "word;definition\nThé;Une infusion.\nChat;Un félin.\n",
     "topics.csv": "word,label\nthé,boisson\nchat,animal\n",
+    "terms.csv": "term,definition\nkennel,a place where a dog is kept\n",
+    "words.csv": "word\ndog\n",
+    "register.csv": "word,label\nhound,formal\n",
+    "texts/novel.txt": "The cat ate two mice.\n",
+    "new/novel.txt": "The cat ate two mice.\n",
+    "old/novel.txt": "The children gave up.\n",
 }
 REVIEWS = pandas.DataFrame({"body": ["The cat ate two mice.", "The children gave up."]})
-# What each of a page's examples prints.
+# What a page's examples print on tiny data too.
 PRINTED = {
-    "docs/internals/extending.md": "['animal', 'boisson']",
-    "docs/guides/using-tables.md": "route|道路",
+    "docs/internals/extending.md": ["['animal', 'boisson']"],
+    "docs/guides/using-tables.md": ["route|道路"],
+    "docs/guides/studying-a-corpus.md": ["noun.time", "We waited an"],
+    "docs/guides/own-glossary.md": [
+        "deductible\nsubrogation",
+        "premiums +premium +policies",
+        "grace period +policies",
+    ],
+    "docs/guides/from-other-tools.md": ["mouse%1:05:00:: noun.animal", r"\('cat', \['noun.animal'\]\)"],
 }
 
 
 def write_chinese(folder):
     words = pandas.DataFrame({"word": ["苹果", "香蕉"], "zipf": 4.0, "benchmark": True})
     categories = words.assign(label="B", level=1, source="model-written")
-    lexkit.write_dataset(lexkit.Draft("zh", {"words": words, "categories": categories}), folder)
+    sememes = words.assign(label="fruit|水果", source="model-written")
+    tables = {"words": words, "categories": categories, "sememes": sememes}
+    lexkit.write_dataset(lexkit.Draft("zh", tables), folder)
 
 
 @pytest.fixture(scope="module")
@@ -74,17 +99,21 @@ def project(tmp_path_factory):
         patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
         sources = tiny_wordnets.sources()
         sources["wordnet"] |= {"noun.exc": "children child\nmice mouse\n", "verb.exc": "gave give\n"}
+        roots = {"spect": {"class": "root", "meaning": "look", "example": ["inspect"]}}
+        sources["ecdict-roots"] = {"wordroot.txt": json.dumps(tiny_english.ROOTS | roots)}
+        sources["sigmorphon-2022"]["eng.word.dev.tsv"] += "inspect\tin @@spect\t010\n"
         tiny_english.use_mirror(tmp_path_factory.mktemp("mirror"), patch, sources)
         # A folder with the default encoder's name stands in for it.
         glosses = " ".join(gloss for *_, gloss, _ in tiny_english.SYNSETS.values())
         write_encoder(lexkit.Language.of("en").encoder, glosses.split())
         for name, text in FILES.items():
+            Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")
-        for place in ("texts", "reviews"):
-            Path(place).mkdir(exist_ok=True)
-        shutil.copy("novel.txt", "texts")
+        pandas.read_csv("terms.csv").to_excel("mine.xlsx", index=False)
+        Path("reviews").mkdir()
         REVIEWS.rename(columns={"body": "text"}).to_parquet("reviews/0.parquet")
         write_chinese("data/zh")
+        shutil.copytree(ROOT / "tests/format-1/bilstm-zh", "runs/zh")
         for code in ("fr", "ja"):
             lexkit.build(code)
         english = lexkit.complete(lexkit.build("en", "data/en"))
@@ -105,20 +134,72 @@ def address(project):
         thread.join()
 
 
-@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if "```python" in text])
-def test_the_examples_of_a_page_run_in_order(page, project, address, tmp_path, monkeypatch, capsys):
+def commands(language, block):
+    """Return the arguments of each command in a block. In a `console` block, the other lines are output."""
+    lines = block.replace("\\\n", "").splitlines()
+    if language == "console":
+        lines = [line.removeprefix("$ ") for line in lines if line.startswith("$ ")]
+    return [words for line in lines if (words := shlex.split(line, comments=True))]
+
+
+def check_make(arguments):
+    """A target would install lexkit and use the real sources, so `make` only says what it would do."""
+    variables = re.findall(r"^(\w+) \?=", (ROOT / "Makefile").read_text(encoding="utf-8"), re.MULTILINE)
+    assert {word.partition("=")[0] for word in arguments if "=" in word} <= set(variables)
+    dry_run = subprocess.run(["make", "--dry-run", *arguments], cwd=ROOT, capture_output=True, text=True)
+    assert dry_run.returncode == 0, dry_run.stderr
+    assert "Nothing to be done" not in dry_run.stdout
+
+
+@pytest.fixture
+def shell(cli, monkeypatch):
+    """Run a command as the reader would. `lexkit serve` loads its runs, and returns where it would wait."""
+
+    def run(program, *arguments):
+        if program == "make":
+            check_make(arguments)
+        elif program not in SETUP:
+            assert Path(program).name == "lexkit", "The test cannot run this program."
+            with monkeypatch.context() as patch:
+                patch.setattr("uvicorn.Server.run", lambda server, sockets: None)
+                result = cli(*arguments, *(["--port", 0] if arguments[0] == "serve" else []))
+            assert result.exit_code == 0, f"lexkit {shlex.join(arguments)}\n{result.output}"
+            print(result.stdout)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page in WALKTHROUGHS or "```python" in PAGES[page]]
+)
+def test_the_examples_of_a_page_run_in_order(page, project, address, shell, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(project, tmp_path / "project"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    examples = EXAMPLE.findall(PAGES[page])
-    assert len(examples) == PAGES[page].count("```python")
     monkeypatch.setattr("spacy.load", lambda name: spacy.blank("en"))
-    # A short example leaves out these two imports.
-    names = {"lexkit": lexkit, "pandas": pandas, "reviews": REVIEWS, "__name__": "__main__"}
-    # Spark's example has a test of its own, which keeps Spark on loopback.
-    for example in (example for example in examples if "pyspark" not in example):
-        assert not re.search(r"[. ]_[a-zA-Z]", example), "An example uses a private name."
-        exec(compile(example.replace("127.0.0.1:8000", address), page, "exec"), names)
-        assert PRINTED.get(page, "") in capsys.readouterr().out
+    blocks = BLOCK.findall(PAGES[page])
+    assert 2 * len(blocks) == PAGES[page].count("```"), "A block is indented, or has unknown options."
+    names = {"__name__": "__main__"}
+    if page not in WALKTHROUGHS:
+        # A short example leaves out these two imports.
+        names |= {"lexkit": lexkit, "pandas": pandas, "reviews": REVIEWS}
+    for language, title, block in blocks:
+        if title:
+            Path(title).write_text(block, encoding="utf-8")
+        # Spark's example has a test of its own, which keeps Spark on loopback.
+        elif language == "python" and "pyspark" not in block:
+            assert not re.search(r"[. ]_[a-zA-Z]", block), "An example uses a private name."
+            exec(compile(block.replace("127.0.0.1:8000", address), page, "exec"), names)
+        elif language in ("sh", "bash", "console") and page in WALKTHROUGHS:
+            for command in commands(language, block):
+                shell(*command)
+    printed = capsys.readouterr().out
+    assert [pattern for pattern in PRINTED.get(page, []) if not re.search(pattern, printed)] == [], printed
+
+
+def test_the_api_reference_has_every_name_of_lexkit():
+    assert set(re.findall(r"^::: lexkit\.(\w+)$", PAGES["docs/reference/api.md"], re.MULTILINE)) == set(
+        lexkit.__all__
+    )
 
 
 def test_one_import_reaches_every_main_job(project, tmp_path):
