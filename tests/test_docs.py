@@ -106,6 +106,9 @@ def project(tmp_path_factory):
         # A folder with the default encoder's name stands in for it.
         glosses = " ".join(gloss for *_, gloss, _ in tiny_english.SYNSETS.values())
         write_encoder(lexkit.Language.of("en").encoder, glosses.split())
+        # The larger models that come with that encoder have tests of their own.
+        for module in ("_reranker", "_train_kinds"):
+            patch.setattr(f"lexkit_model.reverse.fused.{module}._PARTNERS", {})
         for name, text in FILES.items():
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")
@@ -179,8 +182,8 @@ def test_the_examples_of_a_page_run_in_order(page, project, address, shell, tmp_
     blocks = BLOCK.findall(PAGES[page])
     assert 2 * len(blocks) == PAGES[page].count("```"), "A block is indented, or has unknown options."
     names = {"__name__": "__main__"}
-    if page not in WALKTHROUGHS:
-        # A short example leaves out these two imports.
+    if not page.startswith("docs/guides/"):
+        # A guide stands alone, but a short example leaves out these two imports.
         names |= {"lexkit": lexkit, "pandas": pandas, "reviews": REVIEWS}
     for language, title, block in blocks:
         if title:

@@ -24,13 +24,17 @@ _QUERIES = click.option(
     "--queries", type=_FILE, help="A table with the columns word and query, in place of the test sets."
 )
 _SETS = click.option(
-    "--set", "sets", multiple=True, metavar="NAME", help="Only this set of the run, such as blind."
+    "--set", "sets", multiple=True, metavar="NAME", help="Score only this test set, such as blind."
 )
 _RERANK = click.option(
     "--rerank/--no-rerank", default=True, help="Rescore the first answers, as is the default, or be quicker."
 )
 _CANDIDATES = click.option(
-    "--candidates", type=click.Choice(["benchmark", "all"]), default="benchmark", show_default=True
+    "--candidates",
+    type=click.Choice(["benchmark", "all"]),
+    default="benchmark",
+    show_default=True,
+    help="Rank the benchmark words only, or all the words.",
 )
 
 
@@ -118,14 +122,14 @@ def train(dataset: Path, out: Path, **settings: Any) -> None:
 @click.option(
     "--prior",
     type=click.Choice(["pos", "initial", "length"], case_sensitive=False),
-    help="Score as if this much of the target were known.",
+    help="Score as if the word's part of speech, first letter or length were known.",
 )
 @_RERANK
 @device_option
 @table_options
 @_JSON
 def evaluate(run: Path, as_json: bool, **options: Any) -> None:
-    """Score a run beside the paper's figures."""
+    """Score a reverse dictionary on its test sets, beside the figures of Zhang et al. (2020)."""
     from lexkit_model import reverse
     from lexkit_model.reverse._report import print_report
 
@@ -142,7 +146,7 @@ def evaluate(run: Path, as_json: bool, **options: Any) -> None:
 @table_options
 @_JSON
 def compare(runs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
-    """Test whether runs really differ from the first one."""
+    """Score several runs on the same queries, and test whether each differs from the first."""
     from lexkit_model import reverse
     from lexkit_model.reverse._report import print_comparison
 
@@ -168,7 +172,10 @@ def compare(runs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
 @device_option
 @_JSON
 def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool, **options: Any) -> None:
-    """Find the words that fit a description."""
+    """Find the words that fit a description.
+
+    RUN is the folder that `lexkit train` wrote.
+    """
     from lexkit_model import reverse
 
     asked = {name: options.pop(name) for name in ("k", "pos", "pattern", "length", "label", "rerank")}
@@ -186,9 +193,19 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
 @click.command()
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=_FOLDER)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", default=8000, show_default=True, metavar="N", help="0 takes any free one.")
 @click.option(
-    "--queue", default=64, show_default=True, metavar="N", help="Waiting lookups, past which it is 503."
+    "--port",
+    default=8000,
+    show_default=True,
+    metavar="N",
+    help="The port to listen on. 0 takes any free one.",
+)
+@click.option(
+    "--queue",
+    default=64,
+    show_default=True,
+    metavar="N",
+    help="How many lookups may wait. Further ones get the status 503.",
 )
 @click.option(
     "--allow-origin",
@@ -204,7 +221,7 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
 @_glossary_options
 @device_option
 def serve(runs: tuple[Path, ...], **options: Any) -> None:
-    """Serve a reverse dictionary to browsers and to Datamuse's clients."""
+    """Serve a reverse dictionary as a search page, and as an API in the shape of Datamuse's."""
     from lexkit_model import server
 
     server.serve(runs, **options)

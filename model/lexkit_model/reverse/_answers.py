@@ -11,7 +11,11 @@ _JUDGED = 10  # answers, so that a long list gets the verdict of a short one
 
 @dataclass(frozen=True)
 class Reason:
-    """What a channel, matcher or prior gave a word, beyond what it gave the average shortlisted word."""
+    """One part of an answer's score: what a `part` of the model gave this word beyond the average word.
+
+    If the part is a label table, `labels` are the word's labels that the description suggests most. `holds`
+    is true if the part speaks for this word in itself, and not only because the other words are worse.
+    """
 
     part: str
     score: float
@@ -21,7 +25,17 @@ class Reason:
 
 @dataclass(frozen=True)
 class Answer:
-    """A word, and that definition of it which matches the query best."""
+    """A word that a lookup found, with the definition of it that matches the description best.
+
+    `word` is in lower case, and `spelling` is how it is written in this sense, if that differs. A higher
+    `score` is better, but scores compare only within one list. `pos`, `usage` and `language` are the
+    definition's part of speech, its labels such as "informal", and its language if that is not the word's.
+    `offensive` says whether the word is offensive in this sense.
+
+    `fit` judges the match by itself, as `close`, `loose` or `poor`. `similarity` is the cosine of the
+    description and the definition, `shared` lists the words that both have, and `reasons` are the parts of
+    the score.
+    """
 
     word: str
     score: float

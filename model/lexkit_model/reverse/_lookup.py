@@ -37,7 +37,11 @@ _UNREAD_SOURCES = ("semcor", "ud-en", "wordnet-ic", "wsd-eval")  # no run holds 
 
 
 class ReverseDictionary:
-    """A run, loaded to answer queries. It needs neither its dataset nor a network."""
+    """Finds the words that fit a description.
+
+    `run` is the folder that `train` wrote. It needs neither the dataset nor a network. Opening a run takes
+    much longer than a lookup, so keep the object.
+    """
 
     MAX_QUERY = 1000  # characters
     MAX_PATTERN: int = MAX_PATTERN
