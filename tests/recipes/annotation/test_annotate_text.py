@@ -157,6 +157,14 @@ def test_stored_models_need_no_cache_and_are_not_used_once_stale(tmp_path, monke
     assert cache.exists()
 
 
+def test_two_processes_store_the_same_models_as_one(tmp_path, monkeypatch):
+    one = with_text_models(write_dataset(tiny_text.english(), tmp_path / "one"))
+    monkeypatch.setenv("LEXKIT_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("lexkit.text._models._WORTH_TWO_PROCESSES", 0)
+    two = with_text_models(write_dataset(tiny_text.english(), tmp_path / "two"))
+    assert (two.path / "manifest.json").read_bytes() == (one.path / "manifest.json").read_bytes()
+
+
 def test_a_shareable_export_has_no_trained_models(tmp_path):
     dataset = with_text_models(write_dataset(tiny_text.english(), tmp_path / "data"))
     shared = load(export(dataset, tmp_path / "shared", format="parquet", shareable=True))
