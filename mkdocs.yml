@@ -30,6 +30,7 @@ plugins:
         python:
           paths: [., recipes, model]
           options:
+            extensions: [tools/fence_doctests.py]
             filters: ["!^_", "^__call__$"]
             heading_level: 3
             members_order: source
