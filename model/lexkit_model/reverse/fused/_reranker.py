@@ -23,21 +23,24 @@ from lexkit_model.reverse.fused._signals import Signals
 _PARTNERS = {"sentence-transformers/all-MiniLM-L6-v2": "sentence-transformers/all-mpnet-base-v2"}
 _CHINESE_PARTNERS = {Language.encoder: "google-bert/bert-base-chinese"}
 
-# How an everyday word is scored: by its first score, its Zipf frequency up to a limit, and these signals.
-_FIRST, _ZIPF, _FAMILIAR = 0.6, 1.2, 4.0
+# How an everyday word is scored: by its first score, by each channel of the head, and by these signals.
+_FIRST, _CHANNEL = 0.55, 0.25
 _EVERYDAY = {
-    ("prior", "phrase"): -1.5,
-    ("prior", "length"): -0.6,
-    ("neighbours", "vector"): 3.0,
-    ("relations", "synonyms"): 1.2,
-    ("spelling", "of the word"): -2.0,
+    ("prior", "zipf"): 0.7,
+    ("prior", "phrase"): -1.7,
+    ("prior", "length"): -0.75,
+    ("neighbours", "vector"): 1.7,
+    ("relations", "synonyms"): 1.1,
+    ("spelling", "of the word"): -2.5,
 }
+_FAMILIAR = 4.0  # Past this Zipf frequency, one word is as familiar as another.
 # The log odds that a query asks for one. Their limit keeps the first stage's best answers in sight.
 _ODDS, _BY_LENGTH, _BY_ZIPF, _MOST_ODDS = -10.5, 2.0, 0.9, 1.2
 
 _ANSWERS = 12
 _TOKENS, _QUERY_TOKENS = 13, 32  # Nearly all of a lookup's time goes by these.
-_WEIGHT = 8.0
+# The encoder knows rare words poorly, so its weight grows with the first answers' Zipf frequency.
+_ZIPFS, _WEIGHTS = (2.4, 3.3), (1.0, 12.0)
 _THREADS = 2
 _FILLER = re.compile(r"\([^)]*\)|\b(?:an?|the)\b", re.IGNORECASE)  # would use up the few tokens
 
@@ -84,25 +87,27 @@ class Reranker:
         if not len(found.word_ids):
             return found
         text, own = model.corrected(text), np.zeros(len(found.word_ids))
-        everyday = _everyday(text, found.scores, evidence.signals)
+        zipf = float(softmax(found.scores) @ evidence.signals["prior", "zipf"].clip(max=_FAMILIAR))
+        everyday = _everyday(text, found.scores, evidence.signals, zipf)
         places = np.lexsort((found.word_ids, -found.scores - everyday))[:_ANSWERS]
         entries = [_entry(model, evidence.match, word) for word in found.word_ids[places].tolist()]
         cosines = self.cosines(text, entries)
-        own[places] = _WEIGHT * (cosines - cosines.min())  # so that no word that was not read passes them
+        # No share is negative, or a word that was not read could pass one that was.
+        own[places] = np.interp(zipf, _ZIPFS, _WEIGHTS) * (cosines - cosines.min())
         return replace(found, parts=found.parts | {"everyday": everyday, "rerank": own}, second_stage=None)
 
 
-def _everyday(text: str, scores: Floats, signals: Signals) -> Floats:
+def _everyday(text: str, scores: Floats, signals: Signals, zipf: float) -> Floats:
     """Return what each score gains when the first stage's probabilities are mixed with an everyday word's.
 
     A mixture interleaves two lists, where a stronger prior would bury every rare word. A long query whose
-    first answers are common words is the likeliest to ask for an everyday one.
+    first answers have a high mean `zipf` is the likeliest to ask for an everyday one.
     """
-    zipf = signals["prior", "zipf"].astype(np.float64).clip(max=_FAMILIAR)
-    other = _FIRST * scores + _ZIPF * zipf
-    for signal, weight in _EVERYDAY.items():
+    other = _FIRST * scores.astype(np.float64)
+    channels = {signal: _CHANNEL for signal in signals if signal[1] == "predicted"}
+    for signal, weight in (channels | _EVERYDAY).items():
         other += weight * signals[signal]
-    odds = min(_ODDS + _BY_LENGTH * np.log(len(text)) + _BY_ZIPF * softmax(scores) @ zipf, _MOST_ODDS)
+    odds = min(_ODDS + _BY_LENGTH * np.log(len(text)) + _BY_ZIPF * zipf, _MOST_ODDS)
     return np.asarray(np.logaddexp(0, odds + _log_softmax(other) - _log_softmax(scores)))
 
 
