@@ -120,6 +120,12 @@ class Match:
         order = np.argsort(-scores, kind="stable")
         return rows[order], scores[order]
 
+    def nearest_among(self, places: Indices, count: int) -> tuple[Indices, Floats]:
+        """Return about `count` near glosses, of those at some `places` of the matcher, and their scores."""
+        rows = self._matcher.rows[places[smallest(self._distances[places], count)]]
+        rows = rows[self._readable[rows] & self._visible(rows)]
+        return rows, self(rows)
+
     def glosses_of(self, word_ids: Indices) -> tuple[Indices, Indices]:
         """Return the words' glosses, after the place in `word_ids` that each belongs to."""
         owners, rows = spans(self._matcher.glosses.starts, word_ids)

@@ -24,6 +24,8 @@ from lexkit_model.reverse.fused._signals import (
 )
 
 _SHORTLIST = {"glosses": 300, "head": 100, "spelling": 30, "speller": 100, "links": 80}
+# Among all glosses these lose to commoner words, and an idiom's to any whose word says what it means.
+_RESERVED = {"idiom": 50, "saying": 20, "new word": 30, "informal": 15}  # places, by the glosses' trait
 _ROUGH = 8  # The signs of the head's targets choose this many words for each that it may propose.
 _ZIPF_WEIGHT, _COMMON = 0.03, 4  # or obscure words, which have most of the glosses, would fill it
 
@@ -50,6 +52,11 @@ class Retriever:
         if glosses:
             readable = scope.glosses(model.lexicon, model.glosses)
             self.matcher = Matcher(model.glosses, model.gloss_vectors, readable)
+            self._reserved = [
+                (np.flatnonzero(model.gloss_traits[name][readable]), count)
+                for name, count in _RESERVED.items()
+                if name in model.gloss_traits
+            ]
             # The head knows the other words too little to find one that its glosses would not.
             has_no_gloss = np.bincount(model.glosses.word_ids[readable], minlength=len(self.words)) == 0
             retrievable = self.words & (model.lexicon.benchmark | has_no_gloss)
@@ -95,7 +102,11 @@ class Retriever:
             context += [scores[:1].sum(), scores[:20].sum() / 20, match.terms.cosines(rows).max(initial=0)]
             match = match.within(senses)  # only now, since the query's own words keep all their senses
             rows, scores = (rows, scores) if allowed is None else match.nearest(allowed, count)
-            proposed.append(self._by_gloss(rows, scores, is_open, count))
+            proposed.append(self._by_gloss(rows, scores, is_open, max(count, _SHORTLIST["glosses"])))
+            for places, reserved in self._reserved:
+                proposed.append(
+                    self._by_gloss(*match.nearest_among(places, _ROUGH * reserved), is_open, reserved)
+                )
             links += neighbours.votes.values()
 
         ids = union(*proposed, self._by_link(query, links, is_open))
@@ -141,7 +152,7 @@ class Retriever:
         prior = _ZIPF_WEIGHT * self.model.lexicon.zipf[owners].clip(max=_COMMON)
         owners = owners[np.argsort(-scores - prior, kind="stable")]
         distinct = dict.fromkeys(owners[is_open[owners]].tolist())
-        return np.array(list(distinct)[: max(count, _SHORTLIST["glosses"])], np.int64)
+        return np.array(list(distinct)[:count], np.int64)
 
     def _by_link(self, query: Query, links: list[Votes], is_open: Mask) -> Indices:
         words = union(*(words for words, _ in links))

@@ -143,7 +143,6 @@ class Neighbours:
     gloss_centre: Floats
     word_centre: Floats
     votes: dict[tuple[str, str], Votes]
-    traits: dict[str, float]  # the share of the glosses that has each
 
     @classmethod
     def of(cls, model: Components, query: Query, match: Match, rows: Indices, scores: Floats) -> Self:
@@ -159,8 +158,7 @@ class Neighbours:
             ("relations", "defines a word"): spread(model.gloss_words, own, fitting),
         }
         gloss_centre = unit(shares @ model.gloss_vectors.exact[rows])
-        traits = {name: float(shares @ marks[rows]) for name, marks in model.gloss_traits.items()}
-        return cls(gloss_centre, unit(shares @ model.word_vectors[headwords]), votes, traits)
+        return cls(gloss_centre, unit(shares @ model.word_vectors[headwords]), votes)
 
     def signals(self, ids: Indices, vectors: Floats) -> Signals:
         tallies: Signals = {signal: tally(ids, *votes) for signal, votes in self.votes.items()}
@@ -197,9 +195,8 @@ def gloss_signals(
     } | _coverage(model, query, rows[closest], likeness[defined])
     for name in sorted(model.gloss_traits):
         marks = model.gloss_traits[name][rows]
-        pooled["prior", name] = marks[closest]
-        pooled["prior", f"any {name}"] = np.maximum.reduceat(marks, starts)
-        pooled["prior", f"{name}, as the neighbours"] = marks[closest] * np.sqrt(neighbours.traits[name])
+        # Only one of an idiom's dictionaries may label it.
+        pooled["prior", name] = np.maximum.reduceat(marks, starts) if name == "idiom" else marks[closest]
     filled = np.zeros((len(pooled), len(ids)), np.float32)
     filled[:, defined] = list(pooled.values())
     return dict(zip(pooled, filled, strict=True))
