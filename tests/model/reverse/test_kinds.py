@@ -9,6 +9,9 @@ from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
 from lexkit import InputError, Language
 from lexkit_model import reverse
+from lexkit_model.reverse._run import load_run
+from lexkit_model.reverse._scoring import Scope
+from lexkit_model.reverse.fused import _retriever
 from lexkit_model.reverse.fused._kinds import recognise
 from tiny_encoder import write_encoder
 
@@ -152,3 +155,13 @@ def test_the_masked_language_model_is_opened_only_for_a_query_that_needs_it(toy,
     assert dictionary.lookup("a red tree")[0].word == "rutal"
     with pytest.raises(InputError, match="damaged"):
         dictionary.lookup("a red ___")
+
+
+def test_an_idiom_keeps_a_place_in_a_full_shortlist(tables, make_dataset, tiny, tmp_path, monkeypatch):
+    rows = tables["definitions"]
+    rows["usage"] = rows["word"].map({"wonus": "idiomatic"})
+    run = reverse.train(make_dataset(tables), tmp_path / "run", **tiny | {"epochs": 1})
+    monkeypatch.setattr(_retriever, "_SHORTLIST", dict.fromkeys(_retriever._SHORTLIST, 2))
+    loaded = load_run(run)
+    shortlist = loaded.model.search(Scope.ALL)(["a red fish"])[0].word_ids
+    assert loaded.lexicon.ids["wonus"] in shortlist and len(shortlist) < 10
