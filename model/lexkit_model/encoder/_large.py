@@ -81,10 +81,12 @@ def _onnx_in_bytes(
             layer.register_forward_pre_hook(record)
     for ids in probes:
         model(torch.tensor([ids]))
+    embeddings, tied = transformer.get_input_embeddings().weight, None
     for path, layer in list(model.named_modules()):
         if isinstance(layer, nn.Linear) and layer in peaks:
-            model.set_submodule(path, _ByteLinear(layer, peaks[layer]))
-    transformer.set_input_embeddings(_ByteEmbedding(transformer.get_input_embeddings().weight))
+            model.set_submodule(path, in_bytes := _ByteLinear(layer, peaks[layer]))
+            tied = _TiedEmbedding(in_bytes) if layer.weight is embeddings else tied
+    transformer.set_input_embeddings(tied or _ByteEmbedding(embeddings))
     return onnx_of(model, torch.tensor([probes[0]] * 2), outputs, quantised=False)
 
 
@@ -113,6 +115,18 @@ class _ByteLinear(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         product: Tensor = _ByteProduct.apply(inputs * self.shrinking, self.codes, self.scales)
         return product if self.bias is None else product + self.bias
+
+
+class _TiedEmbedding(nn.Module):
+    """It reads a masked language model's output layer, which has the same weights, to store them once."""
+
+    def __init__(self, output: _ByteLinear) -> None:
+        super().__init__()
+        self.output = output
+
+    def forward(self, ids: Tensor) -> Tensor:
+        codes = self.output.codes[:, ids].permute(1, 2, 0)
+        return codes.float() * self.output.scales[ids][..., None] * self.output.shrinking
 
 
 class _ByteProduct(torch.autograd.Function):
