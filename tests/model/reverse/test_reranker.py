@@ -63,6 +63,6 @@ def test_a_long_query_favours_a_common_word_more_than_a_short_one(reranked):
 
 
 def test_a_wrong_model_is_refused_before_training(dataset, tiny, tmp_path):
-    with pytest.raises(SourceError, match="could not be loaded"):
+    with pytest.raises(SourceError, match=r'(?s)could not be loaded.* reranker = "none"'):
         reverse.train(dataset, tmp_path / "run", **tiny, reranker=tmp_path)
     assert not (tmp_path / "run").exists()

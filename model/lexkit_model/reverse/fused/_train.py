@@ -17,7 +17,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lexkit import Language
+from lexkit import Language, SourceError
 from lexkit._background import seldom_collecting
 from lexkit.progress import say, stage, warn
 from lexkit.store._manifest import Json
@@ -109,7 +109,7 @@ def train_fused(
     data: ReverseData, settings: FusedSettings, checkpoints: Checkpoints
 ) -> tuple[FusedModel, Json]:
     # These come first, so that a wrong name fails early.
-    reranker, masked_lm = _reranker(settings, data.lexicon.language), masked_lm_of(settings)
+    reranker, masked_lm = _larger_models(settings, data.lexicon.language)
     components, record = train_components(data, settings, checkpoints)
     if not data.dev:
         warn("the dataset has no dev data, so the fusion has little to learn from.")
@@ -125,9 +125,22 @@ def train_fused(
 def fetch_models(settings: FusedSettings, language: Language) -> None:
     """Download and export what `train_fused` will ask for."""
     open_encoder(settings.encoder, settings.encoder_layers, settings.prefix)
-    _reranker(settings, language)
-    masked_lm_of(settings)
+    _larger_models(settings, language)
     _speller(settings)
+
+
+def _larger_models(
+    settings: FusedSettings, language: Language
+) -> tuple[Reranker | Cloze | None, Graph | None]:
+    """The user may have named neither, and so must be told which settings ask for them."""
+    try:
+        return _reranker(settings, language), masked_lm_of(settings)
+    except SourceError as error:
+        raise SourceError(
+            f"{str(error).splitlines()[0]}\n"
+            "The settings reranker and masked_lm each take a model's name on huggingface.co, or its folder. "
+            'To train without them, give --config a file with reranker = "none" and masked_lm = "none".'
+        ) from None
 
 
 def _reranker(settings: FusedSettings, language: Language) -> Reranker | Cloze | None:
