@@ -109,7 +109,8 @@ class NamedAnswer(BaseModel):
     spelling: _Spelling
     fit: Literal["close", "loose", "poor"] | None = Field(
         description="How well the word fits the description, whatever the other answers are. It is null "
-        "with no description, for an opposite or a blank, and for a model that cannot tell."
+        "with no description, for a model that cannot tell, and for an opposite or a blank that is not "
+        "gibberish."
     )
     similarity: float | None = Field(description="The cosine of the description and the definition.")
     shared: list[str] = Field(description="The description's content words that the definition has.")

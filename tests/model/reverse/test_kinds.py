@@ -2,6 +2,7 @@
 
 import shutil
 
+import onnx
 import pandas as pd
 import pytest
 import torch
@@ -9,6 +10,7 @@ from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
 from lexkit import InputError, Language
 from lexkit_model import reverse
+from lexkit_model.encoder import Graph
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import Scope
 from lexkit_model.reverse.fused import _retriever
@@ -138,6 +140,12 @@ def test_only_descriptions_get_the_second_stage_and_only_the_kinds_their_parts(t
     assert parts("opposite of rufen") == parts("opposite of xqzjkw") == {"antonym", "opposite"}
 
 
+def test_gibberish_is_a_poor_match_in_both_kinds(toy):
+    dictionary = reverse.ReverseDictionary(toy[0])
+    assert all(map(reverse.are_poor, dictionary.lookup(["an antonym for xqzjkw", "xqzjkw ___ wkjzqx"])))
+    assert not any(map(reverse.are_poor, dictionary.lookup(["opposite of rufen", "a red ___", "the ___"])))
+
+
 def test_filters_hold_for_both_kinds(toy):
     for query in ("opposite of rufen", "___ after rufen"):
         answers = reverse.ReverseDictionary(toy[0]).lookup(query, pattern="gi*")
@@ -147,6 +155,13 @@ def test_filters_hold_for_both_kinds(toy):
 def test_a_run_that_has_learnt_neither_kind_takes_them_for_descriptions(fused):
     assert reverse.ReverseDictionary(fused).lookup("a red ___ tree")[0].word == "rutal"
     assert not (fused / "masked-lm").exists()
+
+
+def test_tied_embeddings_are_stored_once(toy):
+    folder = toy[0] / "masked-lm"
+    vocabulary = Graph.load(folder).tokenizer.get_vocab_size()
+    weights = onnx.load(folder / "model.onnx").graph.initializer
+    assert sum(len(own.dims) == 2 and vocabulary in own.dims for own in weights) == 1
 
 
 def test_the_masked_language_model_is_opened_only_for_a_query_that_needs_it(toy, tmp_path):
