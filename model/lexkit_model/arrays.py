@@ -201,7 +201,7 @@ class Signs:
 
     def distances(self, vector: Floats) -> Indices:
         # Bytes add up more quickly. Of 256 signs, only a vector's exact negative differs in too many.
-        kind = np.uint8 if len(self.bits) <= 4 else np.uint16
+        kind: type[np.integer[Any]] = np.uint8 if len(self.bits) <= 4 else np.uint16
         distances, wanted = np.empty(self.bits.shape[1], kind), _packed(vector[None] > 0).T
         for start in range(0, len(distances), _CHUNK):
             chunk = slice(start, start + _CHUNK)

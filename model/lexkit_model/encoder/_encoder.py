@@ -94,12 +94,13 @@ class LazyGraph:
         with self._lock:
             if isinstance(source := self._source, Path):
                 try:
-                    self._source = source = Graph.load(source, self._threads)
+                    self._source = Graph.load(source, self._threads)
                 except (OSError, ValueError) as error:
                     raise InputError(
                         f"{source.parent} is damaged ({error}). Copy it again, or train it again."
                     ) from None
-            return source
+            assert isinstance(self._source, Graph)
+            return self._source
 
 
 def token_ids(tokenizer: Tokenizer, texts: Sequence[str], limit: int) -> list[list[int]]:

@@ -16,7 +16,14 @@ from lexkit.store._manifest import digest
 from lexkit.store._places import StrPath, exists
 from lexkit_model.encoder._encoder import Encoder, Graph
 
-LIBRARIES = ("onnx", "onnxruntime", "sentence-transformers", "tokenizers", "torch", "transformers")
+LIBRARIES: tuple[str, ...] = (
+    "onnx",
+    "onnxruntime",
+    "sentence-transformers",
+    "tokenizers",
+    "torch",
+    "transformers",
+)
 
 
 def open_encoder(name: StrPath, layers: int = 0, prefix: str = "") -> Encoder:

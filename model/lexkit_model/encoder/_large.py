@@ -113,7 +113,7 @@ class _ByteLinear(nn.Module):
         self.shrinking, self.bias = nn.Buffer(1 / smoothing), layer.bias
 
     def forward(self, inputs: Tensor) -> Tensor:
-        product: Tensor = _ByteProduct.apply(inputs * self.shrinking, self.codes, self.scales)
+        product: Tensor = _ByteProduct.apply(inputs * self.shrinking, self.codes, self.scales)  # type: ignore[no-untyped-call]
         return product if self.bias is None else product + self.bias
 
 

@@ -208,4 +208,5 @@ def _labelled(usage: Rows, labels: tuple[str, ...]) -> Indices:
     before = (
         text[start:place] for start, place in zip(usage.starts[rows].tolist(), places.tolist(), strict=True)
     )
-    return rows[np.array([not _DENIED.search(words[-12:]) for words in before], bool)]
+    is_asserted = np.array([not _DENIED.search(words[-12:]) for words in before], bool)
+    return np.asarray(rows[is_asserted])

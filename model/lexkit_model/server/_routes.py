@@ -48,7 +48,7 @@ def routes(runs: dict[str, ReverseDictionary], queue: Queue, rerank: bool) -> tu
     router = APIRouter(dependencies=[Depends(_refuse_repeats)])
     about = {name: {"name": name} | run.about() | _for_the_page(run) for name, run in runs.items()}
     for facts in about.values():
-        facts["reranks"] &= rerank
+        facts["reranks"] = rerank and facts["reranks"]
 
     def run_of(name: str) -> ReverseDictionary:
         fitting = [name] if name in runs else [run for run in runs if name in ("", about[run]["language"])]

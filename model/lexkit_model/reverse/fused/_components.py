@@ -172,7 +172,8 @@ class MaskedLM:
         graph, forms = self.graph(), self.forms[str(tokens)]
         mask = graph.about["mask"]
         ids = graph.tokenizer.encode(before + mask * tokens + after).ids
-        place = ids.index(graph.tokenizer.token_to_id(mask))
+        (mask_id,) = graph.tokenizer.encode(mask, add_special_tokens=False).ids
+        place = ids.index(mask_id)
         start, end = max(1, place - _AROUND), min(len(ids) - 1, place + _AROUND)
         logits = graph("logits", [[ids[0], *ids[start:end], ids[-1]]])[0, 1 + place - start :]
         chances = [softmax(logits[slot])[forms[:, 1 + slot]] for slot in range(tokens)]

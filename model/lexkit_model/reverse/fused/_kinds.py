@@ -117,12 +117,12 @@ class Guesses:
 
 def _summed(words: Indices, chances: Floats) -> Votes:
     distinct, places = np.unique(words, return_inverse=True)
-    return distinct, np.bincount(places, chances)
+    return distinct, np.bincount(places, chances).astype(np.float64)
 
 
 def _log(chances: Floats) -> Floats:
     """Return logarithms that start from 0."""
-    return np.log1p(chances / _LEAST)
+    return np.asarray(np.log1p(chances / _LEAST))
 
 
 def _log_tally(ids: Indices, words: Indices, chances: Floats) -> Floats:
@@ -193,7 +193,7 @@ class Opposites:
     def _same_tag(self, ids: Indices) -> Floats:
         rows = self._model.lexicon.pos.rows
         (owners, tags), own = rows.take(ids), rows.take(self._terms[0])[1]
-        return np.bincount(owners, np.isin(tags, own), len(ids)) / rows.lengths(ids).clip(min=1)
+        return np.asarray(np.bincount(owners, np.isin(tags, own), len(ids)) / rows.lengths(ids).clip(min=1))
 
 
 _NO_VOTES: Votes = np.zeros(0, np.int64), np.zeros(0, np.float32)
@@ -205,8 +205,8 @@ def _terms(model: Components, term: str) -> Votes:
     if (whole := lexicon.ids.get(lexicon.language.normalize_word(term))) is not None:
         return np.array([whole]), np.ones(1, np.float32)
     tokens = lexicon.language.tokenize(term)
-    words = np.array([*model.content_words.word_ids(term), *lexicon.ids_of(tokens)], np.int64)
-    words = union(words[words >= 0])
+    ids = np.array([*model.content_words.word_ids(term), *lexicon.ids_of(tokens)], np.int64)
+    words = union(ids[ids >= 0])
     weights = model.content_words.weights[words]
     return words, weights / max(weights.sum(), 1)
 
