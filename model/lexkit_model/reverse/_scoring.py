@@ -56,7 +56,7 @@ class Found:
     true_of: dict[str, Indices] = field(default_factory=dict)  # the words that some parts plainly speak for
 
     def reranked(self) -> "Found":
-        """Return the same words with the second stage's part added, if there is a second stage."""
+        """Add the second stage's part, if there is a second stage. It may add words too."""
         return self.second_stage() if self.second_stage else self
 
     @property
@@ -147,7 +147,8 @@ def ranks(
     for batch in track(np.split(order, range(_BATCH, len(pairs), _BATCH)), "Ranking"):
         shortlists = search([pairs.texts[row] for row in batch], count=WORST_RANK if fits else 0)
         for row, found in zip(batch, shortlists, strict=True):
-            scores, ids, target = (found.reranked() if rerank else found).scores, found.word_ids, targets[row]
+            final = found.reranked() if rerank else found
+            scores, ids, target = final.scores, final.word_ids, targets[row]
             ranked[row] = rank_among(scores, ids, target)
             if fits and ranked[row] < WORST_RANK:
                 fitting = fits(ids, target)

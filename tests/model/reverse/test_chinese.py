@@ -10,6 +10,7 @@ from lexkit_model import reverse
 from lexkit_model.reverse._models import model_settings
 from lexkit_model.reverse._run import load_run
 from lexkit_model.reverse._scoring import Scope
+from lexkit_model.reverse.fused import _retriever
 
 COLOURS, THINGS = "红蓝绿黄黑白", "鱼树鸟船帽伞"
 WORDS = list(map("".join, itertools.product(COLOURS, THINGS)))
@@ -114,3 +115,12 @@ def test_the_second_stage_needs_chinese_but_no_glosses(with_cloze, glosses):
 
 def test_the_second_stage_takes_a_search_that_finds_nothing(with_cloze):
     assert reverse.ReverseDictionary(with_cloze).lookup("红鱼", pattern="红鱼") == []
+
+
+def test_the_second_stage_adds_its_guesses_to_the_shortlist(with_cloze, monkeypatch):
+    """Each source proposes one word, so that the shortlist leaves out most, as a real one does."""
+    monkeypatch.setattr(_retriever, "_SHORTLIST", dict.fromkeys(_retriever._SHORTLIST, 1))
+    monkeypatch.setattr(_retriever, "WORST_RANK", 1)
+    run = load_run(with_cloze)
+    first = run.model.search(Scope.BENCHMARK)(["红色的鱼。"])[0]
+    assert run.lexicon.ids["蓝船"] in set(first.reranked().word_ids) - set(first.word_ids)

@@ -4,7 +4,7 @@ The fusion is a sum of the signals, with weights that a small network sets for e
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ import numpy as np
 from lexkit.store._manifest import Json, write_json
 from lexkit_model.arrays import Floats, Mask, map_arrays, one_blas_thread, write_arrays
 from lexkit_model.reverse._glosses import Glosses
-from lexkit_model.reverse._scoring import Found, Scope, Search
+from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, Search
 from lexkit_model.reverse._settings import ModelSettings, check_ranges
 from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._cloze import Cloze
@@ -139,7 +139,7 @@ class FusedModel:
         components = Components.load(folder, lexicon, glosses, settings.mend_spelling)
         fusion, glossless_fusion = (Fusion.load(folder / name) for name in _FUSIONS)
         stored = folder / _RERANKER
-        reranker = second_stage_of(stored, lexicon.language) if stored.is_dir() else None
+        reranker = second_stage_of(stored, lexicon) if stored.is_dir() else None
         folders = {kind: folder / _KIND_FUSION.format(kind) for kind in KINDS}
         kind_fusions = {kind: Fusion.load(own) for kind, own in folders.items() if own.is_dir()}
         return cls(components, fusion, glossless_fusion, reranker, kind_fusions)
@@ -156,15 +156,25 @@ class FusedSearch:
     def __call__(
         self, texts: Sequence[str], allowed: Mask | None = None, count: int = 0, senses: Mask | None = None
     ) -> list[Found]:
-        gathered = (self.retriever(text, allowed, count, senses=senses) for text in texts)
+        retrieve = partial(self.retriever, allowed=allowed, count=count, senses=senses)
         with one_blas_thread():
-            return [self._found(text, evidence) for text, evidence in zip(texts, gathered, strict=True)]
+            return [self._found(text, retrieve) for text in texts]
 
-    def _found(self, text: str, evidence: Shortlist) -> Found:
-        parts = self.fusions[evidence.kind].parts(evidence)
-        found = Found(evidence.word_ids, parts, evidence.labels, evidence.match, true_of=evidence.true_of)
-        # The second stage would put a term's synonyms above its opposites.
-        if not self.reranker or evidence.kind or not self.reranker.applies(text, evidence):
+    def _found(self, text: str, retrieve: Callable[..., Shortlist]) -> Found:
+        def deeper(guessed: Floats) -> Found:
+            with one_blas_thread():
+                return self._ranked(retrieve(text, count=WORST_RANK, guessed=guessed))
+
+        found, stage = self._ranked(evidence := retrieve(text)), self.reranker
+        if evidence.kind:  # The second stage would put a term's synonyms above its opposites.
             return found
-        model = self.retriever.model
-        return replace(found, second_stage=partial(self.reranker, model, text, found, evidence))
+        if isinstance(stage, Cloze) and stage.reads(text):
+            return replace(found, second_stage=partial(stage, text, deeper))
+        if isinstance(stage, Reranker) and evidence.match:  # It reads glosses.
+            model = self.retriever.model
+            return replace(found, second_stage=partial(stage, model, text, found, evidence))
+        return found
+
+    def _ranked(self, evidence: Shortlist) -> Found:
+        parts = self.fusions[evidence.kind].parts(evidence)
+        return Found(evidence.word_ids, parts, evidence.labels, evidence.match, true_of=evidence.true_of)

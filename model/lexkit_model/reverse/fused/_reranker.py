@@ -14,6 +14,7 @@ from lexkit import Language
 from lexkit_model.arrays import Floats, softmax
 from lexkit_model.encoder import Encoder, Graph, LazyGraph
 from lexkit_model.reverse._scoring import Found
+from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._cloze import Cloze
 from lexkit_model.reverse.fused._components import Components, Match
 from lexkit_model.reverse.fused._retriever import Shortlist
@@ -60,9 +61,9 @@ def uses_cloze(language: Language) -> bool:
     return Language.usual_code(language.code) == "zh"
 
 
-def second_stage_of(source: Graph | Path, language: Language) -> "Reranker | Cloze":
+def second_stage_of(source: Graph | Path, lexicon: CandidateWords) -> "Reranker | Cloze":
     graph = LazyGraph(source, _THREADS)
-    return Cloze(graph) if uses_cloze(language) else Reranker(graph)
+    return Cloze(graph, lexicon) if uses_cloze(lexicon.language) else Reranker(graph)
 
 
 class Reranker:
@@ -76,10 +77,6 @@ class Reranker:
     def cosines(self, query: str, texts: Sequence[str]) -> Floats:
         """Only the start of each of the `texts` is read."""
         return np.asarray(self.encoder(texts, _TOKENS) @ self.encoder([query], _QUERY_TOKENS)[0])
-
-    def applies(self, text: str, evidence: Shortlist) -> bool:
-        """It reads glosses."""
-        return evidence.match is not None
 
     def __call__(self, model: Components, text: str, found: Found, evidence: Shortlist) -> Found:
         """Return the same shortlist with two more parts."""

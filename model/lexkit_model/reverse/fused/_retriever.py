@@ -70,8 +70,12 @@ class Retriever:
         count: int = 0,
         hidden: Mask | None = None,
         senses: Mask | None = None,
+        guessed: Floats | None = None,
     ) -> Shortlist:
-        """`hidden` is for learning, as in `Match`. `senses` marks the glosses that speak for their words."""
+        """`hidden` is for learning, as in `Match`. `senses` marks the glosses that speak for their words.
+
+        `guessed` scores every word, and the best of them join the shortlist.
+        """
         model, request = self.model, self.request(text)
         query = Query.of(model, request.text)
         special = evidence_for(model, request)
@@ -85,7 +89,7 @@ class Retriever:
         if allowed is not None:
             likely, predicted = self._likely(query, distances, depth, allowed)
         proposed = [likely[is_open[likely]][best(predicted[is_open[likely]], depth)]]
-        proposed += self._by_spelling(query, is_open)
+        proposed += self._by_spelling(query, guessed, is_open)
         proposed += [own.proposed[is_open[own.proposed]] for own in special]
         links = list(query.relatives.values())
         context = [
@@ -139,12 +143,12 @@ class Retriever:
         words = self._retrievable[kept][smallest(distances[kept], _ROUGH * max(depth, _SHORTLIST["glosses"]))]
         return words, self.model.head.targets.dots(words, query.predicted)
 
-    def _by_spelling(self, query: Query, is_open: Mask) -> list[Indices]:
+    def _by_spelling(self, query: Query, guessed: Floats | None, is_open: Mask) -> list[Indices]:
         alike = np.flatnonzero((query.spelling.shared > 0) & is_open)
         proposed: list[Indices] = [alike[best(query.spelling.cosines(alike), _SHORTLIST["spelling"])]]
-        if query.spelt is not None:
+        for scores in (scores for scores in (query.spelt, guessed) if scores is not None):
             words = self._retrievable[is_open[self._retrievable]]
-            proposed.append(words[best(query.spelt[words], _SHORTLIST["speller"])])
+            proposed.append(words[best(scores[words], _SHORTLIST["speller"])])
         return proposed
 
     def _by_gloss(self, rows: Indices, scores: Floats, is_open: Mask, count: int) -> Indices:

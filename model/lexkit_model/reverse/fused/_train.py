@@ -46,7 +46,6 @@ from lexkit_model.reverse._vectors import (
     word_vectors,
 )
 from lexkit_model.reverse._words import ContentWords
-from lexkit_model.reverse.fused._cloze import Cloze
 from lexkit_model.reverse.fused._components import (
     HEADWORD,
     SHARPNESS,
@@ -56,7 +55,7 @@ from lexkit_model.reverse.fused._components import (
     Speller,
 )
 from lexkit_model.reverse.fused._model import FusedModel, FusedSettings
-from lexkit_model.reverse.fused._reranker import Reranker, reranker_name, second_stage_of, uses_cloze
+from lexkit_model.reverse.fused._reranker import reranker_name, second_stage_of, uses_cloze
 from lexkit_model.reverse.fused._signals import label_shares
 from lexkit_model.reverse.fused._train_fusion import fit_fusion, gloss_examples, glossless_examples
 from lexkit_model.reverse.fused._train_kinds import masked_lm_of, train_kinds
@@ -119,7 +118,8 @@ def train_fused(
             for examples in (gloss_examples, glossless_examples)
         ]
         components, kind_fusions = train_kinds(components, masked_lm, data, settings)
-    return FusedModel(components, fusions[0], fusions[1], reranker, kind_fusions), record
+    second_stage = second_stage_of(reranker, data.lexicon) if reranker else None
+    return FusedModel(components, fusions[0], fusions[1], second_stage, kind_fusions), record
 
 
 def fetch_models(settings: FusedSettings, language: Language) -> None:
@@ -129,9 +129,7 @@ def fetch_models(settings: FusedSettings, language: Language) -> None:
     _speller(settings)
 
 
-def _larger_models(
-    settings: FusedSettings, language: Language
-) -> tuple[Reranker | Cloze | None, Graph | None]:
+def _larger_models(settings: FusedSettings, language: Language) -> tuple[Graph | None, Graph | None]:
     """The user may have named neither, and so must be told which settings ask for them."""
     try:
         return _reranker(settings, language), masked_lm_of(settings)
@@ -143,12 +141,11 @@ def _larger_models(
         ) from None
 
 
-def _reranker(settings: FusedSettings, language: Language) -> Reranker | Cloze | None:
+def _reranker(settings: FusedSettings, language: Language) -> Graph | None:
     if (name := reranker_name(settings.reranker, settings.encoder, language)) is None:
         return None
     with stage("Fetching the reranker"):
-        graph = open_masked_lm(name) if uses_cloze(language) else open_large(name).graph
-    return second_stage_of(graph, language)
+        return open_masked_lm(name) if uses_cloze(language) else open_large(name).graph
 
 
 def _speller(settings: FusedSettings) -> "SpellerNetwork | None":
