@@ -13,7 +13,7 @@ from lexkit_model.reverse._glosses import spelling_terms
 from lexkit_model.reverse._scoring import Found
 from lexkit_model.reverse._words import CandidateWords, ContentWords
 from lexkit_model.reverse.fused._components import HEADWORD, Components, Match
-from lexkit_model.reverse.fused._kinds import KINDS, OPPOSITE, recognise
+from lexkit_model.reverse.fused._kinds import OPPOSITE, recognise
 
 _SAMPLE = 400  # glosses, whose pairs show how near unrelated texts come under a run's encoder
 _CHANCE = 0.999  # of those pairs are less alike than the cosine that is called chance here,
@@ -85,11 +85,11 @@ class Judge:
     ) -> list[Evidence]:
         """Judge some of the words that were `found`, each by one gloss. A word with none has the row -1."""
         # "What is the opposite of" only asks, so a definition gains nothing by sharing those words.
-        asked = recognise(text, self.lexicon.language).text if OPPOSITE in found.parts else text
+        asked = recognise(text, self.lexicon.language).text if found.kind == OPPOSITE else text
         query = _Query(self, asked, found)
         similarities = nearness = [None] * len(word_ids)
         # No definition says what a sentence with a blank says, or a request for an opposite.
-        if self.meanings and isinstance(found.match, Match) and found.parts.keys().isdisjoint(KINDS):
+        if self.meanings and isinstance(found.match, Match) and not found.kind:
             vector = found.match.vector
             similarities = (self.meanings.definitions(rows) @ vector).clip(-1, 1).tolist()
             nearness = self.meanings.words.dots(word_ids, vector).tolist()
@@ -141,7 +141,7 @@ class _Query:
             if fit == "poor" and self._is_named(lexicon.words[word_id]):
                 fit = "loose"
             holds |= {"dense": fit == "close", "rerank": fit == "close", "vector": near >= _LOOSE}
-        elif not self._found.parts.keys().isdisjoint(KINDS) and self._content and not self._is_understood:
+        elif self._found.kind and self._content and not self._is_understood:
             fit = "poor"  # Gibberish has no opposite, and no word fits its blank.
         parts = {
             part for part, does in holds.items() if does and (fit != "poor" or part in _WHATEVER_THE_FIT)

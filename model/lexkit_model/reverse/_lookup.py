@@ -21,7 +21,7 @@ from lexkit_model.reverse._evidence import LOOSE_IN_GLOSSARY, Judge, Meanings
 from lexkit_model.reverse._filters import BROKEN, MAX_PATTERN, Filters, Selection
 from lexkit_model.reverse._offence import penalties
 from lexkit_model.reverse._run import load_run
-from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, Search
+from lexkit_model.reverse._scoring import WORST_RANK, Found, Scope, Search, with_parts
 from lexkit_model.reverse._words import ContentWords, SenseLabels
 from lexkit_model.reverse.fused._model import FusedModel
 
@@ -321,11 +321,10 @@ class ReverseDictionary:
         )
         named = {part: own - rivals.parts.get(part, own).mean() for part, own in found.parts.items()}
         if selection.senses is not None and found.match and not self._file:
-            named["sense"] = -_OTHER_SENSE * self._filters.shortfall(
-                found.word_ids, found.match, selection.senses
-            )
+            shortfall = self._filters.shortfall(found.word_ids, found.match, selection.senses)
+            named = with_parts(named, {"sense": -_OTHER_SENSE * shortfall})
         if (lost := penalties(text, levels)).any():
-            named["offensive"] = -lost
+            named = with_parts(named, {"offensive": -lost})
         parts = np.stack(list(named.values()), 1)
         places = np.lexsort((found.word_ids, -parts.sum(1)))[:k]
         ids, shares = found.word_ids[places], parts[places].tolist()

@@ -54,6 +54,7 @@ class Found:
     match: Callable[[Indices], Floats] | None = None  # scores some glosses, if the model matches glosses
     second_stage: Callable[[], "Found"] | None = None
     true_of: dict[str, Indices] = field(default_factory=dict)  # the words that some parts plainly speak for
+    kind: str = ""  # of the query, if it asks for an opposite or has a blank
 
     def reranked(self) -> "Found":
         """Add the second stage's part, if there is a second stage. It may add words too."""
@@ -62,6 +63,15 @@ class Found:
     @property
     def scores(self) -> Floats:
         return np.asarray(np.sum(list(self.parts.values()), 0))
+
+
+def with_parts(parts: dict[str, Floats], more: dict[str, Floats]) -> dict[str, Floats]:
+    """Add to the parts of some scores. A name may be taken already, as by a user's label table.
+
+    >>> with_parts({"offensive": np.ones(1)}, {"offensive": np.ones(1), "sense": np.zeros(1)})
+    {'offensive': array([2.]), 'sense': array([0.])}
+    """
+    return parts | {name: parts.get(name, 0) + scores for name, scores in more.items()}
 
 
 class Search(Protocol):

@@ -1,12 +1,13 @@
 """From a built dataset to an evaluated run, with every core at work and no work done twice."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import lexkit
 from lexkit._background import in_background
-from lexkit._errors import needing_extra
+from lexkit._errors import LexkitError, needing_extra
 from lexkit.dataset._dataset import Dataset, as_dataset, load
 from lexkit.language import Language
 from lexkit.progress import say, stage
@@ -50,7 +51,13 @@ def train_eval(
     else:
         say("Predicting the missing labels, in the processor time that training leaves.")
         with in_background(lexkit.complete, path, urgent=False) as completing:
-            training.run(device, before_saving=stage("Waiting for the predictions")(completing))
+
+            def wait() -> None:
+                with stage("Waiting for the predictions"), suppress(LexkitError):
+                    completing()
+
+            training.run(device, before_saving=wait)
+            completing()  # A failure is raised only now, so that the run is kept.
     return _report(load(path), out, device)
 
 

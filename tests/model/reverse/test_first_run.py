@@ -5,6 +5,7 @@ import shlex
 import shutil
 import threading
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -172,3 +173,19 @@ def test_a_fetched_model_is_exported_again_only_at_another_commit(encoder, tmp_p
     download("second")
     open_encoder("someone/tiny")
     assert loaded == ["first", "second"]
+
+
+def test_the_run_is_kept_when_the_predictions_fail(first, tmp_path, monkeypatch, cli):
+    def refuse(dataset):
+        raise lexkit.InputError("This dataset cannot be completed.")
+
+    monkeypatch.chdir(first[0])
+    monkeypatch.setattr("lexkit.complete", refuse)
+    monkeypatch.setattr(
+        "lexkit_model.reverse._train_eval.in_background",
+        lambda function, path, urgent: nullcontext(lambda: function(path)),
+    )
+    data = write_dataset(tmp_path / "data").path
+    result = cli("train-eval", data, "--out", tmp_path / "run", "--config", "small.toml")
+    assert result.exit_code == 1 and "cannot be completed" in result.stderr
+    assert lexkit.ReverseDictionary(tmp_path / "run").lookup("a small animal")

@@ -55,6 +55,8 @@ def test_a_blank_is_written_in_many_ways(blank):
     "query",
     [
         "contrary to the law",
+        "the reverse of a coin",
+        "a French (?) pastry",
         "the side that is opposite to the wind",
         "directly opposite",
         "a word with the opposite meaning",

@@ -13,7 +13,7 @@ import regex
 
 from lexkit_model.arrays import Floats, Indices, Rows
 from lexkit_model.encoder import LazyGraph
-from lexkit_model.reverse._scoring import Found
+from lexkit_model.reverse._scoring import Found, with_parts
 from lexkit_model.reverse._words import CandidateWords
 
 PART = "speller"
@@ -51,10 +51,9 @@ class Cloze:
         ids = found.word_ids
         owners, own = tokens.take(ids)
         likely = np.bincount(owners, guesses[own] >= np.log(_LIKELY), len(ids))
-        tuned = found.parts.get(PART, 0)  # A run may also have a speller in its first stage.
         return replace(
             found,
-            parts=found.parts | {PART: tuned + _WEIGHT * scores[ids]},
+            parts=with_parts(found.parts, {PART: _WEIGHT * scores[ids]}),
             true_of=found.true_of | {PART: ids[2 * likely > tokens.lengths(ids)]},
         )
 

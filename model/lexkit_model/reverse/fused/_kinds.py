@@ -20,7 +20,7 @@ ANTONYM = "antonym"  # a part of the score, as the kinds are
 
 # Letters beside a single underscore make a spelling, as in "c_t". Dots after a word are mostly a hesitation.
 _BLANK = re.compile(
-    r"(?<!\w)(?:_{2,}\w{0,3}|_(?: _)*)(?![\w])|[\[(<{](?:blank|mask|\.{3}|…|\?)[\])>}]"
+    r"(?<!\w)(?:_{2,}\w{0,3}|_(?: _)*)(?![\w])|[\[(<{](?:blank|mask|\.{3}|…)[\])>}]|\[\?\]"
     r"|(?<!\S)(?:\.{3,}|…+)(?!\S*\w)",
     re.IGNORECASE,
 )

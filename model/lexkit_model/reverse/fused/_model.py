@@ -177,4 +177,5 @@ class FusedSearch:
 
     def _ranked(self, evidence: Shortlist) -> Found:
         parts = self.fusions[evidence.kind].parts(evidence)
-        return Found(evidence.word_ids, parts, evidence.labels, evidence.match, true_of=evidence.true_of)
+        found = Found(evidence.word_ids, parts, evidence.labels, evidence.match)
+        return replace(found, true_of=evidence.true_of, kind=evidence.kind)

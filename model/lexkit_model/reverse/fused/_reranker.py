@@ -13,7 +13,7 @@ import numpy as np
 from lexkit import Language
 from lexkit_model.arrays import Floats, softmax
 from lexkit_model.encoder import Encoder, Graph, LazyGraph
-from lexkit_model.reverse._scoring import Found
+from lexkit_model.reverse._scoring import Found, with_parts
 from lexkit_model.reverse._words import CandidateWords
 from lexkit_model.reverse.fused._cloze import Cloze
 from lexkit_model.reverse.fused._components import Components, Match
@@ -91,7 +91,8 @@ class Reranker:
         cosines = self.cosines(text, entries)
         # No share is negative, or a word that was not read could pass one that was.
         own[places] = np.interp(zipf, _ZIPFS, _WEIGHTS) * (cosines - cosines.min())
-        return replace(found, parts=found.parts | {"everyday": everyday, "rerank": own}, second_stage=None)
+        parts = with_parts(found.parts, {"everyday": everyday, "rerank": own})
+        return replace(found, parts=parts, second_stage=None)
 
 
 def _everyday(text: str, scores: Floats, signals: Signals, zipf: float) -> Floats:
