@@ -38,7 +38,7 @@ _FAMILIAR = 4.0  # Past this Zipf frequency, one word is as familiar as another.
 # The log odds that a query asks for one. Their limit keeps the first stage's best answers in sight.
 _ODDS, _BY_LENGTH, _BY_ZIPF, _MOST_ODDS = -10.5, 2.0, 0.9, 1.2
 
-_ANSWERS = 12
+_ANSWERS = 11
 _TOKENS, _QUERY_TOKENS = 13, 32  # Nearly all of a lookup's time goes by these.
 # The encoder knows rare words poorly, so its weight grows with the first answers' Zipf frequency.
 _ZIPFS, _WEIGHTS = (2.4, 3.3), (1.0, 12.0)
