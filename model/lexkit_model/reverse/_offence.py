@@ -66,7 +66,7 @@ _OLD_SLANG = re.compile(r"(?=.*slang).*(?:dated|obsolete|archaic|rare|historical
 # A gloss is of the sense that is meant if it matches, and little worse than the word's best.
 _LEAST_MATCH, _MARGIN = 0.3, 0.1
 _SAME_SENSE = 0.63  # the cosine of two dictionaries' definitions
-_RELATED = 0.35
+_RELATED, _LIKE_SLUR = 0.35, 0.5
 _GROUP_MATCH, _GROUP_SLURS = 0.55, 2  # A query is about a group of people if so many slurs match so well.
 _EVERYDAY, _UNFAMILIAR = 4.5, 3.0  # Zipf frequencies
 
@@ -132,6 +132,11 @@ class Offence:
             before = found[cleared]
             self._extend(found, word_ids, vectors(slurs), match, senses, vectors)
             found[cleared] = before
+            # Beside known slurs, a mark on any related sense counts, however well a harmless sense matches.
+            alike = marked[
+                ((vectors(rows[marked]) @ vectors(slurs).T).max(1) >= _LIKE_SLUR) & (own >= _LEAST_MATCH)
+            ]
+            found[places[owners[alike[~self._are_outweighed(rows[alike], vectors)]]]] = SLUR
         return found
 
     def shown(self, rows: Indices, scores: Floats, level: int) -> int:

@@ -2,11 +2,14 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from lexkit_model import reverse
 from lexkit_model.reverse import are_poor
+from lexkit_model.reverse._glosses import Glosses, TermIndex, phrase_terms
+from lexkit_model.reverse._offence import NEUTRAL, SLUR, Offence
 
 # word: its senses as (definition, usage, spelling)
 WORDS = {
@@ -112,3 +115,19 @@ def test_a_word_must_have_every_label(dictionary):
 def test_a_label_has_a_name_without_any_word(dictionary):
     assert dictionary.label_name("sememes", "InsectWorm|虫") == "insect worm"
     assert dictionary.label_name("moods", "glad") == "glad"
+
+
+@pytest.mark.parametrize(("slurs_match", "expected"), [(0.9, SLUR), (0.4, NEUTRAL)])
+def test_beside_slurs_a_harmless_sense_does_not_hide_a_related_marked_one(slurs_match, expected):
+    """A toy encoder cannot say that two senses are related, so the vectors are given."""
+    texts, usage = ["one slur", "another", "harmless", "related"], ["slur", "slur", "", "pejorative"]
+    index = TermIndex.of(phrase_terms, texts, np.ones(4, bool))
+    glosses = Glosses.of(
+        np.array([0, 1, 2, 2]), 3, texts, [""] * 4, np.zeros(4, bool), index, {"usage": usage}
+    )
+    vectors = np.array([[1, 0, 0], [1, 0, 0], [0, 0, 1], [0.6, 0.8, 0]])
+    scores = np.array([slurs_match, slurs_match, 0.7, 0.5])
+    levels = Offence(glosses, np.full(3, 3.5)).of_words(
+        np.arange(3), scores.__getitem__, None, vectors.__getitem__
+    )
+    assert levels.tolist() == [SLUR, SLUR, expected]
