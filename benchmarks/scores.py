@@ -91,7 +91,7 @@ def predictions(dataset):
     language = lexkit.Language.of(dataset.language).name
     tables = {name: table for name, table in lexkit.stats(dataset)["tables"].items() if "predicted" in table}
     for name, table in tables.items():
-        header, rows = accuracy_figures(table)
+        _, header, rows = accuracy_figures(table)
         print_table(["Table", *header], ([f"{language} {name}", *row] for row in rows))
 
 
