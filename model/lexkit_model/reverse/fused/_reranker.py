@@ -53,7 +53,12 @@ def reranker_name(setting: str, encoder: str, language: Language) -> str | None:
     [None, None, 'big']
     """
     partners = _CHINESE_PARTNERS if uses_cloze(language) else _PARTNERS
-    return {"auto": partners.get(encoder), "none": None, "": None}.get(setting.lower(), setting)
+    return model_name(setting, partners.get(encoder))
+
+
+def model_name(setting: str, default: str | None) -> str | None:
+    """Read a setting that is `auto`, `none` or a model's name."""
+    return {"auto": default, "none": None, "": None}.get(setting.lower(), setting)
 
 
 def uses_cloze(language: Language) -> bool:

@@ -15,6 +15,7 @@ from lexkit_model.reverse._words import ContentWords
 from lexkit_model.reverse.fused._components import Components, MaskedLM
 from lexkit_model.reverse.fused._kinds import BLANK, MOST_TOKENS, OPPOSITE, recognise
 from lexkit_model.reverse.fused._model import FusedSettings, Fusion
+from lexkit_model.reverse.fused._reranker import model_name
 from lexkit_model.reverse.fused._train_fusion import fit_linear_fusion, kind_examples
 
 # As with the reranker, a user who names another encoder gets no further download.
@@ -24,8 +25,7 @@ _ENOUGH = 20  # dev descriptions of a kind
 
 
 def masked_lm_of(settings: FusedSettings) -> Graph | None:
-    names = {"auto": _PARTNERS.get(settings.encoder), "none": None, "": None}
-    name = names.get(settings.masked_lm.lower(), settings.masked_lm)
+    name = model_name(settings.masked_lm, _PARTNERS.get(settings.encoder))
     return open_masked_lm(name) if name else None
 
 
