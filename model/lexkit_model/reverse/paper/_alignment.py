@@ -1,7 +1,7 @@
 """A space in which the sum of a definition's word vectors lies near its word, found in closed form.
 
-It comes from a canonical correlation analysis of the two. A network that starts as a bag of words then
-starts near a good linear model, and reads one narrow vector however many sources stand side by side.
+It comes from a canonical correlation analysis of the two. A network then only has to correct a good linear
+model, and reads one narrow vector however many sources stand side by side.
 """
 
 from collections.abc import Sequence
@@ -23,23 +23,27 @@ def aligned(
     """Return float16 [rows of `vectors`, width] to read queries with, and [words, width] to score words with.
 
     Each of the `texts` holds rows of `vectors`, and defines one of the `word_ids`. The first rows are the
-    words, which have `features` too.
+    words, which have `features` too. A vector to read is longer the more its token tells, and 1 on average.
     """
     chosen = np.random.default_rng(0).permutation(len(texts))[:_PAIRS]
-    sums, ids = _weighted_sums(vectors, Rows.of([texts[pair] for pair in chosen])), word_ids[chosen]
+    tokens, ids = Rows.of([texts[pair] for pair in chosen]), word_ids[chosen]
+    shares = np.bincount(tokens.values, minlength=len(vectors)) / len(tokens.values)
+    weights = (_COMMON / (_COMMON + shares)).astype(np.float32)
+    sums = _sums(vectors, weights, tokens)
     targets = np.hstack([vectors[ids], features[ids]], dtype=np.float32)
     mean = targets.mean(0)
     to_query, to_target = _canonical_maps(sums - sums.mean(0), targets - mean, width)
-    read = [unit(part @ to_query).astype(np.float16) for part in chunks(vectors)]
+    read = np.vstack([part @ to_query for part in chunks(vectors)])
+    read *= weights[:, None]
+    read /= shares @ np.linalg.norm(read, axis=1) or 1
     words = zip(chunks(vectors[: len(features)]), chunks(features), strict=True)
-    scored = [unit((np.hstack(parts) - mean) @ to_target).astype(np.float16) for parts in words]
-    return np.vstack(read), np.vstack(scored) * np.float16(_TARGET_LENGTH)
+    scored = [_TARGET_LENGTH * unit((np.hstack(parts) - mean) @ to_target) for parts in words]
+    return read.astype(np.float16), np.vstack(scored, dtype=np.float16)
 
 
-def _weighted_sums(vectors: Floats, texts: Rows) -> Floats:
-    used, columns, counts = np.unique(texts.values, return_inverse=True, return_counts=True)
-    weights = (_COMMON / (_COMMON + counts / counts.sum())).astype(np.float32)
-    bags = sparse.csr_array((weights[columns], columns, texts.starts), (len(texts), len(used)))
+def _sums(vectors: Floats, weights: Floats, texts: Rows) -> Floats:
+    used, columns = np.unique(texts.values, return_inverse=True)
+    bags = sparse.csr_array((weights[texts.values], columns, texts.starts), (len(texts), len(used)))
     return unit(bags @ vectors[used].astype(np.float32))
 
 

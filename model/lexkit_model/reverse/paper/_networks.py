@@ -22,6 +22,10 @@ from lexkit_model.tensors import max_over_tokens
 INPUT_SCALE = 8.0
 OUTPUT_SCALE = 2.0
 
+# The lengths of an aligned network's two summaries of a query
+_SENTENCE_LENGTH = 4.0
+_SUM_LENGTH = 10.0
+
 _MOST_COPIED = (4, 8)  # times a token's meaning, and its spelling
 
 _LABEL_SCALE = 0.1  # beside cosines
@@ -52,12 +56,13 @@ PAPER_PRESETS: dict[str, Json] = {
 BILSTM_PRESETS = PAPER_PRESETS | {
     "full": {
         "epochs": 4,
+        "hidden": 200,
         "features": 384,
         "alignment": 320,
         "frequency": 0.5,
         "dropout": 0.2,
         "batch_size": 256,
-        "learning_rate": 0.002,
+        "learning_rate": 0.003,
     }
 }
 
@@ -85,7 +90,11 @@ class BiLSTM(Network):
         self.word = nn.Linear(2 * settings.hidden, settings.target_width(width))
         self.labels = LabelPredictor(2 * settings.hidden, lexicon.channels)
         self.copier = _Copier(2 * settings.hidden, settings.copying) if settings.copying else None
+        self.shortcut = _Shortcut(2 * settings.hidden) if settings.alignment else None
         self._start_as_bag_of_words(self.lstm.input_size)
+        if self.shortcut:  # It starts as the linear model, and the LSTM learns a correction.
+            nn.init.zeros_(self.word.weight)
+            nn.init.zeros_(self.word.bias)
 
     @torch.no_grad()
     def _start_as_bag_of_words(self, width: int) -> None:
@@ -99,15 +108,31 @@ class BiLSTM(Network):
 
     def forward(self, embedded: Tensor, wanted: Wanted = None) -> Prediction:
         """Read word vectors [queries, tokens, width]. The queries of a batch have one length."""
-        read = embedded[..., : self.lstm.input_size] * INPUT_SCALE
-        states = lstm_states(self.lstm, read)  # [queries, tokens, 2 * hidden]
+        meanings = embedded[..., : self.lstm.input_size]
+        read = F.normalize(meanings, dim=2) if self.shortcut else meanings
+        states = lstm_states(self.lstm, read * INPUT_SCALE)  # [queries, tokens, 2 * hidden]
         last = torch.cat([states[:, -1].chunk(2, 1)[0], states[:, 0].chunk(2, 1)[1]], 1)
         attention = (states * last[:, None]).sum(2, keepdim=True)  # equation 4, no softmax
         sentence = (attention * states).sum(1)  # equation 3: [queries, 2 * hidden]
+        if self.shortcut:
+            sentence = F.normalize(sentence) * _SENTENCE_LENGTH
         vector = self.word(sentence) * OUTPUT_SCALE
-        if self.copier:
-            vector = vector + F.pad(self.copier(embedded, states), (0, vector.shape[1] - embedded.shape[2]))
+        for path, own in ((self.shortcut, meanings), (self.copier, embedded)):
+            if path:
+                vector = vector + F.pad(path(own, states), (0, vector.shape[1] - own.shape[2]))
         return Prediction(vector, self.labels(sentence, states, wanted))
+
+
+class _Shortcut(nn.Module):
+    """The direction of the sum of aligned vectors, in which the states say how much each token counts."""
+
+    def __init__(self, state: int) -> None:
+        super().__init__()
+        self.gate = nn.Linear(state, 1)
+        nn.init.zeros_(self.gate.weight)
+
+    def forward(self, meanings: Tensor, states: Tensor) -> Tensor:
+        return F.normalize((self.gate(states).sigmoid() * meanings).sum(1)) * _SUM_LENGTH
 
 
 class _Copier(nn.Module):
