@@ -1,12 +1,8 @@
 """Build and validate each language that `lexkit languages` lists, and print its words and their coverage.
 
 python benchmarks/languages.py data [CODE ...]
-
-English is built first, and each build's processor time is also given as a share of English's. The builds are
-cold only if LEXKIT_HOME holds no earlier stages. Even then, the others find WordNet read and in the cache.
 """
 
-import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -16,20 +12,6 @@ from lexkit_recipes import languages
 from printing import print_table
 
 COVERAGE = ["Lexnames", "Sememes", "Own definitions", "Frequency"]
-HEADER = ["Code", "Language", "Words", *COVERAGE, "Time, as a share of English's"]
-
-
-def processor_seconds() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
-
-
-def build(code: str, out: Path) -> float:
-    before = processor_seconds()
-    subprocess.run(
-        [sys.executable, "-m", "lexkit", "build", code, "--out", out], stdout=sys.stderr, check=True
-    )
-    return processor_seconds() - before
 
 
 def cells(folder: Path) -> list[str]:
@@ -49,11 +31,12 @@ def cells(folder: Path) -> list[str]:
 
 def main(out: str, *codes: str) -> None:
     names = {language["code"]: language["name"] for language in languages()}
-    seconds, rows = {}, []
-    for code in dict.fromkeys(["en", *(codes or names)]):
-        seconds[code] = build(code, folder := Path(out, code))
-        rows.append([f"`{code}`", names[code], *cells(folder), f"{seconds[code] / seconds['en']:.2f}"])
-    print_table(HEADER, rows)
+    rows = []
+    for code in codes or names:
+        command = [sys.executable, "-m", "lexkit", "build", code, "--out", folder := Path(out, code)]
+        subprocess.run(command, stdout=sys.stderr, check=True)
+        rows.append([f"`{code}`", names[code], *cells(folder)])
+    print_table(["Code", "Language", "Words", *COVERAGE], rows)
 
 
 if __name__ == "__main__":

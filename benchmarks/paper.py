@@ -1,15 +1,15 @@
 """Redo the tables and figures of Zhang et al. (2020). `make paper` runs it.
 
-Each row is a run of `lexkit train`. Its ranks are kept in the output folder, and so is a stopped
-training, so a second call does only what is missing.
+Each row is trained as `lexkit train` would train it. Its ranks are kept in the output folder, and so is a
+stopped training, so a second call does only what is missing or was trained by other code.
 """
 
 import argparse
 import multiprocessing
-import shutil
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,12 @@ import pandas as pd
 import lexkit
 from lexkit.progress import say, stage
 from lexkit.store._manifest import digest
-from lexkit_model import reverse
+from lexkit_model._devices import on_device
+from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import PRIORS, agreement
-from lexkit_model.reverse._models import model_settings, pick_channels
-from lexkit_model.reverse._run import load_run
+from lexkit_model.reverse._fit import Checkpoints
+from lexkit_model.reverse._models import architecture_of, model_settings, pick_channels
+from lexkit_model.reverse._provenance import inputs_digest
 from lexkit_model.reverse._scoring import (
     MISSING,
     WORST_RANK,
@@ -32,6 +34,7 @@ from lexkit_model.reverse._scoring import (
     summarize,
 )
 from lexkit_model.reverse.paper import PaperSettings
+from lexkit_model.reverse.paper._model import Tokenized
 from paper_figures import draw_figures
 from paper_rows import PUBLISHED
 
@@ -43,15 +46,16 @@ SAMPLE = 4000
 BEST = "`--preset full`"
 HELD_OUT = "held out"  # every definition of the unseen words, of which the set `unseen` has one a word
 RESAMPLES = 10_000
-# The paper's rows share this size, which a laptop can train, and the word vectors of `BEST`.
-SIZE = {"epochs": 2, "hidden": 128, "alignment": 256, "batch_size": 256, "learning_rate": 0.003, "copying": 0}
+# The paper's rows share this size, which a laptop can train, and take some settings from `BEST`.
+SIZE = {"epochs": 2, "hidden": 128, "alignment": 320, "copying": 0}
+FROM_BEST = ("vectors", "dropout", "batch_size", "learning_rate")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("datasets", nargs="+", type=lexkit.load)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--jobs", type=int, default=1, help="rows to train at once, each in about 6 GB")
+    parser.add_argument("--jobs", type=int, default=1, help="processes, up to 4, each of about 6 GB")
     for name, kind in {"epochs": int, "hidden": int, "steps": int, "encoder": str}.items():
         parser.add_argument(f"--{name}", type=kind, help="as in lexkit train")
     parser.add_argument("--vectors", action="append", help="as in lexkit train")
@@ -59,16 +63,14 @@ def main():
     given = {name: vars(options)[name] for name in ("epochs", "hidden", "steps", "encoder", "vectors")}
     given = {name: value for name, value in given.items() if value}
     (options.out / "ranks").mkdir(parents=True, exist_ok=True)
-    own = [(dataset, name, chosen) for dataset in options.datasets for name, chosen in rows(dataset).items()]
     pool = ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
     try:
-        jobs = {
-            (dataset.path, name): pool.submit(ranked, dataset.path, name, chosen | given, options.out)
-            for dataset, name, chosen in sorted(own, key=lambda row: row[1] != BEST)  # The longest go first.
-        }
-        for dataset in options.datasets:
-            found = pd.concat(jobs[dataset.path, name].result() for name in rows(dataset))
-            report(dataset, found, options.out)
+        jobs = [
+            [pool.submit(ranked, dataset.path, rows, options.out) for rows in groups(dataset, given)]
+            for dataset in options.datasets
+        ]
+        for dataset, own in zip(options.datasets, jobs, strict=True):
+            report(dataset, pd.concat(job.result() for job in own), options.out)
     except BaseException:
         for worker in multiprocessing.active_children():  # The pool would go on with the rows that wait.
             worker.kill()
@@ -77,67 +79,82 @@ def main():
         pool.shutdown(cancel_futures=True)
 
 
-def rows(dataset):
+def groups(dataset, given):
+    """Return the settings of the rows, in groups that read the same word vectors."""
     baselines = BASELINES + WITH_SENSES * dataset.has("senses")
     alone = {f"+ {table}": [table] for table in pick_channels(dataset, PaperSettings())}
     models = {name: {"model": name.lower()} for name in baselines} | {
         name: {"model": "bilstm", "channels": channels}
         for name, channels in ({PLAIN: []} | alone | {FULL: None}).items()
     }
-    best = {"model": "bilstm", "preset": "full"}
-    shared = SIZE | {"vectors": model_settings(dataset.language, **best).vectors}
-    return {name: shared | own for name, own in models.items()} | {BEST: best}
+    best = model_settings(dataset.language, model="bilstm", preset="full", **given)
+    shared = SIZE | {name: getattr(best, name) for name in FROM_BEST} | given
+    rows = {name: model_settings(dataset.language, **shared | own) for name, own in models.items()}
+    return [rows, {BEST: best}]
 
 
-def ranked(path, name, chosen, out):
-    """Return each query's rank, by set and prior. The run is large, and goes once it is scored."""
+def ranks_file(dataset, settings, out):
+    key = digest(dataset.manifest["tables"], asdict(settings), inputs_digest(settings))
+    return out / "ranks" / f"{key[:16]}.parquet"
+
+
+def ranked(path, rows, out):
+    """Return each query's rank, by row, set and prior."""
     dataset = lexkit.load(path)
-    key = digest(dataset.manifest["tables"], asdict(model_settings(dataset.language, **chosen)))[:16]
-    file = out / "ranks" / f"{key}.parquet"
-    if not file.exists():
-        with stage(f"{name} ({dataset.language})"):
-            run = load_run(reverse.train(dataset, out / key, resume=True, **chosen))
-            record = run.manifest["training"]
-            found = scored(run, dataset, name).assign(
-                epoch=f"{record['best_epoch']} of {len(record['epochs'])}"
-            )
+    files = {name: ranks_file(dataset, settings, out) for name, settings in rows.items()}
+    if missing := [name for name in rows if not files[name].exists()]:
+        data = ReverseData.of(dataset, pick_channels(dataset, PaperSettings()))
+        # This takes nearly as long as training a row, so it is done once for the group.
+        tokenized = Tokenized.of(data, rows[missing[0]])
+        with on_device("auto"), patch.object(Tokenized, "of", return_value=tokenized):
+            for name in missing:
+                with stage(f"{name} ({dataset.language})"):
+                    train(data, name, rows[name], files[name])
+    return pd.concat(pd.read_parquet(file).assign(model=name) for name, file in files.items())
+
+
+def train(data, name, settings, file):
+    tables = pick_channels(data.dataset, settings)
+    channels = {
+        channel: labels for channel, labels in data.lexicon.channels.items() if channel.table in tables
+    }
+    data, checkpoints = replace(data, lexicon=replace(data.lexicon, channels=channels)), Checkpoints.of(file)
+    with checkpoints.kept(None if checkpoints.has_progress() else {}):
+        model, record = architecture_of(settings.model).train(data, settings, checkpoints)
+        found = scored(model, data, name).assign(epoch=f"{record['best_epoch']} of {len(record['epochs'])}")
         found.to_parquet(draft := file.with_suffix(".draft"))
         draft.replace(file)
-        shutil.rmtree(run.path)
-    return pd.read_parquet(file).assign(model=name)
 
 
-def scored(run, dataset, name):
-    search, sets = run.model.search(Scope.BENCHMARK), query_pairs(run.queries, run.lexicon.language)
+def scored(model, data, name):
+    lexicon = data.lexicon
+    search, sets = model.search(Scope.BENCHMARK), query_pairs(data.queries, lexicon.language)
     jobs = [
         (test_set, sets[test_set], prior)
         for prior in ["none", *PRIORS * (name == BEST)]
         for test_set in SETS
         if test_set in sets
     ]
-    jobs.append((HELD_OUT, held_out(run, dataset), "none"))
-    if name in PLOTTED and dataset.has("senses"):
-        jobs.append(("sample", trained_on(run, dataset), "none"))
+    jobs.append((HELD_OUT, held_out(data), "none"))
+    if name in PLOTTED and data.dataset.has("senses"):
+        jobs.append(("sample", trained_on(data), "none"))
     frames = []
     for test_set, pairs, prior in jobs:
-        found = ranks(search, run.lexicon, pairs, agreement(prior, run.lexicon) if prior in PRIORS else None)
+        found = ranks(search, lexicon, pairs, agreement(prior, lexicon) if prior in PRIORS else None)
         columns = {"set": test_set, "prior": prior, "word": pairs.words, "query": pairs.texts, "rank": found}
         frames.append(pd.DataFrame(columns))
     return pd.concat(frames)
 
 
-def trained_on(run, dataset):
+def trained_on(data):
     """As in the paper, the figures are drawn from the WordNet definitions in training."""
-    found = dataset.table("definitions")[~run.glosses.unseen].query(
-        "source == 'wordnet' and split == 'train'"
-    )
-    found = found[run.lexicon.benchmark[found["word_id"]]]
-    return masked(found.sample(min(SAMPLE, len(found)), random_state=0), run.lexicon.language)
+    found = data.dataset.table("definitions").take(data.train_rows).query("source == 'wordnet'")
+    return masked(found.sample(min(SAMPLE, len(found)), random_state=0), data.lexicon.language)
 
 
-def held_out(run, dataset):
-    found = dataset.table("definitions").query("split == 'unseen'")
-    return masked(found[run.lexicon.benchmark[found["word_id"]]], run.lexicon.language)
+def held_out(data):
+    found = data.dataset.table("definitions").query("split == 'unseen'")
+    return masked(found[data.lexicon.benchmark[found["word_id"]]], data.lexicon.language)
 
 
 def masked(definitions, language):

@@ -23,7 +23,7 @@ from printing import print_table
 @click.option("--min-confidence", default=0.5, show_default=True)
 def main(dataset: Path, out: Path, min_confidence: float) -> None:
     runs = [
-        load_run(reverse.train(dataset, out / name, preset="quick", min_confidence=least, resume=True))
+        load_run(reverse.train(dataset, out / name, preset="quick", min_confidence=least))
         for name, least in (("without", 1), ("with", min_confidence))
     ]
     rows = []

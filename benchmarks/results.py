@@ -19,6 +19,7 @@ import click
 
 ROOT = Path(__file__).parents[1]
 CODE = ("lexkit", "recipes", "model", "benchmarks")
+FIRST = "first-run"  # Other sections compare with the last release's run, which this one trains.
 SECTION = re.compile(
     r"(?P<head><!-- section (?P<name>[\w-]+) -->\n```sh\n(?P<commands>.*?)```\n).*?(?=<!-- end -->)",
     re.DOTALL,
@@ -84,7 +85,7 @@ def main(names, page, cache, prepare):
     def kept(command):
         return cache / f"{hashlib.sha256((code + command).encode()).hexdigest()[:16]}.md"
 
-    for name in names or sections:
+    for name in sorted(names or sections, key=lambda name: name != FIRST):
         try:
             printed = measure(sections[name]["commands"].splitlines(), kept, bool(names), prepare)
         except subprocess.CalledProcessError:

@@ -73,3 +73,9 @@ def test_a_failed_section_keeps_its_table_and_resumes(results, tmp_path):
 def test_an_unknown_section_is_refused(results):
     done, page = results("third")
     assert "The sections are first, second." in done.stderr and page == PAGE
+
+
+def test_the_section_that_trains_the_baseline_goes_first(results, tmp_path):
+    (tmp_path / "page.md").write_text(PAGE.replace("section second", "section first-run"))
+    log = results()[0].stderr
+    assert log.index("count.py c") < log.index("count.py a")
