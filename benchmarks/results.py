@@ -13,9 +13,11 @@ import platform
 import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import click
+import joblib
 
 ROOT = Path(__file__).parents[1]
 CODE = ("lexkit", "recipes", "model", "benchmarks")
@@ -37,7 +39,8 @@ def code_digest():
 def hardware():
     about = Path("/proc/cpuinfo")
     names = re.findall(r"model name\s*: (.+)", about.read_text()) if about.exists() else []
-    return f"{os.cpu_count()} cores of {names[0] if names else platform.machine()}"
+    cores = joblib.cpu_count()  # those that this process may use
+    return f"{cores} core{'s' * (cores > 1)} of {names[0] if names else platform.machine()}"
 
 
 def run(command, stdout):
@@ -45,6 +48,12 @@ def run(command, stdout):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "PYTHONUTF8": "1"}
     return subprocess.run(command, shell=True, check=True, stdout=stdout, env=environment).stdout
+
+
+@cache
+def make(target):
+    """Several sections need the same run, and some targets train it again whenever they are called."""
+    run(f"make {target}", sys.stderr)
 
 
 def measure(commands, kept, again, prepare):
@@ -56,7 +65,8 @@ def measure(commands, kept, again, prepare):
             printed = run(command, subprocess.PIPE)
             kept(command).write_bytes(printed)
         elif command not in measurements and prepare:
-            run(command, sys.stderr)
+            for target in command.split()[1:]:
+                make(target)
     return "\n\n".join(kept(command).read_text("utf-8") for command in measurements)
 
 
@@ -73,17 +83,17 @@ def joined(markdown):
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1)
 @click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/results.md")
-@click.option("--cache", type=click.Path(path_type=Path), default="build/results")
+@click.option("--cache", "outputs", type=click.Path(path_type=Path), default="build/results")
 @click.option("--prepare/--no-prepare", default=True, help="Run the make commands, or use what is there.")
-def main(names, page, cache, prepare):
+def main(names, page, outputs, prepare):
     sections = {found["name"]: found for found in SECTION.finditer(page.read_text("utf-8"))}
     if unknown := [name for name in names if name not in sections]:
         raise click.UsageError(f"There is no section {unknown[0]!r}. The sections are {', '.join(sections)}.")
-    cache.mkdir(parents=True, exist_ok=True)
+    outputs.mkdir(parents=True, exist_ok=True)
     code, failed = code_digest(), []
 
     def kept(command):
-        return cache / f"{hashlib.sha256((code + command).encode()).hexdigest()[:16]}.md"
+        return outputs / f"{hashlib.sha256((code + command).encode()).hexdigest()[:16]}.md"
 
     for name in sorted(names or sections, key=lambda name: name != FIRST):
         try:

@@ -79,3 +79,11 @@ def test_the_section_that_trains_the_baseline_goes_first(results, tmp_path):
     (tmp_path / "page.md").write_text(PAGE.replace("section second", "section first-run"))
     log = results()[0].stderr
     assert log.index("count.py c") < log.index("count.py a")
+
+
+def test_a_target_that_two_sections_need_is_made_once(results, tmp_path):
+    (tmp_path / "Makefile").write_text("one two:\n\techo $@ >> made\n")
+    page = PAGE.replace("python count.py a", "make one\npython count.py a")
+    (tmp_path / "page.md").write_text(page.replace("python count.py c", "make one two\npython count.py c"))
+    assert results()[0].returncode == 0
+    assert (tmp_path / "made").read_text().split() == ["one", "two"]
