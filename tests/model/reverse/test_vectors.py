@@ -216,6 +216,12 @@ def test_a_model_learns_from_aligned_vectors(dataset, small, tmp_path, chosen):
     assert reverse.evaluate(run)["sets"]["seen"]["acc10"] >= 0.9
 
 
+def test_an_aligned_bilstm_finds_words_before_it_has_learnt_anything(dataset, small, tmp_path):
+    untrained = small | {"steps": 1, "learning_rate": 1e-9, "hidden": 2, "channels": []}
+    run = reverse.train(dataset, tmp_path / "run", **untrained, alignment=32)
+    assert reverse.evaluate(run)["sets"]["seen"]["acc10"] >= 0.9
+
+
 def test_frequency_brings_the_commonest_words_first(tables, make_dataset, small, tmp_path):
     tables["words"]["zipf"] = np.where(tables["words"]["word"] == "wozed", 4.0, 2.0)
     run = reverse.train(make_dataset(tables), tmp_path / "run", **small, steps=1, frequency=100)
