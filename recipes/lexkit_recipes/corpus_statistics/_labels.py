@@ -139,4 +139,8 @@ def _known_table(corpus: TokenStream, table: str) -> str:
         return name
     if not corpus.dataset and table in corpus.columns:  # Only the dataset knows a user's own tables.
         return table
+    if corpus.dataset and name in corpus.dataset.label_tables:
+        raise InputError(
+            f"The tokens have no column {name!r}. Annotate the texts again with {corpus.dataset.path}."
+        )
     raise InputError(f"There is no table {table!r}. The tables are: {choices(known)}.")

@@ -190,6 +190,13 @@ def test_a_table_that_has_lost_its_dataset_is_still_counted(tokens, english):
     assert "people" in lexkit.keyness(bare, by="genre=story", dataset=english)["name"].tolist()
 
 
+def test_tokens_from_before_a_table_was_added_must_be_labelled_again(tokens, english):
+    with pytest.raises(InputError) as error:
+        lexkit.count(tokens.drop(columns="topics"), "topics", dataset=english)
+    expected = f"The tokens have no column 'topics'. Annotate the texts again with {english.path}."
+    assert str(error.value) == expected
+
+
 @pytest.mark.parametrize(
     ("job", "options", "message"),
     [
