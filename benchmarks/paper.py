@@ -47,7 +47,8 @@ BEST = "`--preset full`"
 HELD_OUT = "held out"  # every definition of the unseen words, of which the set `unseen` has one a word
 RESAMPLES = 10_000
 # The paper's rows share this size, which a laptop can train, and take some settings from `BEST`.
-SIZE = {"epochs": 2, "hidden": 128, "alignment": 320, "copying": 0}
+SIZE = {"hidden": 128, "alignment": 320, "copying": 0}
+EPOCHS = {"en": 2, "zh": 1}  # The English channels have small effects, which take longer to show.
 FROM_BEST = ("vectors", "dropout", "batch_size", "learning_rate")
 
 
@@ -88,7 +89,8 @@ def groups(dataset, given):
         for name, channels in ({PLAIN: []} | alone | {FULL: None}).items()
     }
     best = model_settings(dataset.language, model="bilstm", preset="full", **given)
-    shared = SIZE | {name: getattr(best, name) for name in FROM_BEST} | given
+    shared = {name: getattr(best, name) for name in FROM_BEST}
+    shared |= SIZE | {"epochs": EPOCHS.get(dataset.language, 1)} | given
     rows = {name: model_settings(dataset.language, **shared | own) for name, own in models.items()}
     return [rows, {BEST: best}]
 
