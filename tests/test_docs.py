@@ -20,6 +20,7 @@ import tiny_chinese
 import tiny_english
 import tiny_wordnets
 from lexkit_model import senses
+from lexkit_model.reverse._vectors import _spelling_vectors
 from lexkit_model.server import create_app
 from tiny_encoder import write_encoder
 
@@ -109,6 +110,10 @@ def project(tmp_path_factory):
         # The larger models that come with that encoder have tests of their own.
         for module in ("_reranker", "_train_kinds"):
             patch.setattr(f"lexkit_model.reverse.fused.{module}._PARTNERS", {})
+        # So has the download of word vectors.
+        patch.setattr(
+            "lexkit_model.reverse._vectors.read_vectors", lambda words, *_: _spelling_vectors(words)
+        )
         for name, text in FILES.items():
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")

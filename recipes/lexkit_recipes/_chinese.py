@@ -194,7 +194,7 @@ def _words_of(*tables: pd.DataFrame | None) -> set[str]:
 def _split(build: Build, definitions: pd.DataFrame, benchmark: set[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the definitions with their splits, and the queries. No held-out word's text is copied."""
     build.sources.note(
-        "The description and question sets are model-written stand-ins for the paper's, "
+        "The description and question sets are model-written stand-ins for those of Zhang et al. (2020), "
         "so their scores cannot be compared with its figures."
     )
     build.sources.note(

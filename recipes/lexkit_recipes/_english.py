@@ -273,7 +273,7 @@ def _sense_tables(
         tables["tagged_text"] = rows = pd.concat(texts, ignore_index=True)
         keys = rows["senses"].dropna().str.split().explode().astype("str")
         if unknown := (~is_in(keys, senses["sense_id"])).sum():
-            say(f"{unknown:,} of the {len(keys):,} sense keys in the tagged text are not in this WordNet.")
+            say(f"This WordNet lacks {unknown:,} of the {len(keys):,} sense keys in the public corpora.")
     if "wordnet-ic" in folders:
         counts = wordnet.linked(read_concept_counts(folders["wordnet-ic"]), senses, "wordnet-ic")
         tables["concept_counts"] = counts.assign(count=counts["occurrences"], source="wordnet-ic")

@@ -234,7 +234,7 @@ def _print_answers(answers: list["Answer"], *, explain: bool, as_json: bool) -> 
     rows = []
     for answer in answers:
         rows.append(
-            [answer.spelling or answer.word, f"{answer.score:.1f}", answer.pos or "", _definition(answer)]
+            [answer.spelling or answer.word, f"{answer.score:z.1f}", answer.pos or "", _definition(answer)]
         )
         rows += _explanation(answer) if explain else []
     if rows:
@@ -248,7 +248,7 @@ def _explanation(answer: "Answer") -> list[list[str]]:
     facts += [] if answer.similarity is None else [f"similarity {answer.similarity:.2f}"]
     facts += [f"shared words: {', '.join(answer.shared)}"] if answer.shared else []
     return [["  evidence", "", "", "; ".join(facts)]] * bool(facts) + [
-        [f"  {reason.part}", f"{reason.score:+.1f}", "", " ".join(reason.labels)]
+        [f"  {reason.part}", f"{reason.score:+z.1f}", "", " ".join(reason.labels)]
         for reason in sorted(answer.reasons, key=lambda reason: -reason.score)
     ]
 
