@@ -49,7 +49,7 @@ RESAMPLES = 10_000
 # The paper's rows share this size, which a laptop can train, and take some settings from `BEST`.
 SIZE = {"hidden": 128, "alignment": 320, "copying": 0}
 EPOCHS = {"en": 2, "zh": 1}  # The English channels have small effects, which take longer to show.
-FROM_BEST = ("vectors", "dropout", "batch_size", "learning_rate")
+FROM_BEST = ("vectors", "encoder", "encoder_layers", "dropout", "batch_size", "learning_rate")
 
 
 def main():
