@@ -187,6 +187,8 @@ def test_only_the_full_preset_of_a_language_that_has_vectors_downloads_them():
     assert vectors("en", preset="full") == ("encoder", "vectors-en")
     assert vectors("en") == vectors("zh") == vectors("fr", preset="full") == ("encoder",)
     assert vectors("zh", preset="full", vectors=["spelling"]) == ("spelling",)
+    assert "chinese" in model_settings("zh", model="bilstm", preset="full").encoder
+    assert "multilingual" in model_settings("zh", model="bilstm").encoder
 
 
 def test_subwords_give_a_word_the_vectors_of_those_that_share_its_characters():
