@@ -17,7 +17,6 @@ import pandas as pd
 import lexkit
 from lexkit.progress import say, stage
 from lexkit.store._manifest import digest
-from lexkit_model._devices import on_device
 from lexkit_model.reverse._data import ReverseData
 from lexkit_model.reverse._evaluate import PRIORS, agreement
 from lexkit_model.reverse._fit import Checkpoints
@@ -45,11 +44,12 @@ SETS = ("seen", "unseen", "description", "question")
 SAMPLE = 4000
 BEST = "`--preset full`"
 HELD_OUT = "held out"  # every definition of the unseen words, of which the set `unseen` has one a word
+UNREAD = ("predicted_labels", "gloss_free_labels")
 RESAMPLES = 10_000
 # The paper's rows share this size, which a laptop can train, and take some settings from `BEST`.
-SIZE = {"hidden": 128, "alignment": 320, "copying": 0}
+SIZE = {"hidden": 128, "copying": 0}
 EPOCHS = {"en": 2, "zh": 1}  # The English channels have small effects, which take longer to show.
-FROM_BEST = ("vectors", "encoder", "encoder_layers", "dropout", "batch_size", "learning_rate")
+FROM_BEST = ("vectors", "encoder", "encoder_layers", "alignment", "dropout", "batch_size", "learning_rate")
 
 
 def main():
@@ -96,7 +96,8 @@ def groups(dataset, given):
 
 
 def ranks_file(dataset, settings, out):
-    key = digest(dataset.manifest["tables"], asdict(settings), inputs_digest(settings))
+    tables = {name: own for name, own in dataset.manifest["tables"].items() if name not in UNREAD}
+    key = digest(tables, asdict(settings), inputs_digest(settings))
     return out / "ranks" / f"{key[:16]}.parquet"
 
 
@@ -108,7 +109,7 @@ def ranked(path, rows, out):
         data = ReverseData.of(dataset, pick_channels(dataset, PaperSettings()))
         # This takes nearly as long as training a row, so it is done once for the group.
         tokenized = Tokenized.of(data, rows[missing[0]])
-        with on_device("auto"), patch.object(Tokenized, "of", return_value=tokenized):
+        with patch.object(Tokenized, "of", return_value=tokenized):
             for name in missing:
                 with stage(f"{name} ({dataset.language})"):
                     train(data, name, rows[name], files[name])
@@ -159,6 +160,19 @@ def held_out(data):
     return masked(found[data.lexicon.benchmark[found["word_id"]]], data.lexicon.language)
 
 
+def without_twins(found, dataset):
+    """Leave out each held-out definition that repeats one in training, as a synonym's often does."""
+    definitions = dataset.table("definitions")
+    trained = definitions.query("split == 'train'")["definition"].to_frame("query").assign(test_set="train")
+    unseen = definitions.query("split == 'unseen'").assign(split="train")
+    is_twin = lexkit.safe_splits({"definitions": unseen, "queries": trained})["reveals_test"]
+    twins = masked(unseen[is_twin], lexkit.Language.of(dataset.language))
+    is_listed = pd.MultiIndex.from_frame(found[["word", "query"]]).isin(
+        zip(twins.words, twins.texts, strict=True)
+    )
+    return found[~(is_listed & (found["set"] == HELD_OUT))]
+
+
 def masked(definitions, language):
     words = definitions["word"].tolist()
     return Pairs(words, list(map(language.mask, definitions["definition"], words)))
@@ -166,7 +180,7 @@ def masked(definitions, language):
 
 def report(dataset, found, out):
     legend = "A cell has the median rank, the accuracy at 1/10/100 and the rank variance."
-    own = list(tables(found, dataset.language))
+    own = list(tables(without_twins(found, dataset), dataset.language))
     text = "\n\n".join([legend, *own, *dataset.notes])
     (out / f"tables-{dataset.language}.md").write_text(text + "\n", encoding="utf-8")
     say(legend)

@@ -74,11 +74,14 @@ def model_settings(language: str, **chosen: Any) -> Any:
         raise InputError(f"{unknown[0]!r} is not a setting. The settings are {', '.join(kinds)}.")
     preset = _name("preset", chosen, architecture.presets, ModelSettings.preset)
     own = spoken.model_settings.get(model, {})  # A table in it holds what one preset changes.
+    changed = dict(own.get(preset, {}))
+    if chosen.get("encoder") not in (None, changed.get("encoder")):
+        changed.pop("encoder_layers", None)  # They were chosen for the language's own encoder.
     values = {
         **asdict(architecture.settings(model=model, encoder=spoken.encoder)),
         **own,
         **architecture.presets[preset],
-        **{name: _typed(name, value, kinds[name]) for name, value in own.get(preset, {}).items()},
+        **{name: _typed(name, value, kinds[name]) for name, value in changed.items()},
         **{name: _typed(name, value, kinds[name]) for name, value in chosen.items() if value is not None},
         "model": model,
         "preset": preset,

@@ -9,8 +9,10 @@ import lexkit
 from lexkit._background import in_background
 from lexkit._errors import LexkitError, needing_extra
 from lexkit.dataset._dataset import Dataset, as_dataset, load
+from lexkit.files._vectors import is_pinned
 from lexkit.language import Language
 from lexkit.progress import say, stage
+from lexkit.sources import fetch
 from lexkit.store._fingerprints import Fingerprints
 from lexkit.store._manifest import MANIFEST, Json
 from lexkit.store._places import StrPath
@@ -65,6 +67,8 @@ def train_eval(
 def fetch_models(language: str, *, config: StrPath | None = None, **settings: Any) -> None:
     """Download the pretrained models that a training with these settings uses, and cache their exports."""
     chosen = model_settings(Language.usual_code(language), **given_settings(config, settings))
+    for source in filter(is_pinned, chosen.vectors):
+        fetch(source)
     if isinstance(chosen, FusedSettings):
         from lexkit_model.reverse.fused._train import fetch_models
 

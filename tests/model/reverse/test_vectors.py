@@ -166,7 +166,7 @@ def test_a_run_from_before_the_features_opens_whatever_its_preset(dataset, small
     assert reverse.evaluate(run) == expected
 
 
-def test_pinned_vectors_are_fetched(vectors_from, glove, tmp_path, monkeypatch):
+def test_pinned_vectors_are_fetched(vectors_from, glove, tmp_path, monkeypatch, cli):
     nlp, vocab = spacy.blank("en"), tmp_path / "vocab"
     for key, row in zip(KEYS, VALUES, strict=True):
         nlp.vocab.set_vector(key, row)
@@ -176,6 +176,8 @@ def test_pinned_vectors_are_fetched(vectors_from, glove, tmp_path, monkeypatch):
         SOURCES, "vectors-en", replace(SOURCES["vectors-en"], files=".+", digest=folder_digest(vocab))
     )
     monkeypatch.setenv("LEXKIT_MIRROR", str(tmp_path))
+    assert cli("fetch-models", "en", "--model", "bilstm", "--vectors", "vectors-en").exit_code == 0
+    (tmp_path / "vectors-en.tar.xz").unlink()
     assert torch.equal(vectors_from("vectors-en"), vectors_from(glove))
 
 
@@ -187,8 +189,12 @@ def test_only_the_full_preset_of_a_language_that_has_vectors_downloads_them():
     assert vectors("en", preset="full") == ("encoder", "vectors-en")
     assert vectors("en") == vectors("zh") == vectors("fr", preset="full") == ("encoder",)
     assert vectors("zh", preset="full", vectors=["spelling"]) == ("spelling",)
-    assert "chinese" in model_settings("zh", model="bilstm", preset="full").encoder
-    assert "multilingual" in model_settings("zh", model="bilstm").encoder
+
+
+def test_the_chinese_full_preset_shortens_only_its_own_encoder():
+    own = model_settings("zh", model="bilstm", preset="full")
+    assert (own.encoder, own.encoder_layers) == ("google-bert/bert-base-chinese", 4)
+    assert model_settings("zh", model="bilstm", preset="full", encoder="mine").encoder_layers == 0
 
 
 def test_subwords_give_a_word_the_vectors_of_those_that_share_its_characters():

@@ -18,7 +18,7 @@ from lexkit_model.reverse.paper._candidates import LabelPredictor, Prediction, W
 from lexkit_model.reverse.paper._lstm import lstm_states
 from lexkit_model.tensors import max_over_tokens
 
-# Word vectors have unit length. These scales start the gates and the softmax in a range that learns quickly.
+# Word vectors have about unit length. With these scales, the gates and the softmax learn quickly at first.
 INPUT_SCALE = 8.0
 OUTPUT_SCALE = 2.0
 
@@ -92,7 +92,7 @@ class BiLSTM(Network):
         self.copier = _Copier(2 * settings.hidden, settings.copying) if settings.copying else None
         self.shortcut = _Shortcut(2 * settings.hidden) if settings.alignment else None
         self._start_as_bag_of_words(self.lstm.input_size)
-        if self.shortcut:  # It starts as the linear model, and the LSTM learns a correction.
+        if self.shortcut:  # It is the linear model, which the LSTM only has to correct.
             nn.init.zeros_(self.word.weight)
             nn.init.zeros_(self.word.bias)
 
@@ -117,10 +117,15 @@ class BiLSTM(Network):
         if self.shortcut:
             sentence = F.normalize(sentence) * _SENTENCE_LENGTH
         vector = self.word(sentence) * OUTPUT_SCALE
-        for path, own in ((self.shortcut, meanings), (self.copier, embedded)):
-            if path:
-                vector = vector + F.pad(path(own, states), (0, vector.shape[1] - own.shape[2]))
+        if self.shortcut:
+            vector = _added(vector, self.shortcut(meanings, states))
+        if self.copier:
+            vector = _added(vector, self.copier(embedded, states))
         return Prediction(vector, self.labels(sentence, states, wanted))
+
+
+def _added(vector: Tensor, first_columns: Tensor) -> Tensor:
+    return vector + F.pad(first_columns, (0, vector.shape[1] - first_columns.shape[1]))
 
 
 class _Shortcut(nn.Module):
