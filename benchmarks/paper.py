@@ -47,9 +47,9 @@ HELD_OUT = "held out"  # every definition of the unseen words, of which the set 
 UNREAD = ("predicted_labels", "gloss_free_labels")
 RESAMPLES = 10_000
 # The paper's rows share this size, which a laptop can train, and take some settings from `BEST`.
-SIZE = {"hidden": 128, "copying": 0}
+SIZE = {"hidden": 128, "copying": 0, "learning_rate": 0.003}
 EPOCHS = {"en": 2, "zh": 1}  # The English channels have small effects, which take longer to show.
-FROM_BEST = ("vectors", "encoder", "encoder_layers", "alignment", "dropout", "batch_size", "learning_rate")
+FROM_BEST = ("vectors", "encoder", "encoder_layers", "alignment", "dropout", "batch_size")
 
 
 def main():
