@@ -167,9 +167,8 @@ def without_twins(found, dataset):
     unseen = definitions.query("split == 'unseen'").assign(split="train")
     is_twin = lexkit.safe_splits({"definitions": unseen, "queries": trained})["reveals_test"]
     twins = masked(unseen[is_twin], lexkit.Language.of(dataset.language))
-    is_listed = pd.MultiIndex.from_frame(found[["word", "query"]]).isin(
-        zip(twins.words, twins.texts, strict=True)
-    )
+    pairs = list(zip(twins.words, twins.texts, strict=True))
+    is_listed = pd.MultiIndex.from_frame(found[["word", "query"]]).isin(pairs)
     return found[~(is_listed & (found["set"] == HELD_OUT))]
 
 
