@@ -172,9 +172,9 @@ def test_pinned_vectors_are_fetched(vectors_from, glove, tmp_path, monkeypatch, 
         nlp.vocab.set_vector(key, row)
     nlp.vocab.to_disk(vocab)
     shutil.make_archive(tmp_path / "vectors-en", "xztar", vocab)
-    monkeypatch.setitem(
-        SOURCES, "vectors-en", replace(SOURCES["vectors-en"], files=".+", digest=folder_digest(vocab))
-    )
+    size = sum(file.stat().st_size for file in vocab.iterdir())
+    pinned = replace(SOURCES["vectors-en"], files=".+", size=size, digest=folder_digest(vocab))
+    monkeypatch.setitem(SOURCES, "vectors-en", pinned)
     monkeypatch.setenv("LEXKIT_MIRROR", str(tmp_path))
     assert cli("fetch-models", "en", "--model", "bilstm", "--vectors", "vectors-en").exit_code == 0
     (tmp_path / "vectors-en.tar.xz").unlink()
