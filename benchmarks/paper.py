@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 import lexkit
+from lexkit.dataset._schema import PREDICTION_TABLES
 from lexkit.progress import say, stage
 from lexkit.store._manifest import digest
 from lexkit_model.reverse._data import ReverseData
@@ -44,7 +45,6 @@ SETS = ("seen", "unseen", "description", "question")
 SAMPLE = 4000
 BEST = "`--preset full`"
 HELD_OUT = "held out"  # every definition of the unseen words, of which the set `unseen` has one a word
-UNREAD = ("predicted_labels", "gloss_free_labels")
 RESAMPLES = 10_000
 # The paper's rows share this size, which a laptop can train, and take some settings from `BEST`.
 SIZE = {"hidden": 128, "copying": 0, "learning_rate": 0.003}
@@ -96,7 +96,7 @@ def groups(dataset, given):
 
 
 def ranks_file(dataset, settings, out):
-    tables = {name: own for name, own in dataset.manifest["tables"].items() if name not in UNREAD}
+    tables = {name: own for name, own in dataset.manifest["tables"].items() if name not in PREDICTION_TABLES}
     key = digest(tables, asdict(settings), inputs_digest(settings))
     return out / "ranks" / f"{key[:16]}.parquet"
 
@@ -109,14 +109,15 @@ def ranked(path, rows, out):
         data = ReverseData.of(dataset, pick_channels(dataset, PaperSettings()))
         # This takes nearly as long as training a row, so it is done once for the group.
         tokenized = Tokenized.of(data, rows[missing[0]])
+        unseen = held_out(data)
         with patch.object(Tokenized, "of", return_value=tokenized):
             for name in missing:
                 with stage(f"{name} ({dataset.language})"):
-                    train(data, name, rows[name], files[name])
+                    train(data, unseen, name, rows[name], files[name])
     return pd.concat(pd.read_parquet(file).assign(model=name) for name, file in files.items())
 
 
-def train(data, name, settings, file):
+def train(data, unseen, name, settings, file):
     tables = pick_channels(data.dataset, settings)
     channels = {
         channel: labels for channel, labels in data.lexicon.channels.items() if channel.table in tables
@@ -124,12 +125,14 @@ def train(data, name, settings, file):
     data, checkpoints = replace(data, lexicon=replace(data.lexicon, channels=channels)), Checkpoints.of(file)
     with checkpoints.kept(None if checkpoints.has_progress() else {}):
         model, record = architecture_of(settings.model).train(data, settings, checkpoints)
-        found = scored(model, data, name).assign(epoch=f"{record['best_epoch']} of {len(record['epochs'])}")
+        found = scored(model, data, unseen, name).assign(
+            epoch=f"{record['best_epoch']} of {len(record['epochs'])}"
+        )
         found.to_parquet(draft := file.with_suffix(".draft"))
         draft.replace(file)
 
 
-def scored(model, data, name):
+def scored(model, data, unseen, name):
     lexicon = data.lexicon
     search, sets = model.search(Scope.BENCHMARK), query_pairs(data.queries, lexicon.language)
     jobs = [
@@ -138,7 +141,7 @@ def scored(model, data, name):
         for test_set in SETS
         if test_set in sets
     ]
-    jobs.append((HELD_OUT, held_out(data), "none"))
+    jobs.append((HELD_OUT, unseen, "none"))
     if name in PLOTTED and data.dataset.has("senses"):
         jobs.append(("sample", trained_on(data), "none"))
     frames = []
@@ -156,20 +159,12 @@ def trained_on(data):
 
 
 def held_out(data):
-    found = data.dataset.table("definitions").query("split == 'unseen'")
-    return masked(found[data.lexicon.benchmark[found["word_id"]]], data.lexicon.language)
-
-
-def without_twins(found, dataset):
-    """Leave out each held-out definition that repeats one in training, as a synonym's often does."""
-    definitions = dataset.table("definitions")
+    """Leave out each definition that repeats one in training, as a synonym's often does."""
+    definitions = data.dataset.table("definitions")
     trained = definitions.query("split == 'train'")["definition"].to_frame("query").assign(test_set="train")
-    unseen = definitions.query("split == 'unseen'").assign(split="train")
-    is_twin = lexkit.safe_splits({"definitions": unseen, "queries": trained})["reveals_test"]
-    twins = masked(unseen[is_twin], lexkit.Language.of(dataset.language))
-    pairs = list(zip(twins.words, twins.texts, strict=True))
-    is_listed = pd.MultiIndex.from_frame(found[["word", "query"]]).isin(pairs)
-    return found[~(is_listed & (found["set"] == HELD_OUT))]
+    found = definitions.query("split == 'unseen'").assign(split="train")
+    is_twin = lexkit.safe_splits({"definitions": found, "queries": trained})["reveals_test"]
+    return masked(found[~is_twin & data.lexicon.benchmark[found["word_id"]]], data.lexicon.language)
 
 
 def masked(definitions, language):
@@ -179,7 +174,7 @@ def masked(definitions, language):
 
 def report(dataset, found, out):
     legend = "A cell has the median rank, the accuracy at 1/10/100 and the rank variance."
-    own = list(tables(without_twins(found, dataset), dataset.language))
+    own = list(tables(found, dataset.language))
     text = "\n\n".join([legend, *own, *dataset.notes])
     (out / f"tables-{dataset.language}.md").write_text(text + "\n", encoding="utf-8")
     say(legend)
