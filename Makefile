@@ -86,8 +86,9 @@ results: install-dev ## Measure the figures of docs/results.md and write its tab
 docs: install-dev ## Build the manual in site/
 	$(BIN)/mkdocs build --strict
 
+# Each process loads torch and trains its own fixtures, so more than four cost memory and gain little.
 test: install-dev ## Run the tests
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: install-dev ## Check style, types and the layering of imports
 	$(BIN)/ruff check
