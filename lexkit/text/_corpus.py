@@ -65,7 +65,7 @@ class TrainingCorpus:
         return words.assign(form=forms.take(numbers), kind=kinds.where(is_head, UNKNOWN))
 
     def _classes(self, rows: pd.DataFrame) -> np.ndarray:
-        names = rows["tag"].str[:2].map(self.index.grammar.corpus_tags).fillna("function")
+        names = rows["tag"].str[:2].map(self.index.grammar.corpus_tags).astype("str").fillna("function")
         classes = pd.Index(CLASSES).get_indexer(names)
         classes[(classes == VERB) & rows["pos"].isna()] = AUXILIARY
         # Tags are surest on words with senses.
