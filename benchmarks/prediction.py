@@ -22,6 +22,7 @@ from sklearn.preprocessing import normalize
 
 from lexkit import Dataset, Draft, Language, load, write_dataset
 from lexkit.dataset._multird import ENGLISH_TESTS
+from lexkit.dataset._schema import PREDICTION_TABLES
 from lexkit.sources import fetch
 from lexkit_recipes import complete
 from lexkit_recipes.prediction._figures import HeldOut
@@ -31,7 +32,7 @@ from printing import print_table, share
 WORDS = {"en": 1000, "zh": 2000}  # Hiding an English word hides its many synonyms too.
 NEIGHBOURS = 30
 OWN_WORDS, TOPICS = 500, 12
-UNREAD = ("tagged_text", "concept_counts", "queries", "predicted_labels", "gloss_free_labels")
+UNREAD = ("tagged_text", "concept_counts", "queries", *PREDICTION_TABLES)
 # The tables that come from the same rows of a source. A real gap is in all of them.
 TWINS = {"lexnames": ["senses", "sememes"], "pos": ["senses", "sememes", "lexnames"]}
 

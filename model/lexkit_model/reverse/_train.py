@@ -12,6 +12,7 @@ from lexkit import Dataset, InputError, Language
 from lexkit._background import seldom_collecting
 from lexkit._errors import needing_extra
 from lexkit.dataset._dataset import as_dataset, load
+from lexkit.dataset._schema import GLOSS_FREE, PREDICTED
 from lexkit.files import read_text
 from lexkit.progress import say, warn
 from lexkit.sources import write_notice
@@ -143,7 +144,7 @@ def _content(dataset: Dataset) -> Json:
 def _reads_the_same(before: Json, dataset: Dataset, settings: ModelSettings) -> bool:
     """Say whether a training would learn from this dataset what it does from the tables `before`."""
     now = dataset.manifest["tables"]
-    predictions = ["predicted_labels"] + ["gloss_free_labels"] * (settings.min_confidence == 1)
+    predictions = [PREDICTED, GLOSS_FREE] if settings.min_confidence == 1 else [PREDICTED]
     unread = set(filter(dataset.has, predictions))
     return all(before.get(name) == now.get(name) for name in {*before, *now} - unread)
 
@@ -152,7 +153,7 @@ def _save(out: Path, data: ReverseData, model: Trained, checkpoints: Checkpoints
     with replacing(out, RUN) as folder:
         for part in (data.lexicon, data.glosses, sense_labels_of(data), model):
             part.save(folder)
-        if data.dataset.has("predicted_labels"):
+        if data.dataset.has(PREDICTED):
             predictions_of(data.dataset).save(folder)
         if data.dataset.has("word_parts"):
             word_parts_of(data.dataset).save(folder)

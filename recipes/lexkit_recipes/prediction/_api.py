@@ -9,20 +9,13 @@ from threadpoolctl import threadpool_limits
 
 from lexkit import Dataset, InputError, extend_dataset, load
 from lexkit.dataset._corrections import Corrections
+from lexkit.dataset._schema import GLOSS_FREE, PREDICTED, PREDICTION_TABLES
 from lexkit.lexicon._labels import predictable_tables
 from lexkit.progress import say, stage, warn
 from lexkit.store._manifest import Json, file_digest
 from lexkit.store._places import StrPath, check_writable
 from lexkit_recipes.pipeline._cache import fingerprints_kept, is_built, mark_built
-from lexkit_recipes.prediction._classifier import (
-    FIGURES,
-    GLOSS_FREE,
-    PREDICTED,
-    PREDICTORS,
-    Classifier,
-    predictor_json,
-    read_json,
-)
+from lexkit_recipes.prediction._classifier import FIGURES, PREDICTORS, Classifier, predictor_json, read_json
 from lexkit_recipes.prediction._evidence import Evidence, Target
 from lexkit_recipes.prediction._features import DEFINITIONS, SENSES, TRANSLATIONS
 from lexkit_recipes.prediction._matrices import Indices
@@ -46,7 +39,7 @@ def complete(dataset: Dataset | StrPath, tables: Sequence[str] = ()) -> Dataset:
         say(f"The predictions of {dataset.path} are up to date.")
         return dataset
     check_writable(dataset.path)
-    rows = {table: [_of_other_tables(dataset, table, names)] for table in (PREDICTED, GLOSS_FREE)}
+    rows = {table: [_of_other_tables(dataset, table, names)] for table in PREDICTION_TABLES}
     figures, predictors = (read_json(dataset, file) for file in (FIGURES, PREDICTORS))
     with stage("Reading the evidence"):
         evidence = Evidence(dataset)
@@ -111,7 +104,7 @@ def _of_other_tables(dataset: Dataset, table: str, names: list[str]) -> pd.DataF
 def _check_completable(dataset: Dataset) -> None:
     if dataset.manifest["format_version"] == 1:
         raise InputError(f"{dataset.path} has format 1, which cannot hold predictions. Build it again first.")
-    for name in (PREDICTED, GLOSS_FREE):
+    for name in PREDICTION_TABLES:
         if name in dataset.label_tables:
             raise InputError(
                 f"{dataset.path} has a label table of yours called {name}, which is where predictions go. "

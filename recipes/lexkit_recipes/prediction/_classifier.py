@@ -27,7 +27,6 @@ _RATE = 0.003
 
 Network = list[tuple[Floats, Floats]]  # each layer's weights and biases
 
-PREDICTED, GLOSS_FREE = "predicted_labels", "gloss_free_labels"
 FIGURES, PREDICTORS = "predictions.json", "predictors.json"
 
 # Raise it when the scorers or the signals change, since stored classifiers then misread them.
