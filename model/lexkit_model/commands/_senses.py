@@ -131,7 +131,7 @@ def _print_report(report: "Json") -> None:
         ["Set", "Method", "Precision", "Recall", "F1", "Nouns", "Verbs", "Adjectives", "Adverbs", "Raw text"],
         rows,
     )
-    print("\nThe last five columns are F1. The paper's figures are in brackets.")
+    print("\nThe last six columns are F1. The paper's figures are in brackets.")
     print("For raw text, lexkit finds the tokens, lemmas and parts of speech.", *report["notes"], sep="\n")
     if "semcor" in report["sets"]:
         print("* This method uses counts drawn from SemCor, so its score there is too high.")

@@ -60,7 +60,8 @@ _ENGLISH_LAYERS = 4
 def train(dataset: Dataset | StrPath, out: StrPath, *, device: str = "auto", **settings: Any) -> Path:
     """Learn sense vectors from an English dataset, write the run to `out`, and return its path.
 
-    The `device` tunes the encoder, and sketches the rarer glosses. Other keywords go to `SenseSettings`.
+    The `device` tunes the encoder, and sketches the rarer glosses.
+    Other keywords are the settings that `lexkit wsd train` takes as options, such as `dimensions`.
     """
     dataset, out = as_dataset(dataset), Path(out)
     chosen = _with_defaults(settings)
