@@ -44,8 +44,9 @@ def create_app(
 ) -> FastAPI:
     """Load runs, and return the ASGI application. When `queue` lookups are waiting, the next gets 503.
 
-    Pages from the sites `origins` may call it. On loopback it answers to `localhost`, to addresses and to
-    the names `hosts`. In either, "*" stands for any. Without `rerank`, no lookup has a second stage.
+    Pages from the sites `origins` may call it. On loopback, or if `hosts` are given, it answers only to
+    those names, to `localhost` and to addresses. In either list, "*" stands for any. Without `rerank`, no
+    lookup has a second stage.
 
     With a `dictionary`, only that file's terms are searched. `reading` has the options for reading it.
     """
@@ -156,19 +157,20 @@ def serve(
 
 
 class HostCheck:
-    """A request that arrives on loopback must ask for an address, for `localhost` or for one of `hosts`.
+    """A request must ask for an address, for `localhost` or for one of `hosts`.
 
-    Otherwise a web page could read the dictionary, by pointing a name of its own at the loopback address.
+    Otherwise a web page could read the dictionary, by pointing a name of its own at the server's address.
+    With no `hosts`, the server's name on the network is unknown, so only requests on loopback are checked.
     """
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str]) -> None:
-        self._app, self._names = app, {"localhost", *map(_name, hosts)}
+        self._app, self._names = app, set(map(_name, hosts))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_checked = scope["type"] == "http" and "*" not in self._names
-        if is_checked and is_loopback((scope.get("server") or [""])[0]):
+        if is_checked and (self._names or is_loopback((scope.get("server") or [""])[0])):
             name = _name(Headers(scope=scope).get("host", "localhost"))
-            if name not in self._names and _address(name) is None:
+            if name not in {"localhost", *self._names} and _address(name) is None:
                 detail = "This server does not answer to that name. Use localhost, or give it --allow-host."
                 return await JSONResponse({"detail": detail}, 400)(scope, receive, send)
         return await self._app(scope, receive, send)

@@ -75,6 +75,15 @@ def test_a_stopped_training_resumes_to_the_same_weights(request, dataset, stop_a
     assert not (tmp_path / "run.partial").exists()
 
 
+def test_without_bfloat16_no_stage_uses_it(dataset, tiny, tmp_path, monkeypatch):
+    def losses(hardware):
+        monkeypatch.setattr(_fit, "fast_dtype", lambda: hardware)
+        settings = tiny | {"epochs": 1, "tuning_pairs": 20, "bfloat16": False}
+        return metrics(reverse.train(dataset, tmp_path / str(hardware), **settings))
+
+    assert losses(torch.bfloat16) == losses(torch.float32) != []
+
+
 @pytest.mark.parametrize("model", ["supersense", "ms-lstm"])
 def test_a_model_of_senses_resumes_to_the_same_weights(wordnet_dataset, small, stop_at, tmp_path, model):
     if model == "ms-lstm":

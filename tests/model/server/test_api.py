@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 import requests
 from datamuse import Datamuse
+from fastapi.testclient import TestClient
 
 from lexkit import Language
-from lexkit_model.server import _queue
+from lexkit_model.server import _queue, create_app
 
 RUN = Path(__file__).parents[2] / "format-1" / "fused"
 
@@ -235,6 +236,13 @@ def test_on_loopback_the_application_answers_only_to_its_names(serving, host):
         replies = [requests.get(f"{server}/health", headers={"Host": name}) for name in names]
     assert [reply.status_code for reply in replies] == [200, 200, 200, 400]
     assert "--allow-host" in replies[-1].json()["detail"]
+
+
+@pytest.mark.parametrize(("hosts", "status"), [([], 200), (["*"], 200), (["words.invalid"], 400)])
+def test_on_the_network_it_answers_to_any_name_unless_some_are_given(hosts, status):
+    client = TestClient(create_app(RUN, hosts=hosts))  # Its requests do not arrive on loopback.
+    replies = [client.get("/health", headers={"Host": name}) for name in ("words.invalid", "other.invalid")]
+    assert [reply.status_code for reply in replies] == [200, status]
 
 
 def test_past_its_queue_the_server_answers_503_and_recovers(serving, monkeypatch):

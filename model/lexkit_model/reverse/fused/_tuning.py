@@ -67,7 +67,7 @@ def tune_encoder(model: Pretrained, train: Pairs, settings: FusedSettings, check
         [len(short) // 6 * _ENCODER_TOKENS + len(long) // 6 for _, short, long in zip(*columns, strict=True)]
     )
     upper_half_learns(model.to(device()), model.layers)
-    briefly = replace(settings, epochs=1, batch_size=128, learning_rate=1e-4, bfloat16=True)
+    briefly = replace(settings, epochs=1, batch_size=128, learning_rate=1e-4)
     return fit(Task("encoder", model, lengths, loss), briefly, checkpoints)
 
 
@@ -138,5 +138,5 @@ class SpellerNetwork(nn.Module):
             return F.cross_entropy(scores.sum(0).T, targets[batch.own], reduction="sum")
 
         upper_half_learns(self.to(device()), self.model.config.num_hidden_layers)
-        briefly = replace(settings, epochs=1, batch_size=48, learning_rate=1e-4, bfloat16=True)
+        briefly = replace(settings, epochs=1, batch_size=48, learning_rate=1e-4)
         return fit(Task("speller", self, np.array(list(map(len, tokens))), loss), briefly, checkpoints)
