@@ -104,7 +104,8 @@ def _open_rows(dataset: Dataset, whole: Tables, closed: Mapping[str, str]) -> tu
         if "senses" in barred_tables and (linked := _is_linked(name, rows, whole["senses"])).any():
             left_out.append(_entry(name, int(linked.sum()), barred_tables["senses"]))
             rows = rows[~linked]
-        if len(rows) or whole[name].empty or name not in (*dataset.label_tables, LEXICON_ENTRIES):
+        is_optional = name in (*dataset.label_tables, LEXICON_ENTRIES, "tagged_text")
+        if len(rows) or whole[name].empty or not is_optional:
             tables[name] = rows
     return tables, left_out
 

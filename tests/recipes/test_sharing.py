@@ -12,6 +12,7 @@ from test_own_files import MINE, of, sources, write  # noqa: F401
 import lexkit
 import tiny_chinese
 import tiny_gaps
+import tiny_treebanks
 from lexkit_recipes import annotate, build_en, build_zh, complete, import_multird
 
 TESTS = Path(__file__).parents[1]
@@ -43,7 +44,8 @@ def english(tmp_path_factory):
     folder = tmp_path_factory.mktemp("english")
     mine = write(folder, "mine.csv", MINE + "quuxle,sekrit,to hide\n")
     sizes = write(folder, "sizes.tsv", "word\tsize\ndog\tsmallish\nzorbing\thugeish\n")
-    return build_en(folder / "en", dictionary=mine, labels={"size": sizes})
+    treebank = write(folder, "mine.conllu", tiny_treebanks.conllu(["The/DET frobnik/NOUN ran/VERB/run"]))
+    return lexkit.build("en", folder / "en", dictionary=mine, labels={"size": sizes}, treebank=treebank)
 
 
 @pytest.fixture
@@ -79,6 +81,7 @@ def test_nothing_of_the_users_is_in_any_file(english, tmp_path, kind, is_marked)
         "a sausage",
         "smallish",
         "hugeish",
+        "frobnik",
         "user-",
         '"size"',
         str(tmp_path),
@@ -218,6 +221,13 @@ def test_the_tables_of_a_closed_wordnet_go_whole(tmp_path):
     copy = shared(dataset, tmp_path / "out", min_confidence=0)
     assert not {"senses", "synsets"} & {*copy.tables} and "habitat" in copy.tables
     assert not any(key in everything(copy.path) for key in tables["senses"]["sense_id"][:5])
+
+
+def test_tagged_text_goes_if_all_of_it_is_the_users(english, tmp_path):
+    own = english.table("tagged_text").query("source == 'user-treebank-1'")
+    draft = lexkit.Draft("en", tiny_gaps.tables() | {"tagged_text": own}, english.manifest["sources"])
+    copy = shared(lexkit.write_dataset(draft, tmp_path / "data"), tmp_path / "out")
+    assert "tagged_text" not in copy.tables
 
 
 def test_predictions_come_on_request_and_an_export_can_be_completed(cli, completed, tmp_path):

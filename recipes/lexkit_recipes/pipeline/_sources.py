@@ -69,7 +69,7 @@ class Sources:
         """Return the rows of a source that has been fetched, with `source`. They are cached by its digest."""
         return run_stage(name, self.records[name]["digest"], reader, *args).assign(source=name)
 
-    def own(self, name: str, files: Mapping[str, bytes], about: Mapping[str, str]) -> None:
+    def own(self, name: str, files: Mapping[str, bytes], about: Json) -> None:
         """Record files that the user has supplied. `about` gives their version, terms and citation."""
         self.records[name] = {**about, "digest": files_digest(files)}
         self.supplied[name] = files

@@ -15,7 +15,12 @@ from lexkit_recipes.pipeline._sources import Sources
 from lexkit_recipes.readers._tagged_text import read_treebank
 from lexkit_recipes.readers._treebank import treebank_rows
 
-_ABOUT = {"version": "own copy", "terms": "not known", "citation": "A treebank of the builder's own."}
+_ABOUT = {
+    "version": "own copy",
+    "terms": "not known; supplied by the builder",
+    "citation": "A treebank of the builder's own.",
+    "shareable": False,
+}
 
 
 def listed_treebank(language: Language) -> dict[str, str]:
