@@ -240,11 +240,26 @@ def test_a_wordnet_in_lmf_is_linked_by_ili(tmp_path, name, pack):
         build("fr", tmp_path / "fr", wordnet=tmp_path / name)
 
 
-def test_a_wordnet_with_closed_terms_is_not_passed_on(tmp_path):
-    file = write(tmp_path, "cy.xml", tiny_wordnets.welsh(licence="all rights reserved"))
+@pytest.mark.parametrize("licence", ["all rights reserved", "EuroWordNet licence", "CC Attribution-NoDerivs"])
+def test_a_wordnet_with_closed_terms_is_not_passed_on(tmp_path, licence):
+    file = write(tmp_path, "cy.xml", tiny_wordnets.welsh(licence=licence))
     welsh = build("cy", tmp_path / "cy", wordnet=file, without=["simplemma"])
     with pytest.raises(lexkit.InputError, match="may be passed on"):
         lexkit.export(welsh, tmp_path / "out", format="parquet", shareable=True)
+
+
+@pytest.mark.parametrize("licence", ["WordNet 3.0 license", "https://wordnet.princeton.edu/license"])
+def test_a_wordnet_under_princetons_licence_is_passed_on(tmp_path, licence):
+    file = write(tmp_path, "cy.xml", tiny_wordnets.welsh(licence=licence))
+    welsh = build("cy", tmp_path / "cy", wordnet=file, without=["simplemma"])
+    assert lexkit.load(lexkit.export(welsh, tmp_path / "out", format="parquet", shareable=True)).has("senses")
+
+
+def test_labels_cannot_take_the_terms_of_a_wordnet_by_its_name(tmp_path):
+    file = write(tmp_path, "cy.xml", tiny_wordnets.welsh())
+    labels = {"wordnet": write(tmp_path, "mine.csv", "word,label\nci,private\n")}
+    with pytest.raises(lexkit.InputError, match="Give --labels another name"):
+        build("cy", tmp_path / "cy", wordnet=file, labels=labels, without=["simplemma"])
 
 
 def test_a_new_language_takes_one_entry_of_data(tmp_path, monkeypatch):

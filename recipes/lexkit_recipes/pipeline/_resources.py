@@ -41,9 +41,11 @@ from lexkit_recipes.readers._wordnet import (
 from lexkit_recipes.readers._wordnet_lmf import LmfTables, as_princeton
 
 _OPEN_LICENCE = re.compile(
-    r"creativecommons|\bcc[ 0-]|opendatacommons|opensource|apache|wordnet|\bmit\b|cecill", re.I
+    r"creativecommons|\bcc[ 0-]|opendatacommons|opensource|apache|\bmit\b|cecill"
+    r"|wordnet\.princeton\.edu|^(princeton )?wordnet[ \d.]*(licen[cs]e)?$",
+    re.I,
 )
-_CLOSED_LICENCE = re.compile(r"\bnd\b", re.I)
+_CLOSED_LICENCE = re.compile(r"\bnd\b|no.?deriv", re.I)
 
 _ABOUT_OPENHOWNET = {
     "version": "own copy",
@@ -103,7 +105,7 @@ def own_wordnet(sources: Sources, name: str, file: Path, language: Language) -> 
         return list(dict.fromkeys(each))
 
     licences = stated("license")
-    sources.records[name] = {
+    record = {
         "version": "; ".join(stated("id", "version")),
         "digest": file_digest(file),
         "terms": "; ".join(filter(None, licences)) or "not known; supplied by the builder",
@@ -112,6 +114,7 @@ def own_wordnet(sources: Sources, name: str, file: Path, language: Language) -> 
             _OPEN_LICENCE.search(each) and not _CLOSED_LICENCE.search(each) for each in licences
         ),
     }
+    sources.add(name, record)
     return tables
 
 

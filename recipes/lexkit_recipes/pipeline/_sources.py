@@ -71,8 +71,14 @@ class Sources:
 
     def own(self, name: str, files: Mapping[str, bytes], about: Json) -> None:
         """Record files that the user has supplied. `about` gives their version, terms and citation."""
-        self.records[name] = {**about, "digest": files_digest(files)}
+        self.add(name, {**about, "digest": files_digest(files)})
         self.supplied[name] = files
+
+    def add(self, name: str, record: Json) -> None:
+        """Record a source of the user's. Two under one name would share their terms of use."""
+        if name in self.records:
+            raise InputError(f"Two of your files would be the source {name}. Give --labels another name.")
+        self.records[name] = record
 
     def note(self, sentence: str) -> None:
         self.notes.append(sentence)
