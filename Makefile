@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 # What `pip install` gets in place of the build of torch that suits the machine, as in "torch --index-url ...".
 TORCH ?=
-PRESET ?= default
+PRESET ?=
 DATA ?= data
 RUNS ?= runs
 BUILD_ARGS ?=
@@ -40,13 +40,13 @@ train-eval: train-eval-en ## Build and complete data/en, train runs/en, evaluate
 train-eval-%: install ## The same for another language, such as zh or fr
 	@$(MAKE) --no-print-directory --jobs 2 SIDE_BY_SIDE=1 build-$* ahead-$*
 	$(INSTALL) model
-	$(LEXKIT) train-eval "$(DATA)/$*" --out "$(RUNS)/$*" --preset $(PRESET) $(TRAIN_ARGS)
+	$(LEXKIT) train-eval "$(DATA)/$*" --out "$(RUNS)/$*" $(PRESET:%=--preset %) $(TRAIN_ARGS)
 
 # This only saves time, so it is silent. Whatever fails here is done again after the build, and is reported then.
 ahead-%: FORCE
 	@test -e "$(RUNS)/$*/manifest.json" || { \
 		echo "Installing torch and fetching the pretrained models, beside the build." >&2; \
-		{ nice -n 5 $(INSTALLER) --ahead model && nice -n 5 $(LEXKIT) fetch-models $* --preset $(PRESET) $(TRAIN_ARGS); } \
+		{ nice -n 5 $(INSTALLER) --ahead model && nice -n 5 $(LEXKIT) fetch-models $* $(PRESET:%=--preset %) $(TRAIN_ARGS); } \
 			>/dev/null 2>&1 || true; }
 
 wsd: build-en install-model ## Train runs/wsd from data/en, and evaluate its disambiguation
