@@ -215,7 +215,11 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
     help="Let this site's pages call the API (CORS), or any site's with '*'.",
 )
 @click.option(
-    "--allow-host", "hosts", multiple=True, metavar="NAME", help="Answer to this name too, as behind a proxy."
+    "--allow-host",
+    "hosts",
+    multiple=True,
+    metavar="NAME",
+    help="Answer to this name, as behind a proxy. Other names than localhost are then refused.",
 )
 @_RERANK
 @_glossary_options

@@ -171,7 +171,7 @@ class HostCheck:
         if is_checked and (self._names or is_loopback((scope.get("server") or [""])[0])):
             name = _name(Headers(scope=scope).get("host", "localhost"))
             if name not in {"localhost", *self._names} and _address(name) is None:
-                detail = "This server does not answer to that name. Use localhost, or give it --allow-host."
+                detail = "This server does not answer to that name. Use its address, or give it --allow-host."
                 return await JSONResponse({"detail": detail}, 400)(scope, receive, send)
         return await self._app(scope, receive, send)
 
