@@ -15,7 +15,9 @@ OFFENCES = {
 
 def test_an_import_of_the_models_by_a_recipe_and_a_cycle_between_folders_are_refused(tmp_path):
     for package in ("lexkit", "recipes/lexkit_recipes", "model/lexkit_model"):
-        shutil.copytree(ROOT / package, tmp_path / Path(package).name)
+        shutil.copytree(
+            ROOT / package, tmp_path / Path(package).name, ignore=shutil.ignore_patterns("*.pyc*")
+        )
     for file, imported in OFFENCES.items():
         (tmp_path / file).write_text(f"import {imported}\n")
     command = [

@@ -24,7 +24,8 @@ def forget():
 @pytest.fixture
 def edit(tmp_path, monkeypatch):
     for package in (lexkit, lexkit_recipes):
-        shutil.copytree(Path(package.__file__).parent, tmp_path / package.__name__)
+        folder = Path(package.__file__).parent
+        shutil.copytree(folder, tmp_path / folder.name, ignore=shutil.ignore_patterns("*.pyc*"))
     monkeypatch.setattr(_cache, "_RECIPES", tmp_path / "lexkit_recipes")
     monkeypatch.setattr(_cache, "_CORE", tmp_path / "lexkit")
     monkeypatch.setattr(_cache, "_LANGUAGE", tmp_path / "lexkit" / "language")
