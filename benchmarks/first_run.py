@@ -1,7 +1,7 @@
-"""Time `make train-eval` in fresh copies of an earlier commit and of this checkout, and then a second run.
+"""Time `make train-eval` in fresh copies of the last release and of this checkout, and then a second run.
 
-    python benchmarks/first_run.py 23dab88 build/first-run
-    python benchmarks/first_run.py 23dab88 build/first-run PRESET=quick
+    python benchmarks/first_run.py build/first-run
+    python benchmarks/first_run.py build/first-run PRESET=quick
 
 Each copy starts with no environment, an empty lexkit cache and no pretrained models. Packages come from the
 caches of pip and uv, and the sources from LEXKIT_MIRROR if it is set. The copies stay in FOLDER/baseline and
@@ -25,6 +25,7 @@ import psutil
 from printing import print_table
 
 ROOT = Path(__file__).resolve().parents[1]
+LAST_RELEASE = "23dab88"
 # With these, a copy would run another checkout's code, or take the options of the make that runs this.
 NOT_INHERITED = ("PYTHONPATH", "VIRTUAL_ENV", "MAKEFLAGS", "MAKELEVEL", "MFLAGS")
 # A limit on threads would leave a core idle.
@@ -105,9 +106,9 @@ def row(name, timing, reference):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("commit", help="the baseline, or none to time only this checkout")
     parser.add_argument("folder", type=Path, help="where the copies go, which must not hold any yet")
     parser.add_argument("variables", nargs="*", metavar="NAME=VALUE", help="for make, such as PRESET=quick")
+    parser.add_argument("--commit", default=LAST_RELEASE, help="the baseline, or none to time only this one")
     parser.add_argument("--target", default="train-eval")
     options = parser.parse_intermixed_args()
     folder, arguments = options.folder.resolve(), [options.target, *options.variables]
