@@ -88,7 +88,7 @@ docs: install-dev ## Build the manual in site/
 
 # Each process loads torch and trains its own fixtures, so more than four cost memory and gain little.
 test: install-dev ## Run the tests
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: install-dev ## Check style, types and the layering of imports
 	$(BIN)/ruff check

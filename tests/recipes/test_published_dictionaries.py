@@ -301,9 +301,11 @@ def test_annotate_reads_them_too(built, tmp_path, name):
 
 
 @pytest.mark.parametrize(("name", "case"), json.loads((CASES / "expected.json").read_bytes()).items())
-def test_each_case_gives_its_rows(cli, tmp_path, chinese_sources, name, case):  # noqa: F811
+def test_each_case_gives_its_rows(request, cli, tmp_path, name, case):
     """The files are model-written, in the shapes of published dictionaries."""
     command, option = case["command"].split()
+    if command == "build-zh":  # Its mirror takes the place of the English one.
+        request.getfixturevalue("chinese_sources")
     assert cli(command, option, CASES / name, "--out", tmp_path / "out").exit_code == 0
     dataset = lexkit.load(tmp_path / "out")
     found = sorted(dataset.table("words")["word"]) if option == "--words" else own_rows(dataset)
