@@ -219,7 +219,7 @@ def lookup(run: Path, description: tuple[str, ...], explain: bool, as_json: bool
     "hosts",
     multiple=True,
     metavar="NAME",
-    help="Answer to this name, as behind a proxy. Other names than localhost are then refused.",
+    help="Answer to this name, as behind a proxy. Any other name but localhost is then refused.",
 )
 @_RERANK
 @_glossary_options
