@@ -10,7 +10,7 @@ LICENCE_FILE = "LICENSE"
 OTHER = "other"
 
 # Earlier releases marked only a user's dictionaries as closed, but gave all the user's files these terms.
-_TERMS_OF_OWN_FILES = "not known; supplied by the builder"
+TERMS_OF_OWN_FILES = "not known; supplied by the builder"
 _WORD_LIST = "user-words"
 # A copy of HowNet is licensed to its holder, and early imports did not ask what an export had held.
 _CLOSED_UNLESS_MARKED = ("hownet-records", "multird-labels")
@@ -32,7 +32,7 @@ def closed_sources(sources: Mapping[str, Json]) -> dict[str, str]:
         name: source.get("terms", "")
         for name, source in sources.items()
         if source.get("shareable", name not in _CLOSED_UNLESS_MARKED) is False
-        or source.get("terms") == _TERMS_OF_OWN_FILES
+        or source.get("terms") == TERMS_OF_OWN_FILES
         or (name in SOURCES and SOURCES[name].derivatives == "forbidden" and "missing" not in source)
     }
 

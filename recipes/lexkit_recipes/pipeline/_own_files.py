@@ -11,6 +11,7 @@ import pandas as pd
 from lexkit import InputError, Language, check_table_name
 from lexkit.cleaning._definitions import as_written, reported_cleaning, without_shares
 from lexkit.dataset._columns import is_in
+from lexkit.dataset._licences import TERMS_OF_OWN_FILES
 from lexkit.dataset._schema import CORRECTIONS, CORRECTIONS_SOURCE
 from lexkit.files import Hints, LabelFile, Skipped, read_dictionary, read_labels, read_words
 from lexkit.lexicon._matching import Matcher
@@ -228,7 +229,7 @@ class OwnFiles:
             "digest": digest(
                 [digest(cells[at : at + 50_000].to_numpy().tolist()) for at in range(0, len(cells), 50_000)]
             ),
-            "terms": "not known; supplied by the builder",
+            "terms": TERMS_OF_OWN_FILES,
             "shareable": False,
             "rows": len(table),
             "skipped": dict(skipped.counts),

@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError, Language, SourceError
+from lexkit.dataset._licences import TERMS_OF_OWN_FILES
 from lexkit.files import read_text
 from lexkit.files._formats._wn_lmf import read_wn_lmf
 from lexkit.progress import say, stage
@@ -108,7 +109,7 @@ def own_wordnet(sources: Sources, name: str, file: Path, language: Language) -> 
     record = {
         "version": "; ".join(stated("id", "version")),
         "digest": file_digest(file),
-        "terms": "; ".join(filter(None, licences)) or "not known; supplied by the builder",
+        "terms": "; ".join(filter(None, licences)) or TERMS_OF_OWN_FILES,
         "citation": "; ".join(stated("label", "citation", "url")),
         "shareable": all(
             _OPEN_LICENCE.search(each) and not _CLOSED_LICENCE.search(each) for each in licences

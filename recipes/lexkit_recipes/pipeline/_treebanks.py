@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from lexkit import InputError, Language
+from lexkit.dataset._licences import TERMS_OF_OWN_FILES
 from lexkit.files import read_text
 from lexkit.sources._catalogue import SOURCES
 from lexkit.store._places import StrPath
@@ -17,7 +18,7 @@ from lexkit_recipes.readers._treebank import treebank_rows
 
 _ABOUT = {
     "version": "own copy",
-    "terms": "not known; supplied by the builder",
+    "terms": TERMS_OF_OWN_FILES,
     "citation": "A treebank of the builder's own.",
     "shareable": False,
 }
